@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace jerboa {
+
+// A position in a map's own units. Grids ignore z.
+struct Point {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+// A grid cell. x grows right and y down.
+struct Cell {
+  int32_t x = 0;
+  int32_t y = 0;
+
+  bool operator==(const Cell&) const = default;
+};
+
+// A rectangle of cells, both ends included.
+struct Box {
+  Cell min;
+  Cell max;
+
+  bool operator==(const Box&) const = default;
+
+  bool empty() const { return max.x < min.x || max.y < min.y; }
+  int32_t width() const { return max.x - min.x + 1; }
+  int32_t height() const { return max.y - min.y + 1; }
+
+  bool Contains(Cell cell) const {
+    return cell.x >= min.x && cell.x <= max.x && cell.y >= min.y && cell.y <= max.y;
+  }
+
+  // Empty if the two do not meet.
+  Box Intersect(const Box& other) const {
+    return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},
+            {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};
+  }
+};
+
+}  // namespace jerboa

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "maps/geometry.h"
+#include "maps/map_source.h"
+
+namespace jerboa {
+
+// The longest side of a grid. A cell's coordinates then pack into 32 bits.
+inline constexpr int32_t kMaxGridSide = 65'000;
+inline constexpr int kMaxProfiles = 32;
+inline constexpr int kMaxMoverSize = 32;
+inline constexpr int kMaxLinks = 10'000;
+inline constexpr double kMinTerrainCost = 1e-3;
+inline constexpr double kMaxTerrainCost = 1e6;
+inline constexpr double kMaxLinkCost = 1e9;
+
+// Free ground and wall. Both are defined in every grid, though settings may change them.
+inline constexpr uint8_t kGroundSymbol = '.';
+inline constexpr uint8_t kWallSymbol = '@';
+
+// What one symbol means to one mover.
+struct Terrain {
+  bool defined = false;
+  bool blocked = true;
+  bool opaque = true;
+  double cost = 1;  // Multiplies the length of a step into the cell.
+
+  bool operator==(const Terrain&) const = default;
+};
+
+using TerrainTable = std::array<Terrain, 256>;
+
+// How many of the two cells beside a diagonal step must be free.
+enum class CornerRule { kBothFree, kOneFree, kAlways };
+
+// A kind of mover. One of size n stands on n x n cells, anchored top left, and pays for the
+// dearest of them.
+struct Profile {
+  std::string name;
+  int size = 1;
+  int moves = 8;  // 4 or 8.
+  CornerRule corners = CornerRule::kBothFree;
+  double diagonal_cost = std::numbers::sqrt2;  // From 1 to 2.
+  TerrainTable terrain;
+};
+
+// A teleport or a drop, between cells of the grid. Its cost is in cells, like terrain's.
+struct GridLink {
+  std::string id;
+  Cell from;
+  Cell to;
+  double cost = 0;
+  bool two_way = false;
+};
+
+// World coordinates. `origin` is the outer corner of cell (0,0).
+struct GridFrame {
+  double cell_size = 1;
+  Point origin;
+};
+
+// A grid as its files give it: checked, but not yet preprocessed.
+struct GridData {
+  int32_t width = 0;
+  int32_t height = 0;
+  // Row by row. Each is defined in every profile's terrain.
+  std::vector<uint8_t> symbols;
+  // Absent where coordinates are cell numbers.
+  std::optional<GridFrame> frame;
+  // The default mover comes first, and has no name.
+  std::vector<Profile> profiles;
+  std::vector<GridLink> links;
+  MapReport report;
+};
+
+}  // namespace jerboa

@@ -1,0 +1,94 @@
+#include "maps/patch_set.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+
+namespace jerboa {
+namespace {
+
+constexpr size_t kPatchesPerChunk = 64;
+
+size_t HashOfId(std::string_view id) { return std::hash<std::string_view>()(id); }
+
+size_t BytesOf(const Patch& patch) {
+  size_t bytes = sizeof(Patch) + sizeof(PatchSet::Entry) + sizeof(size_t) + sizeof(Box) +
+                 patch.id.size() + patch.terrain.size() + patch.feature.size();
+  for (const std::string& row : patch.rows) bytes += sizeof(std::string) + row.size();
+  return bytes;
+}
+
+Cell CellHolding(const Point& point) {
+  const auto whole = [](double v) { return static_cast<int32_t>(std::clamp(floor(v), -1e9, 1e9)); };
+  return {whole(point.x), whole(point.y)};
+}
+
+}  // namespace
+
+Box ExtentOf(const Patch& patch) {
+  if (!patch.min) return {{0, 0}, {-1, -1}};
+  const Cell min = CellHolding(*patch.min);
+  if (patch.rows.empty()) return {min, CellHolding(patch.max.value_or(*patch.min))};
+  return {min,
+          {min.x + static_cast<int32_t>(patch.rows[0].size()) - 1,
+           min.y + static_cast<int32_t>(patch.rows.size()) - 1}};
+}
+
+PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch> add,
+                          std::vector<Entry>& touched) const {
+  absl::flat_hash_set<std::string_view, std::hash<std::string_view>, std::equal_to<>> leaving;
+  std::bitset<4096> may_leave;
+  for (const std::string& id : remove) leaving.insert(id);
+  for (const Patch& patch : add) leaving.insert(patch.id);
+  for (const std::string_view id : leaving) may_leave.set(HashOfId(id) % may_leave.size());
+
+  PatchSet next;
+  next.size_ = size_;
+  next.bytes_ = bytes_;
+  std::shared_ptr<Chunk> open;  // The last chunk of `next`, if it is ours to append to.
+  const auto append = [&](const Entry& patch, size_t hash, const Box& extent) {
+    if (next.chunks_.empty() || next.chunks_.back()->patches.size() == kPatchesPerChunk) {
+      next.chunks_.push_back(open = std::make_shared<Chunk>());
+    } else if (next.chunks_.back() != open) {
+      next.chunks_.back() = open = std::make_shared<Chunk>(*next.chunks_.back());
+    }
+    open->patches.push_back(patch);
+    open->id_hashes.push_back(hash);
+    open->extents.push_back(extent);
+  };
+
+  for (const auto& chunk : chunks_) {
+    std::bitset<kPatchesPerChunk> leaves;
+    for (size_t i = 0; i < chunk->patches.size(); ++i) {
+      if (may_leave[chunk->id_hashes[i] % may_leave.size()]) {
+        leaves[i] = leaving.contains(chunk->patches[i]->id);
+      }
+    }
+    if (leaves.none()) {
+      next.chunks_.push_back(chunk);
+      continue;
+    }
+    for (size_t i = 0; i < chunk->patches.size(); ++i) {
+      if (leaves[i]) {
+        touched.push_back(chunk->patches[i]);
+        --next.size_;
+        next.bytes_ -= BytesOf(*chunk->patches[i]);
+      } else {
+        append(chunk->patches[i], chunk->id_hashes[i], chunk->extents[i]);
+      }
+    }
+  }
+  for (Patch& patch : add) {
+    const Entry entry = std::make_shared<const Patch>(std::move(patch));
+    append(entry, HashOfId(entry->id), ExtentOf(*entry));
+    touched.push_back(entry);
+    ++next.size_;
+    next.bytes_ += BytesOf(*entry);
+  }
+  return next;
+}
+
+}  // namespace jerboa

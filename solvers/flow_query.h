@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "maps/geometry.h"
+#include "solvers/path_query.h"
+
+namespace jerboa {
+
+// Directions 1 to 8 of a flow field are east, south-east, south and so on, clockwise on a map
+// whose y grows down. These are the rest.
+inline constexpr uint8_t kFlowNone = 0;   // Blocked, or no way to a goal.
+inline constexpr uint8_t kFlowGoal = 9;   // Arrived.
+inline constexpr uint8_t kFlowLink = 10;  // Take the link that FlowField::links lists here.
+
+struct FlowQuery {
+  std::vector<Point> goals;
+  // The cells to report; all by default. The ways may leave the window.
+  std::optional<Box> window;
+  std::string profile;
+};
+
+struct FlowLink {
+  Cell from;
+  Cell to;
+  std::string id;
+};
+
+struct FlowField {
+  // kFound; or kGoalBlocked or kOutOfBounds, with no cells, if no goal can be stood on.
+  Outcome outcome = Outcome::kFound;
+  Box window;  // Clipped to the map.
+  // One entry for each cell of the window, row by row. A cost is -1 where there is no way.
+  std::vector<uint8_t> directions;
+  std::vector<float> costs;
+  std::vector<FlowLink> links;
+};
+
+}  // namespace jerboa

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/map_source.h"
+#include "maps/patch_set.h"
+#include "solvers/flow_query.h"
+#include "solvers/map_view.h"
+#include "solvers/path_query.h"
+#include "solvers/route_query.h"
+#include "solvers/small_queries.h"
+#include "solvers/workspace.h"
+
+namespace jerboa {
+
+enum class MapKind { kGrid = 1, kNavMesh = 2, kGraph = 3, kVenue = 4 };
+
+struct WorldInfo {
+  MapKind kind = MapKind::kGrid;
+  int32_t width = 0;  // In cells; grids only.
+  int32_t height = 0;
+  std::vector<std::string> profiles;  // The named ones.
+  // Those, with "" for the default mover, for which Solver::kAuto is slow enough to be cached.
+  std::vector<std::string> slow_profiles;
+  MapReport report;
+};
+
+// What building an index may take.
+struct IndexBudget {
+  size_t max_bytes = size_t{1} << 30;
+  // Asked every few milliseconds; true abandons the build.
+  std::function<bool()> should_stop = [] { return false; };
+};
+
+// One version of a map, or one revision of an instance of it, with the solvers that suit it.
+//
+// A world's answers never change, and any number of threads may call it at once, each with its own
+// Workspace. It must be owned by a shared_ptr.
+//
+// "No path" is an answer, not an error. The errors are INVALID_ARGUMENT (a number that is not
+// finite, or a query, option or solver that this map cannot honour), NOT_FOUND (profile, place or
+// floor), FAILED_PRECONDITION (Solver::kIndex before BuildIndex), RESOURCE_EXHAUSTED (an answer
+// that cannot fit the workspace's cap) and CANCELLED (by Workspace::set_should_stop).
+class World : public std::enable_shared_from_this<World> {
+ public:
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  virtual ~World() = default;
+
+  // Each checks what holds for every kind of map, and then makes one virtual call.
+  absl::Status FindPath(const PathQuery& query, Workspace& workspace, Path& path) const;
+  absl::StatusOr<RayResult> Raycast(const RayQuery& query, Workspace& workspace) const;
+  absl::StatusOr<PointResult> NearestWalkable(const NearestQuery& query,
+                                              Workspace& workspace) const;
+  absl::StatusOr<PointResult> RandomPoint(const RandomPointQuery& query,
+                                          Workspace& workspace) const;
+  absl::StatusOr<CheckPathResult> CheckPath(const CheckPathQuery& query,
+                                            Workspace& workspace) const;
+  absl::StatusOr<SlideResult> Slide(const SlideQuery& query, Workspace& workspace) const;
+  absl::StatusOr<FlowField> GetFlowField(const FlowQuery& query, Workspace& workspace) const;
+  absl::StatusOr<Route> FindRoute(const RouteQuery& query, Workspace& workspace) const;
+
+  virtual absl::StatusOr<MapView> View(const ViewQuery& query) const = 0;
+
+  // An instance: this world without the patches in `remove`, which need not exist, and with `add`
+  // on top. One bad patch fails the whole change. The result shares all that did not change.
+  absl::StatusOr<std::shared_ptr<const World>> Change(std::span<const std::string> remove,
+                                                      std::vector<Patch> add) const;
+
+  // This map, which must have no patches, under those of an instance of another version of it.
+  // What no longer fits the map is kept, and has no effect; a terrain that is gone is wall.
+  std::shared_ptr<const World> Under(const PatchSet& patches) const;
+
+  // Builds whatever makes this map faster at the price of time and memory, and starts using it
+  // here and in every instance. Queries may run meanwhile; another BuildIndex may not. Gives
+  // UNIMPLEMENTED if there is nothing to build, RESOURCE_EXHAUSTED or CANCELLED by the budget.
+  virtual absl::Status BuildIndex(const IndexBudget& budget) const;
+
+  // Memory held by the index; 0 until there is one.
+  virtual size_t IndexBytes() const { return 0; }
+
+  // Memory held by a map, less its index; or by an instance, less all that it shares with its map.
+  virtual size_t Bytes() const = 0;
+
+  virtual const WorldInfo& info() const = 0;
+  const PatchSet& patches() const { return patches_; }
+
+  // No other world of this process has had it or will, so it can key a cache.
+  uint64_t serial() const { return serial_; }
+
+ protected:
+  explicit World(PatchSet patches = {});
+
+  // The defaults refuse the query by name. `path` arrives cleared.
+  virtual absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const;
+  virtual absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const;
+  virtual absl::StatusOr<PointResult> Answer(const NearestQuery& query, Workspace& workspace) const;
+  virtual absl::StatusOr<PointResult> Answer(const RandomPointQuery& query,
+                                             Workspace& workspace) const;
+  virtual absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
+                                                 Workspace& workspace) const;
+  virtual absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const;
+  virtual absl::StatusOr<FlowField> Answer(const FlowQuery& query, Workspace& workspace) const;
+  virtual absl::StatusOr<Route> Answer(const RouteQuery& query, Workspace& workspace) const;
+
+  // Whether this map can take a patch whose id and numbers are sound. The caller adds the id to
+  // the message.
+  virtual absl::Status CheckPatch(const Patch& patch) const = 0;
+
+  // This world's map under `patches`, which differ from its own by those in `touched`. They may
+  // have been checked against another version of the map.
+  virtual std::shared_ptr<const World> Overlay(PatchSet patches,
+                                               std::span<const PatchSet::Entry> touched) const = 0;
+
+ private:
+  absl::Status NotOffered(const char* call) const;
+
+  PatchSet patches_;
+  uint64_t serial_;
+};
+
+// "grid", "navmesh", "graph" or "venue".
+const char* NameOf(MapKind kind);
+
+// The name on the command line: "auto", "astar", "jps-bit-prune-pre" and so on.
+const char* NameOf(Solver solver);
+
+}  // namespace jerboa

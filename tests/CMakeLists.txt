@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# jerboa_test(NAME SOURCES file... [LIBRARIES target...] [THREADED]) declares the suite NAME_test.
+# THREADED marks one that shares state between threads and links no gRPC, for ThreadSanitizer.
+function(jerboa_test name)
+  cmake_parse_arguments(ARG "THREADED" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  jerboa_configure(${name}_test)
+  # Test bodies are large and gain nothing from the optimiser's slowest passes.
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_link_libraries(${name}_test PRIVATE ${ARG_LIBRARIES} jerboa::test_support
+                                             GTest::gmock_main)
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(suites ${name}_test)
+  set(label plain)
+  if(ARG_THREADED)
+    add_dependencies(threaded_suites ${name}_test)
+    set(label threaded)
+  endif()
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${label} TIMEOUT 600)
+endfunction()
+
+add_custom_target(suites)
+add_custom_target(threaded_suites)
+
+jerboa_library(test_support files.cc)
+target_link_libraries(jerboa_test_support PUBLIC jerboa::maps GTest::gmock)
+
+jerboa_add_folders(* */*)
