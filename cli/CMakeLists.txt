@@ -1,0 +1,39 @@
+if(NOT JERBOA_SERVICE)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+
+jerboa_library(command command.cc)
+target_compile_definitions(jerboa_command PRIVATE JERBOA_VERSION="${PROJECT_VERSION}")
+# Parsing flags takes no time to run, and much to optimise.
+target_compile_options(jerboa_command PRIVATE -O0)
+target_link_libraries(jerboa_command PUBLIC absl::status PRIVATE CLI11::CLI11 absl::str_format)
+
+add_executable(jerboa main.cc)
+jerboa_configure(jerboa)
+target_compile_options(jerboa PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(jerboa PRIVATE jerboa::command jerboa::solvers absl::synchronization)
+
+# jerboa_command(NAME LIBRARY...) builds NAME.cc into the program.
+function(jerboa_command name)
+  file(GLOB source CONFIGURE_DEPENDS ${name}.cc)
+  if(source)
+    target_sources(jerboa PRIVATE ${source})
+    target_link_libraries(jerboa PRIVATE ${ARGN})
+  endif()
+endfunction()
+
+jerboa_command(serve)
+
+jerboa_command(path jerboa::picture)
+
+jerboa_command(route jerboa::picture)
+
+jerboa_command(maps)
+
+jerboa_command(bake jerboa::picture)
+
+jerboa_command(bench)
+
+jerboa_command(swarm jerboa::picture)

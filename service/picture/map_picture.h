@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "service/picture/canvas.h"
+#include "solvers/map_view.h"
+#include "solvers/path_query.h"
+#include "solvers/route_query.h"
+
+namespace jerboa {
+
+struct PictureOptions {
+  int size = 1200;  // About how many pixels the longer side of a floor takes.
+  // Which of the view's floors to draw, side by side at one scale; all of them if empty.
+  std::vector<size_t> floors;
+};
+
+// A map of any kind seen from above, to draw on in the map's own coordinates. A grid shows its
+// terrain costs or its regions if the view has them.
+class MapPicture {
+ public:
+  static constexpr Color kPathColor{226, 74, 51};
+  static constexpr Color kTraceColor{66, 133, 214, 120};
+  static constexpr Color kStartColor{38, 158, 96};
+  static constexpr Color kGoalColor{142, 68, 173};
+
+  explicit MapPicture(const MapView& view, const PictureOptions& options = {});
+
+  // The trace, then the line, dashed where it takes a link, then its two ends.
+  void DrawPath(const Path& path);
+  // The same for each leg, on its own floor.
+  void DrawRoute(const Route& route);
+
+  // `floor` is an index into the view's floors; nothing is drawn on one that was left out. Sizes
+  // are in pixels.
+  void DrawLine(std::span<const Point> points, Color color, double thickness, size_t floor = 0);
+  void DrawDot(const Point& point, Color color, double radius, size_t floor = 0);
+  // A dot with a white rim, as on the ends of a path.
+  void DrawMarker(const Point& point, Color color, size_t floor = 0);
+  // A line of text in the bottom margin.
+  void DrawCaption(std::string_view text);
+
+  Point ToPixels(const Point& point, size_t floor = 0) const;
+  Canvas& canvas() { return canvas_; }
+
+ private:
+  struct Panel {
+    std::string floor_id;
+    bool shown = false;
+    Point corner;  // In pixels.
+  };
+
+  // How the map's ground plan lies on a panel.
+  struct Layout {
+    bool y_up = false;
+    Point origin;  // The position at a panel's top left corner.
+    Point scale;   // Pixels to the unit; negative along an axis that is flipped.
+    double cell_pixels = 0;
+    std::vector<Panel> panels;
+    int width = 0;
+    int height = 0;
+  };
+
+  static Layout LayOutGrid(const GridView& grid, int size);
+  static Layout LayOutFloors(const MapView& view, const PictureOptions& options);
+
+  bool Shows(size_t floor) const;
+  std::vector<Point> ToPixels(std::span<const Point> points, size_t floor) const;
+  void DrawGrid(const GridView& grid);
+  void DrawFloor(const FloorView& view, size_t floor);
+  void DrawTrace(const Point& point, size_t floor);
+
+  Layout layout_;
+  Canvas canvas_;
+};
+
+}  // namespace jerboa
