@@ -1,0 +1,1 @@
+jerboa_add_folders(*)

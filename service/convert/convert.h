@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "jerboa/v1/fields.pb.h"
+#include "jerboa/v1/instance_service.pb.h"
+#include "jerboa/v1/path.pb.h"
+#include "jerboa/v1/route.pb.h"
+#include "jerboa/v1/small_queries.pb.h"
+#include "solvers/world.h"
+
+// Between the API's messages and the solvers' structs.
+
+namespace jerboa {
+
+// Each fills a fresh `query`, or gives INVALID_ARGUMENT for what only a message can get wrong: a
+// missing point, an unknown enum number, arrays of unequal length. The World checks the rest. The
+// request's map, instance, min_revision and ignore_patches are the caller's to honour.
+absl::Status FromProto(const v1::FindPathRequest& request, PathQuery& query);
+absl::Status FromProto(const v1::RaycastRequest& request, RayQuery& query);
+absl::Status FromProto(const v1::NearestWalkableRequest& request, NearestQuery& query);
+absl::Status FromProto(const v1::RandomPointRequest& request, RandomPointQuery& query);
+absl::Status FromProto(const v1::CheckPathRequest& request, CheckPathQuery& query);
+absl::Status FromProto(const v1::SlideRequest& request, SlideQuery& query);
+absl::Status FromProto(const v1::GetFlowFieldRequest& request, FlowQuery& query);
+absl::Status FromProto(const v1::GetMapRequest& request, ViewQuery& query);
+absl::Status FromProto(const v1::FindRouteRequest& request, RouteQuery& query);
+
+// Each fills all of a fresh `response` but its map_version and revision.
+void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response);
+void ToProto(const RayResult& result, v1::RaycastResponse& response);
+void ToProto(const PointResult& result, v1::NearestWalkableResponse& response);
+void ToProto(const PointResult& result, v1::RandomPointResponse& response);
+void ToProto(const CheckPathResult& result, v1::CheckPathResponse& response);
+void ToProto(const SlideResult& result, v1::SlideResponse& response);
+void ToProto(const FlowField& field, v1::GetFlowFieldResponse& response);
+void ToProto(const GridView& view, v1::GetMapResponse& response);
+void ToProto(const Route& route, v1::FindRouteResponse& response);
+
+std::vector<Patch> FromProto(const google::protobuf::RepeatedPtrField<v1::Patch>& patches);
+void ToProto(const Patch& patch, v1::Patch& message);
+
+}  // namespace jerboa
