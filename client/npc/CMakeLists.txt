@@ -1,0 +1,5 @@
+jerboa_library(npc
+  flow_field.cc move_to.cc path_follower.cc spatial_grid.cc steering.cc walk_grid.cc)
+target_link_libraries(jerboa_npc PUBLIC absl::status absl::statusor PRIVATE absl::strings)
+# A fused multiply-add rounds once instead of twice, so trails would differ between processors.
+target_compile_options(jerboa_npc PRIVATE -ffp-contract=off -fno-math-errno)

@@ -1,0 +1,3 @@
+if(TARGET jerboa::npc)
+  jerboa_test(npc SOURCES decisions_test.cc movement_test.cc move_to_test.cc LIBRARIES jerboa::npc)
+endif()
