@@ -21,6 +21,7 @@ struct ServedMap {
   std::string name;
   std::string version;
   std::shared_ptr<const World> world;
+  std::string file;  // The path that it was loaded from.
 };
 
 // All the maps that were being served at one moment. Immutable.

@@ -1,0 +1,108 @@
+#include "service/catalog/folder_scan.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "maps/json_reader.h"
+#include "service/catalog/folder_change.h"
+#include "solvers/load/map_files.h"
+
+namespace jerboa {
+
+namespace fs = std::filesystem;
+
+uint64_t Fingerprint(const std::string& path) {
+  struct stat facts{};
+  // A link that leads nowhere differs from no link.
+  if (stat(path.c_str(), &facts) != 0 && lstat(path.c_str(), &facts) != 0) return 0;
+  std::string text;
+  if (S_ISDIR(facts.st_mode)) {
+    for (const std::string& file : ListFiles(path).value_or(std::vector<std::string>())) {
+      absl::StrAppend(&text, file, "/", Fingerprint(absl::StrCat(path, "/", file)), "/");
+    }
+  } else {
+    // The time of the last change of status gives away a copy that keeps size and mtime.
+    text = absl::StrJoin(std::array<uint64_t, 6>{facts.st_ino, static_cast<uint64_t>(facts.st_size),
+                                                 static_cast<uint64_t>(facts.st_mtim.tv_sec),
+                                                 static_cast<uint64_t>(facts.st_mtim.tv_nsec),
+                                                 static_cast<uint64_t>(facts.st_ctim.tv_sec),
+                                                 static_cast<uint64_t>(facts.st_ctim.tv_nsec)},
+                         "/");
+  }
+  return std::hash<std::string>()(text);
+}
+
+Dependencies Refreshed(Dependencies dependencies) {
+  for (auto& [path, fingerprint] : dependencies) fingerprint = Fingerprint(path);
+  return dependencies;
+}
+
+absl::StatusOr<std::string> ChooseFile(const std::vector<std::string>& files) {
+  if (files.size() == 1) return files[0];
+  if (files.size() == 2) {
+    for (const int baked : {0, 1}) {
+      if (MapExtension(files[baked]) == ".navmesh" && MapExtension(files[1 - baked]) == ".obj") {
+        return files[baked];
+      }
+    }
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      absl::StrJoin(files, " and "), " are maps of one name; remove or rename all but one"));
+}
+
+FolderContent FolderScanner::Scan() {
+  last_verdicts_ = std::exchange(verdicts_, {});
+  FolderContent content;
+  Visit(root_, "", content);
+  for (auto& [name, files] : content.maps) std::ranges::sort(files);
+  return content;
+}
+
+void FolderScanner::Visit(const fs::path& folder, const std::string& prefix,
+                          FolderContent& content) {
+  std::error_code error;
+  const fs::path resolved = fs::canonical(folder, error);
+  if (std::ranges::count(ancestors_, resolved) > 0) return;
+  ancestors_.push_back(resolved);
+  bool changing = false;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    const std::string& path = entry->path().native();
+    std::error_code dangling;
+    if (name.starts_with('.')) {
+      changing |= name.starts_with(FolderChange::kFilePrefix);
+    } else if (!entry->is_directory(dangling)) {
+      const std::string_view extension = MapExtension(name);
+      if (extension.empty() || (extension == ".json" && !IsJsonMap(path))) continue;
+      content.maps[prefix + MapStem(name)].push_back(path);
+    } else if (IsVenueFolder(path)) {
+      content.maps[prefix + name].push_back(path);
+    } else {
+      Visit(entry->path(), absl::StrCat(prefix, name, "/"), content);
+    }
+  }
+  ancestors_.pop_back();
+  if (changing) content.changing.push_back(folder);
+  // A volume's lost+found, for one, is not ours to read.
+  const bool private_subfolder = error == std::errc::permission_denied && !prefix.empty();
+  if (error && !private_subfolder) content.status.Update(FileError(folder, error.value()));
+}
+
+bool FolderScanner::IsJsonMap(const std::string& path) {
+  JsonVerdict verdict = last_verdicts_[path];
+  if (const uint64_t fingerprint = Fingerprint(path); fingerprint != verdict.fingerprint) {
+    verdict.fingerprint = fingerprint;
+    const std::string text = ReadFile(path, max_file_bytes_).value_or("");
+    // A map that is half written is still that map.
+    verdict.is_map = IsTiledJson(text) || (verdict.is_map && !Json::Parse(text, "").status().ok());
+  }
+  verdicts_[path] = verdict;
+  return verdict.is_map;
+}
+
+}  // namespace jerboa

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "service/catalog/catalog.h"
+
+namespace jerboa {
+
+struct IndexResult {
+  IndexState state = IndexState::kNone;  // kWaiting if the build was abandoned.
+  std::string note;
+  bool wants_memory = false;  // Whether it may fit once another map has gone.
+  double seconds = 0;
+};
+
+// Builds indexes one at a time, within budgets that all maps share. Any thread may call it.
+class Indexer {
+ public:
+  Indexer(size_t max_bytes, std::chrono::milliseconds max_time)
+      : max_bytes_(max_bytes), max_time_(max_time) {}
+
+  // Builds on the calling thread. An older version of the same map, which is on its way out, does
+  // not count against the budget.
+  IndexResult Build(const ServedMap& map, const std::function<bool()>& abandoned);
+
+ private:
+  struct Built {
+    std::string name;
+    std::weak_ptr<const World> world;
+    size_t bytes = 0;
+  };
+
+  const size_t max_bytes_;
+  const std::chrono::milliseconds max_time_;
+  std::mutex mutex_;
+  std::vector<Built> built_;
+};
+
+}  // namespace jerboa
