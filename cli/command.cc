@@ -47,7 +47,8 @@ void AddFlagsFromEnvironment(const CLI::App& app, std::vector<std::string>& reve
     const std::string variable =
         "JERBOA_" + absl::AsciiStrToUpper(absl::StrReplaceAll(flag, {{"-", "_"}}));
     const char* value = std::getenv(variable.c_str());
-    if (value != nullptr && *value != '\0') reversed.push_back(absl::StrCat("--", flag, "=", value));
+    if (value != nullptr && *value != '\0')
+      reversed.push_back(absl::StrCat("--", flag, "=", value));
   }
 }
 

@@ -1,0 +1,276 @@
+#include "service/picture/map_picture.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace jerboa {
+namespace {
+
+constexpr int kMargin = 16;
+constexpr int kTextRow = 30;  // Above a named floor, and below everything for the caption.
+constexpr int kTextScale = 2;
+constexpr int kMinWidth = 640;  // Room for a caption.
+
+constexpr Color kPaper{255, 255, 255};
+constexpr Color kInk{52, 58, 70};
+constexpr Color kGround{243, 239, 229};
+constexpr Color kDearGround{176, 132, 74};
+constexpr Color kCheapGround{250, 222, 130};
+constexpr Color kShut{200, 40, 40};
+
+Color Mix(Color from, Color to, double share) {
+  const auto mix = [share](int a, int b) { return static_cast<uint8_t>(a + (b - a) * share); };
+  return {mix(from.r, to.r), mix(from.g, to.g), mix(from.b, to.b)};
+}
+
+Color RegionColor(uint32_t region) {
+  static constexpr std::array<Color, 6> kColors = {{{196, 224, 214},
+                                                    {244, 214, 178},
+                                                    {200, 210, 238},
+                                                    {238, 200, 212},
+                                                    {222, 230, 176},
+                                                    {218, 202, 232}}};
+  return kColors[(region - 1) % kColors.size()];
+}
+
+Color CellColor(const GridView& grid, size_t cell) {
+  if ((grid.walkable[cell / 8] >> (cell % 8) & 1) == 0) return kInk;
+  if (!grid.regions.empty()) return RegionColor(grid.regions[cell]);
+  if (grid.costs.empty()) return kGround;
+  const double doublings = std::log2(grid.costs[cell]);
+  return Mix(kGround, doublings < 0 ? kCheapGround : kDearGround,
+             1 - std::exp2(-std::abs(doublings) * (doublings < 0 ? 2 : 0.5)));
+}
+
+struct FigureStyle {
+  std::string_view kind;
+  Color fill;
+  Color line;
+  double thickness;
+};
+
+FigureStyle StyleOf(const Figure& figure) {
+  static constexpr std::array<FigureStyle, 14> kStyles = {{
+      {"floor", kGround, {120, 130, 135, 130}, 1},
+      {"room", {226, 232, 240}, {150, 158, 170}, 1},
+      {"corridor", {250, 248, 242}, {190, 190, 190}, 1},
+      {"obstacle", {176, 181, 190}, {140, 146, 156}, 1},
+      {"wall", kInk, kInk, 1.6},
+      {"door", {240, 170, 60, 150}, {232, 150, 30}, 2.5},
+      {"stairs", {190, 222, 190}, {80, 150, 90}, 1},
+      {"escalator", {190, 222, 190}, {80, 150, 90}, 1},
+      {"ramp", {190, 222, 190}, {80, 150, 90}, 1},
+      {"lift", {184, 212, 240}, {60, 120, 190}, 1},
+      {"place", {130, 136, 150}, {130, 136, 150}, 1},
+      {"node", kInk, kInk, 1},
+      {"edge", kGround, {150, 158, 170}, 1.2},
+      {"link", {150, 110, 200, 120}, {150, 110, 200}, 1.5},
+  }};
+  const auto found = std::ranges::find(kStyles, figure.kind, &FigureStyle::kind);
+  FigureStyle style = found == kStyles.end() ? kStyles[0] : *found;
+  if (figure.region > 0 && figure.kind == "floor") style.fill = RegionColor(figure.region);
+  if (figure.shut) style = {style.kind, {kShut.r, kShut.g, kShut.b, 150}, kShut, 2.5};
+  return style;
+}
+
+}  // namespace
+
+MapPicture::Layout MapPicture::LayOutGrid(const GridView& grid, int size) {
+  const int columns = std::max(grid.window.width(), 1);
+  const int rows = std::max(grid.window.height(), 1);
+  double pixels = std::min(1.0 * size / std::max(columns, rows), 48.0);
+  // Whole pixels keep the cells sharp. Only a huge grid is shrunk below one pixel to the cell.
+  pixels = pixels >= 1 ? std::round(pixels) : std::min(1.0, pixels * 4);
+  const double unit = grid.world_units ? grid.cell_size : 1;
+  const Point corner = grid.world_units ? grid.origin : Point{-0.5, -0.5};
+  const int width = static_cast<int>(std::ceil(columns * pixels));
+  Layout layout{
+      .origin = {corner.x + grid.window.min.x * unit, corner.y + grid.window.min.y * unit},
+      .scale = {pixels / unit, pixels / unit},
+      .cell_pixels = pixels,
+      .width = std::max(width + 2 * kMargin, kMinWidth),
+      .height = static_cast<int>(std::ceil(rows * pixels)) + kMargin + kTextRow};
+  layout.panels = {{.shown = true, .corner = {std::floor((layout.width - width) / 2.0), kMargin}}};
+  return layout;
+}
+
+MapPicture::Layout MapPicture::LayOutFloors(const MapView& view, const PictureOptions& options) {
+  Layout layout{.y_up = view.y_up};
+  constexpr double kFar = std::numeric_limits<double>::infinity();
+  Point min{kFar, kFar};
+  Point max{-kFar, -kFar};
+  int shown = 0;
+  bool titled = false;
+  for (size_t i = 0; i < view.floors.size(); ++i) {
+    const bool show = options.floors.empty() || std::ranges::count(options.floors, i) > 0;
+    layout.panels.push_back({view.floors[i].id, show});
+    if (!show) continue;
+    ++shown;
+    titled |= !view.floors[i].name.empty();
+    for (const Figure& figure : view.floors[i].figures) {
+      for (const Point& point : figure.points) {
+        const double y = view.y_up ? point.z : point.y;
+        min = {std::min(min.x, point.x), std::min(min.y, y)};
+        max = {std::max(max.x, point.x), std::max(max.y, y)};
+      }
+    }
+  }
+  if (min.x > max.x) min = max = {};
+  const double squeeze = view.geographic ? std::cos(min.y * std::numbers::pi / 180) : 1;
+  const Point extent{(max.x - min.x) * squeeze, max.y - min.y};
+  const double longest = std::max(extent.x, extent.y);
+  const double scale = longest > 0 ? options.size / longest : 1;
+  // Seen from above, z runs down the page where y is up, and y runs up it where z is.
+  layout.origin = {min.x, view.y_up ? min.y : max.y};
+  layout.scale = {scale * squeeze, view.y_up ? scale : -scale};
+
+  const int title = titled ? kTextRow : 0;
+  const double across = std::ceil(extent.x * scale) + kMargin;
+  const double down = std::ceil(extent.y * scale) + kMargin + title;
+  const int columns = std::clamp(
+      static_cast<int>(std::round(std::sqrt(1.5 * shown * down / across))), 1, std::max(shown, 1));
+  int placed = 0;
+  for (Panel& panel : layout.panels) {
+    if (!panel.shown) continue;
+    const int row = placed / columns;
+    panel.corner = {kMargin + (placed % columns) * across, kMargin + title + row * down};
+    ++placed;
+  }
+  const int rows = (shown + columns - 1) / columns;
+  layout.width = std::max(static_cast<int>(columns * across) + kMargin, kMinWidth);
+  layout.height = static_cast<int>(rows * down) + kTextRow;
+  return layout;
+}
+
+MapPicture::MapPicture(const MapView& view, const PictureOptions& options)
+    : layout_(view.grid ? LayOutGrid(*view.grid, options.size) : LayOutFloors(view, options)),
+      canvas_(layout_.width, layout_.height, kPaper) {
+  if (view.grid) DrawGrid(*view.grid);
+  for (size_t i = 0; i < view.floors.size(); ++i) {
+    if (Shows(i)) DrawFloor(view.floors[i], i);
+  }
+}
+
+bool MapPicture::Shows(size_t floor) const {
+  return floor < layout_.panels.size() && layout_.panels[floor].shown;
+}
+
+Point MapPicture::ToPixels(const Point& point, size_t floor) const {
+  const Point corner = Shows(floor) ? layout_.panels[floor].corner : Point{};
+  return {corner.x + (point.x - layout_.origin.x) * layout_.scale.x,
+          corner.y + ((layout_.y_up ? point.z : point.y) - layout_.origin.y) * layout_.scale.y};
+}
+
+std::vector<Point> MapPicture::ToPixels(std::span<const Point> points, size_t floor) const {
+  std::vector<Point> pixels;
+  pixels.reserve(points.size() + 1);
+  for (const Point& point : points) pixels.push_back(ToPixels(point, floor));
+  return pixels;
+}
+
+void MapPicture::DrawGrid(const GridView& grid) {
+  if (grid.window.empty()) return;
+  const Point corner = layout_.panels[0].corner;
+  const double pixels = layout_.cell_pixels;
+  const auto edge = [pixels](double start, int cell) {
+    return static_cast<int>(start + cell * pixels);
+  };
+  for (int y = 0; y < grid.window.height(); ++y) {
+    for (int x = 0; x < grid.window.width(); ++x) {
+      Box box{{edge(corner.x, x), edge(corner.y, y)},
+              {edge(corner.x, x + 1) - 1, edge(corner.y, y + 1) - 1}};
+      if (box.empty()) continue;
+      const Color color = CellColor(grid, static_cast<size_t>(y) * grid.window.width() + x);
+      if (pixels >= 8 && color != kInk) {  // Rules the cells apart.
+        canvas_.FillBox(box, Mix(color, kInk, 0.08));
+        box.max = {box.max.x - 1, box.max.y - 1};
+      }
+      canvas_.FillBox(box, color);
+    }
+  }
+}
+
+void MapPicture::DrawFloor(const FloorView& view, size_t floor) {
+  const Point corner = layout_.panels[floor].corner;
+  canvas_.Text({corner.x, corner.y - kTextRow}, view.name, kInk, kTextScale);
+  for (const Figure& figure : view.figures) {
+    const FigureStyle style = StyleOf(figure);
+    std::vector<std::vector<Point>> rings = {ToPixels(figure.points, floor)};
+    if (figure.points.size() == 1) {
+      canvas_.Disc(rings[0][0], figure.kind == "place" || figure.kind == "node" ? 2 : 4,
+                   style.line);
+      continue;
+    }
+    for (const auto& hole : figure.holes) rings.push_back(ToPixels(hole, floor));
+    if (figure.filled) canvas_.FillPolygon(rings[0], style.fill, std::span(rings).subspan(1));
+    for (std::vector<Point>& ring : rings) {
+      if (figure.filled && !ring.empty()) ring.push_back(ring.front());
+      canvas_.Stroke(ring, style.thickness, style.line);
+    }
+  }
+}
+
+void MapPicture::DrawLine(std::span<const Point> points, Color color, double thickness,
+                          size_t floor) {
+  if (Shows(floor)) canvas_.Stroke(ToPixels(points, floor), thickness, color);
+}
+
+void MapPicture::DrawDot(const Point& point, Color color, double radius, size_t floor) {
+  if (Shows(floor)) canvas_.Disc(ToPixels(point, floor), radius, color);
+}
+
+void MapPicture::DrawMarker(const Point& point, Color color, size_t floor) {
+  DrawDot(point, kPaper, 8, floor);
+  DrawDot(point, color, 6, floor);
+}
+
+void MapPicture::DrawCaption(std::string_view text) {
+  const bool fits = Canvas::TextWidth(text, kTextScale) <= canvas_.width() - 2 * kMargin;
+  canvas_.Text({kMargin, canvas_.height() - kTextRow + 7.0}, text, kInk, fits ? kTextScale : 1);
+}
+
+void MapPicture::DrawTrace(const Point& point, size_t floor) {
+  const double radius = layout_.cell_pixels > 0 ? std::max(layout_.cell_pixels * 0.33, 1.0) : 3;
+  DrawDot(point, kTraceColor, radius, floor);
+}
+
+void MapPicture::DrawPath(const Path& path) {
+  constexpr double kThickness = 3;
+  constexpr double kDashPitch = 9;
+  for (const Point& point : path.trace) DrawTrace(point, 0);
+  if (path.points.empty()) return;
+  const std::vector<Point> pixels = ToPixels(path.points, 0);
+  size_t start = 0;
+  for (size_t i = 0; i < pixels.size(); ++i) {
+    const bool link = std::ranges::count(path.links, i, &LinkUse::segment) > 0;
+    if (!link && i + 1 < pixels.size()) continue;
+    canvas_.Stroke(std::span(pixels).subspan(start, i + 1 - start), kThickness, kPathColor);
+    start = i + 1;
+    if (start == pixels.size()) break;
+    const Point step{pixels[start].x - pixels[i].x, pixels[start].y - pixels[i].y};
+    const int dots = static_cast<int>(std::hypot(step.x, step.y) / kDashPitch);
+    for (int dot = 1; dot < dots; ++dot) {
+      canvas_.Disc({pixels[i].x + step.x * dot / dots, pixels[i].y + step.y * dot / dots},
+                   kThickness * 0.6, kPathColor);
+    }
+  }
+  DrawMarker(path.points.front(), kStartColor);
+  DrawMarker(path.points.back(), kGoalColor);
+}
+
+void MapPicture::DrawRoute(const Route& route) {
+  for (const Point& point : route.trace) DrawTrace(point, static_cast<size_t>(point.z));
+  for (const RouteLeg& leg : route.legs) {
+    if (leg.points.empty()) continue;
+    const size_t floor =
+        std::ranges::find(layout_.panels, leg.floor, &Panel::floor_id) - layout_.panels.begin();
+    DrawLine(leg.points, kPathColor, 3, floor);
+    DrawMarker(leg.points.front(), leg.entry ? kPathColor : kStartColor, floor);
+    DrawMarker(leg.points.back(), leg.exit ? kPathColor : kGoalColor, floor);
+  }
+}
+
+}  // namespace jerboa
