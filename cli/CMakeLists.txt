@@ -10,7 +10,7 @@ target_compile_definitions(jerboa_command PRIVATE JERBOA_VERSION="${PROJECT_VERS
 target_compile_options(jerboa_command PRIVATE -O0)
 target_link_libraries(jerboa_command PUBLIC absl::status PRIVATE CLI11::CLI11 absl::str_format)
 
-add_executable(jerboa main.cc)
+add_executable(jerboa local_map.cc main.cc)
 jerboa_configure(jerboa)
 target_compile_options(jerboa PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(jerboa PRIVATE jerboa::command jerboa::solvers absl::synchronization)
@@ -26,11 +26,12 @@ endfunction()
 
 jerboa_command(serve)
 
-jerboa_command(path jerboa::picture)
+jerboa_command(path jerboa::convert jerboa::picture)
 
 jerboa_command(route jerboa::picture)
 
-jerboa_command(maps)
+jerboa_command(maps jerboa::convert jerboa::stubs)
+jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
 jerboa_command(bake jerboa::picture)
 

@@ -1,0 +1,121 @@
+// `maps check`: reads maps as a server would, and says what it found.
+
+#include <filesystem>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "cli/command.h"
+#include "cli/local_map.h"
+#include "jerboa/v1/admin_service.pb.h"
+#include "maps/status_macros.h"
+#include "service/catalog/folder_scan.h"
+#include "service/convert/json.h"
+#include "service/picture/map_picture.h"
+#include "solvers/load/map_files.h"
+
+namespace jerboa {
+namespace {
+
+struct CheckFlags {
+  std::vector<std::string> paths;
+  LocalMap how;
+  bool strict = false;
+  bool json = false;
+  std::string png;
+};
+
+struct MapToCheck {
+  std::string name;
+  std::vector<std::string> files;
+};
+
+absl::StatusOr<std::vector<MapToCheck>> MapsToCheck(const CheckFlags& flags) {
+  std::vector<MapToCheck> maps;
+  for (const std::string& path : flags.paths) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(path, ignored) || IsVenueFolder(path)) {
+      maps.push_back({std::filesystem::path(MapStem(path)).filename(), {path}});
+      continue;
+    }
+    const FolderContent content = FolderScanner(path, flags.how.limits.max_file_bytes).Scan();
+    JERBOA_RETURN_IF_ERROR(content.status);
+    if (content.maps.empty()) return absl::NotFoundError(path + ": no maps in this folder");
+    for (const auto& [name, files] : content.maps) maps.push_back({name, files});
+  }
+  return maps;
+}
+
+absl::StatusOr<LoadedWorld> LoadToCheck(const MapToCheck& map, LocalMap how) {
+  JERBOA_ASSIGN_OR_RETURN(how.file, ChooseFile(map.files));
+  return how.LoadQuietly();
+}
+
+void DescribeChecked(const LoadedWorld& map, v1::MapInfo& row) {
+  const WorldInfo& info = map.world->info();
+  row.set_map_version(map.version);
+  row.set_bytes(map.world->Bytes());
+  row.set_kind(static_cast<v1::MapKind>(info.kind));
+  row.set_width(info.width);
+  row.set_height(info.height);
+  row.mutable_profiles()->Assign(info.profiles.begin(), info.profiles.end());
+  row.mutable_warnings()->Assign(info.report.warnings.begin(), info.report.warnings.end());
+}
+
+void PrintChecked(const std::string& name, const LoadedWorld& map) {
+  const WorldInfo& info = map.world->info();
+  std::cout << name << ": ok, " << NameOf(info.kind) << ", version " << map.version << ", "
+            << FormatBytes(map.world->Bytes()) << "\n";
+  for (const std::string& note : info.report.notes) std::cout << "  " << note << "\n";
+  if (!info.profiles.empty()) {
+    std::cout << "  profiles: " << absl::StrJoin(info.profiles, ", ") << "\n";
+  }
+  for (const auto& warning : info.report.warnings) std::cout << "  warning: " << warning << "\n";
+}
+
+absl::Status RunCheck(const CheckFlags& flags) {
+  JERBOA_ASSIGN_OR_RETURN(const std::vector<MapToCheck> maps, MapsToCheck(flags));
+  if (!flags.png.empty() && maps.size() != 1) {
+    return absl::InvalidArgumentError("--png draws one map, and there are several");
+  }
+  v1::ListMapsResponse rows;
+  size_t failed = 0;
+  for (const MapToCheck& map : maps) {
+    v1::MapInfo& row = *rows.add_maps();
+    row.set_name(map.name);
+    const absl::StatusOr<LoadedWorld> loaded = LoadToCheck(map, flags.how);
+    if (!loaded.ok()) {
+      ++failed;
+      row.set_last_error(std::string(loaded.status().message()));
+      std::cerr << map.name << ": error: " << row.last_error() << "\n";
+      continue;
+    }
+    DescribeChecked(*loaded, row);
+    if (flags.strict && !row.warnings().empty()) ++failed;
+    if (!flags.json) PrintChecked(map.name, *loaded);
+    if (!flags.png.empty()) {
+      JERBOA_ASSIGN_OR_RETURN(const MapView view, loaded->world->View({.regions = true}));
+      JERBOA_RETURN_IF_ERROR(MapPicture(view).canvas().WritePng(flags.png));
+    }
+  }
+  if (flags.json) std::cout << ToJson(rows, /*with_defaults=*/true) << "\n";
+  if (failed == 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(failed, " of ", maps.size(), " failed"));
+}
+
+void DefineCheck(Command& command) {
+  auto& flags = command.Make<CheckFlags>();
+  command.Add("paths", flags.paths, "Maps, or folders of them").Label("PATH").Required();
+  flags.how.AddLoadFlags(command);
+  command.Add("--strict", flags.strict, "Fail on warnings too");
+  command.Add("--json", flags.json, "Print the results in the form of ListMaps' reply");
+  command.Add("--png", flags.png, "Draw the map, each connected piece in its own colour")
+      .Label("FILE");
+  command.OnRun([&flags] { return RunCheck(flags); });
+}
+
+const Subcommand kCheck("maps check", "Load maps with no server, and report what was read",
+                        DefineCheck);
+
+}  // namespace
+}  // namespace jerboa
