@@ -1,0 +1,108 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; all that it prints goes to standard error.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+JOBS=${JERBOA_JOBS:-$(nproc)}
+# Programs that Debian lacks are kept here.
+TOOLS=${JERBOA_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/jerboa}
+PATH=$PATH:$TOOLS/bin
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "error: $*"
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "there is no sudo; run this as root, and then try again: $*"
+  fi
+}
+
+# need_packages PACKAGE...: installs those of these Debian packages that are missing.
+need_packages() {
+  local package missing=()
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian. Going on as if these were installed: $*"
+    return
+  fi
+  local installed
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n')
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing ${missing[*]}"
+  as_root apt-get update -qq >&2 || say "Could not update the package lists; trying those at hand."
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+}
+
+# need_group GROUP...: installs the packages of these groups in scripts/packages.txt.
+need_group() {
+  local group packages=()
+  for group in "$@"; do
+    mapfile -t -O "${#packages[@]}" packages < <(
+      awk -v group="$group" '$1 == group { for (i = 2; i <= NF; ++i) print $i }' \
+        "$ROOT/scripts/packages.txt")
+  done
+  need_packages "${packages[@]}"
+}
+
+# need_go_tool NAME MODULE@VERSION: puts a program that Debian 12 lacks on the PATH.
+need_go_tool() {
+  local name=$1 module=$2
+  command -v "$name" >/dev/null && return
+  mkdir -p "$TOOLS/bin"
+  # conda-forge's build saves minutes of compiling.
+  if command -v micromamba >/dev/null &&
+    micromamba create -q -y -p "$TOOLS/$name" -c conda-forge "$name" >&2; then
+    ln -sf "$TOOLS/$name/bin/$name" "$TOOLS/bin/$name"
+  elif ! GOBIN=$TOOLS/bin go install "$module" >&2; then
+    die "$name is needed. With Go 1.23 or later, run: go install $module"
+  fi
+}
+
+need_buf() { need_go_tool buf github.com/bufbuild/buf/cmd/buf@v1.50.0; }
+need_grpcurl() { need_go_tool grpcurl github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3; }
+
+# need_python_tools REQUIREMENT...: installs these from PyPI, apart from the system's, on the PATH.
+need_python_tools() {
+  need_packages python3-venv
+  [[ -x $TOOLS/python/bin/pip ]] || /usr/bin/python3 -m venv "$TOOLS/python"
+  "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
+  PATH=$TOOLS/python/bin:$PATH
+}
+
+# configure FOLDER [CMAKE_ARGUMENT...]: makes or updates a build folder below the checkout.
+configure() {
+  local folder=$ROOT/$1 first=()
+  shift
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    command -v ninja >/dev/null && first+=(-G Ninja)
+    command -v ccache >/dev/null && first+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  elif (($# == 0)) && [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
+    return
+  fi
+  cmake -S "$ROOT" -B "$folder" --log-level=WARNING "${first[@]}" "$@" >&2
+}
+
+# build FOLDER TARGET...
+build() {
+  local folder=$ROOT/$1
+  shift
+  # With paths relative to the checkout, one cache serves every clone.
+  CCACHE_BASEDIR=$ROOT cmake --build "$folder" --parallel "$JOBS" --target "$@" >&2
+}
+
+# run_tests FOLDER [CTEST_ARGUMENT...]
+run_tests() {
+  local folder=$ROOT/$1
+  shift
+  ctest --test-dir "$folder" --parallel "$JOBS" --output-on-failure --no-tests=error "$@"
+}
