@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <type_traits>
+
+namespace jerboa {
+
+// The bytes that a set of pools may hold between them.
+struct MemoryBudget {
+  size_t limit = std::numeric_limits<size_t>::max();
+  size_t used = 0;
+};
+
+// Plain values handed out by index and taken back all at once. It keeps its memory across Clear,
+// so a warm pool allocates nothing, and it refuses to grow past its budget. Indexes stay valid
+// when it grows; pointers do not. Not thread-safe.
+template <class T>
+class Pool {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  // `budget` must outlive the pool.
+  explicit Pool(MemoryBudget& budget) : budget_(budget) {}
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() { Release(); }
+
+  // Makes room for `count` more values, or returns false. Memory that is new reads as zero.
+  [[nodiscard]] bool Reserve(size_t count) {
+    return size_ + count <= capacity_ || Grow(size_ + count);
+  }
+
+  // These need room from Reserve, and return the first index that they took.
+  uint32_t Add(const T& value) {
+    values_[size_] = value;
+    return static_cast<uint32_t>(size_++);
+  }
+  uint32_t Take(size_t count) {
+    size_ += count;
+    return static_cast<uint32_t>(size_ - count);
+  }
+
+  // Gives back all but the first `size` values. Their memory keeps its content.
+  void Clear(size_t size = 0) { size_ = size; }
+
+  // Clears, and frees the memory.
+  void Release() {
+    budget_.used -= capacity_ * sizeof(T);
+    values_.reset();
+    size_ = capacity_ = 0;
+  }
+
+  T& operator[](size_t index) { return values_[index]; }
+  const T& operator[](size_t index) const { return values_[index]; }
+  size_t size() const { return size_; }
+  T* begin() { return values_.get(); }
+  T* end() { return begin() + size_; }
+  const T* begin() const { return values_.get(); }
+  const T* end() const { return begin() + size_; }
+
+ private:
+  [[gnu::noinline]] bool Grow(size_t needed) {
+    const size_t spare = budget_.limit - std::min(budget_.limit, budget_.used);
+    const size_t most = std::min<size_t>(capacity_ + spare / sizeof(T), kMaxSize);
+    if (needed > most) return false;
+    const size_t capacity =
+        std::min(std::max({needed, capacity_ + capacity_ / 2, size_t{64}}), most);
+    auto values = std::make_unique<T[]>(capacity);
+    if (capacity_ > 0) std::memcpy(values.get(), values_.get(), capacity_ * sizeof(T));
+    values_ = std::move(values);
+    budget_.used += (capacity - capacity_) * sizeof(T);
+    capacity_ = capacity;
+    return true;
+  }
+
+  // Leaves four bits of an index free for whoever stores one.
+  static constexpr size_t kMaxSize = size_t{1} << 28;
+
+  std::unique_ptr<T[]> values_;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+  MemoryBudget& budget_;
+};
+
+}  // namespace jerboa
