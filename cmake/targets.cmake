@@ -35,3 +35,11 @@ function(jerboa_add_folders)
     endforeach()
   endforeach()
 endfunction()
+
+# Adds this folder's sources to the library jerboa_NAME, as one unit of a unity build.
+function(jerboa_add_sources name)
+  target_sources(jerboa_${name} PRIVATE ${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME group)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY jerboa_${name}
+                              PROPERTIES UNITY_GROUP ${group})
+endfunction()

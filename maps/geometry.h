@@ -37,6 +37,20 @@ struct Box {
     return cell.x >= min.x && cell.x <= max.x && cell.y >= min.y && cell.y <= max.y;
   }
 
+  // Calls visit(Cell) for each cell, row by row.
+  template <class Visit>
+  void ForEach(Visit visit) const {
+    for (int32_t y = min.y; y <= max.y; ++y) {
+      for (int32_t x = min.x; x <= max.x; ++x) visit(Cell{x, y});
+    }
+  }
+
+  // The smallest box that holds both, neither of which may be empty.
+  Box Join(const Box& other) const {
+    return {{std::min(min.x, other.min.x), std::min(min.y, other.min.y)},
+            {std::max(max.x, other.max.x), std::max(max.y, other.max.y)}};
+  }
+
   // Empty if the two do not meet.
   Box Intersect(const Box& other) const {
     return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},

@@ -1,0 +1,108 @@
+#include "maps/grid/bitmap.h"
+
+#include <algorithm>
+
+namespace jerboa {
+namespace {
+
+// Mirrors a 64x64 block of bits in its diagonal, by swapping ever smaller quarters.
+void TransposeBlock(std::array<uint64_t, 64>& block) {
+  uint64_t mask = 0xFFFFFFFF;
+  for (size_t half = 32; half > 0; half /= 2, mask ^= mask << half) {
+    for (size_t row = 0; row < 64; row = (row + half + 1) & ~half) {
+      const uint64_t differing = (block[row] >> half ^ block[row + half]) & mask;
+      block[row] ^= differing << half;
+      block[row + half] ^= differing;
+    }
+  }
+}
+
+}  // namespace
+
+Bitmap::Bitmap(int32_t width, int32_t height,
+               const std::function<void(int32_t y, uint8_t* row)>& fill)
+    : width_(width), height_(height) {
+  auto base = std::make_shared<Base>();
+  base->bytes.resize(stride() * (height + 1));
+  // The last row of `bytes` stays zero, and stands for every row outside the map.
+  const size_t pages = (height + 2 + kRowsPerPage - 1) / kRowsPerPage;
+  base->rows.assign(pages * kRowsPerPage, &base->bytes[stride() * height + kBorderBytes]);
+  for (int32_t y = 0; y < height; ++y) {
+    uint8_t* const row = &base->bytes[stride() * y + kBorderBytes];
+    fill(y, row);
+    base->rows[y + 1] = row;
+  }
+  for (size_t page = 0; page < pages; ++page) pages_.push_back(&base->rows[page * kRowsPerPage]);
+  base_ = std::move(base);
+}
+
+Bitmap Bitmap::Transposed() const {
+  std::vector<std::array<uint64_t, 64>> blocks((height_ + 63) / 64);
+  return {height_, width_, [&](int32_t x, uint8_t* column) {
+            for (size_t block = 0; block < blocks.size(); ++block) {
+              if (x % 64 == 0) {
+                for (int32_t i = 0; i < 64; ++i) {
+                  const int32_t y = std::min(static_cast<int32_t>(block) * 64 + i, height_);
+                  blocks[block][i] = WordAt(Row(y), x / 8);
+                }
+                TransposeBlock(blocks[block]);
+              }
+              std::memcpy(column + block * 8, &blocks[block][x % 64], 8);
+            }
+          }};
+}
+
+void Bitmap::Repaint(const Box& box, const std::function<bool(Cell)>& value) {
+  for (size_t page = (box.min.y + 1) / kRowsPerPage; page <= (box.max.y + 1) / kRowsPerPage;
+       ++page) {
+    RepaintPage(page, box, value);
+  }
+}
+
+void Bitmap::RepaintPage(size_t index, const Box& box, const std::function<bool(Cell)>& value) {
+  const uint8_t* const* const base_rows = &base_->rows[index * kRowsPerPage];
+  auto page = std::make_shared<Page>();
+  page->index = index;
+  std::vector<size_t> own_rows;
+  for (size_t i = 0; i < kRowsPerPage; ++i) {
+    const int32_t y = static_cast<int32_t>(index * kRowsPerPage + i) - 1;
+    const bool painted = y >= box.min.y && y <= box.max.y;
+    const uint8_t* const old = pages_[index][i];
+    page->rows[i] = base_rows[i];
+    if (!painted && old == base_rows[i]) continue;
+    page->bytes.insert(page->bytes.end(), old - kBorderBytes, old - kBorderBytes + stride());
+    uint8_t* const row = &page->bytes[own_rows.size() * stride() + kBorderBytes];
+    for (int32_t x = box.min.x; painted && x <= box.max.x; ++x) {
+      if (Get(row, x) != value({x, y})) row[x >> 3] ^= 1 << (x & 7);
+    }
+    if (std::memcmp(row, base_rows[i], stride() - kBorderBytes) != 0) own_rows.push_back(i);
+    page->bytes.resize(own_rows.size() * stride());
+  }
+  page->bytes.shrink_to_fit();
+  for (size_t i = 0; i < own_rows.size(); ++i) {
+    page->rows[own_rows[i]] = &page->bytes[i * stride() + kBorderBytes];
+  }
+  std::erase_if(changed_pages_, [&](const auto& changed) { return changed->index == index; });
+  pages_[index] = own_rows.empty() ? base_rows : page->rows.data();
+  if (!own_rows.empty()) changed_pages_.push_back(std::move(page));
+}
+
+bool Bitmap::SameBitsAs(const Bitmap& other) const {
+  if (width_ != other.width_ || height_ != other.height_) return false;
+  for (int32_t y = 0; y < height_; ++y) {
+    if (std::memcmp(Row(y), other.Row(y), stride() - kBorderBytes) != 0) return false;
+  }
+  return true;
+}
+
+size_t Bitmap::SharedBytes() const {
+  return base_->bytes.size() + base_->rows.size() * sizeof(uint8_t*);
+}
+
+size_t Bitmap::OwnBytes() const {
+  size_t bytes = pages_.size() * sizeof(pages_[0]);
+  for (const auto& page : changed_pages_) bytes += sizeof(page) + sizeof(Page) + page->bytes.size();
+  return bytes;
+}
+
+}  // namespace jerboa

@@ -1,0 +1,84 @@
+#include "maps/grid/grid_map.h"
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "maps/grid/grid_patch.h"
+
+namespace jerboa {
+
+GridMap::GridMap(GridData data)
+    : own_rules_(new Rules{{{0, 0}, {data.width - 1, data.height - 1}},
+                           GridUnits(data.frame),
+                           std::move(data.profiles),
+                           LinkTable(std::move(data.links))}),
+      rules_(own_rules_.get()) {
+  // Counted by runs, as a counter that every cell increments would be the slowest step of a load.
+  SymbolCounts counts{};
+  for (auto run = data.symbols.begin(); run != data.symbols.end();) {
+    const auto end = std::find_if(run, data.symbols.end(), [&](uint8_t s) { return s != *run; });
+    counts[*run] += static_cast<int32_t>(end - run);
+    run = end;
+  }
+  KeepCounts(counts);
+  symbols_ = SymbolGrid(data.width, data.height, std::move(data.symbols));
+  for (const Profile& profile : rules_->profiles) {
+    layers_.push_back(
+        std::make_unique<GridLayer>(profile, rules_->links, symbols_, bounds(), present_));
+  }
+}
+
+GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
+                 std::span<const PatchSet::Entry> touched)
+    : rules_(previous.rules_), symbols_(previous.symbols_) {
+  SymbolCounts counts{};
+  for (size_t i = 0; i < previous.present_.size(); ++i) {
+    counts[previous.present_[i]] = previous.counts_[i];
+  }
+  std::vector<Box> changed;
+  for (const PaintedTile& painted :
+       PaintPatches(symbols_, bounds(), profiles()[0].terrain, patches, touched)) {
+    const SymbolGrid::Tile old = symbols_.CurrentTile(painted.tile);
+    std::optional<Box> differing;
+    symbols_.BoxOfTile(painted.tile).ForEach([&](Cell cell) {
+      const size_t index = SymbolGrid::IndexInTile(cell);
+      if (old[index] == painted.symbols[index]) return;
+      --counts[old[index]];
+      ++counts[painted.symbols[index]];
+      differing = differing.value_or(Box{cell, cell}).Join({cell, cell});
+    });
+    if (!differing) continue;
+    symbols_.SetTile(painted.tile, painted.symbols);
+    changed.push_back(*differing);
+  }
+  KeepCounts(counts);
+  for (const auto& layer : previous.layers_) {
+    layers_.push_back(std::make_unique<GridLayer>(*layer, symbols_, changed, present_));
+  }
+}
+
+void GridMap::KeepCounts(const SymbolCounts& counts) {
+  for (size_t symbol = 0; symbol < counts.size(); ++symbol) {
+    if (counts[symbol] == 0) continue;
+    present_.push_back(static_cast<uint8_t>(symbol));
+    counts_.push_back(counts[symbol]);
+  }
+}
+
+absl::StatusOr<size_t> GridMap::FindProfile(std::string_view name) const {
+  for (size_t i = 0; i < profiles().size(); ++i) {
+    if (profiles()[i].name == name) return i;
+  }
+  return absl::NotFoundError(
+      absl::StrCat("no profile named \"", std::string(name.substr(0, 100)), "\""));
+}
+
+size_t GridMap::Bytes() const {
+  size_t bytes = sizeof(*this) + symbols_.OwnBytes();
+  for (const auto& layer : layers_) bytes += layer->Bytes();
+  if (own_rules_ == nullptr) return bytes;
+  return bytes + symbols_.SharedBytes() + profiles().size_bytes() + rules_->links.Bytes();
+}
+
+}  // namespace jerboa

@@ -1,0 +1,160 @@
+#include "maps/grid/regions.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jerboa {
+namespace {
+
+// Union-find in which a set's least member is its root.
+class RunSets {
+ public:
+  explicit RunSets(size_t size = 0) : parent_(size) {
+    std::iota(parent_.begin(), parent_.end(), 0);
+  }
+
+  uint32_t Add() { return parent_.emplace_back(static_cast<uint32_t>(parent_.size())); }
+
+  void Join(uint32_t a, uint32_t b) {
+    a = Root(a);
+    b = Root(b);
+    parent_[std::max(a, b)] = std::min(a, b);
+  }
+
+  // Numbers the sets from `next` on, which it advances, and gives each member's number.
+  std::vector<uint32_t> Number(uint32_t& next) && {
+    for (uint32_t i = 0; i < parent_.size(); ++i) {
+      parent_[i] = parent_[i] == i ? next++ : parent_[parent_[i]];
+    }
+    return std::move(parent_);
+  }
+
+ private:
+  uint32_t Root(uint32_t member) {
+    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
+    return member;
+  }
+
+  std::vector<uint32_t> parent_;
+};
+
+}  // namespace
+
+Regions::Regions(const Bitmap& cells, bool diagonal)
+    : cells_(cells),
+      diagonal_(diagonal),
+      tiles_across_((cells.width() + kSide - 1) / kSide),
+      tiles_(tiles_across_ * ((cells.height() + kSide - 1) / kSide)) {
+  std::vector<size_t> all(tiles_.size());
+  std::iota(all.begin(), all.end(), 0);
+  Relabel(all);
+}
+
+Regions::Regions(const Bitmap& cells, const Regions& base, std::span<const Box> changed)
+    : cells_(cells),
+      diagonal_(base.diagonal_),
+      tiles_across_(base.tiles_across_),
+      tiles_(base.tiles_) {
+  std::vector<size_t> stale;
+  for (const Box& box : changed) {
+    // A tile's seams also depend on the cells just outside it.
+    const Box reach = Box{{box.min.x - 1, box.min.y - 1}, {box.max.x + 1, box.max.y + 1}}.Intersect(
+        {{0, 0}, {cells.width() - 1, cells.height() - 1}});
+    for (int32_t y = reach.min.y / kSide; y <= reach.max.y / kSide; ++y) {
+      for (int32_t x = reach.min.x / kSide; x <= reach.max.x / kSide; ++x) {
+        const size_t tile = y * tiles_across_ + x;
+        if (tiles_[tile] != nullptr) stale.push_back(tile);
+        tiles_[tile] = nullptr;
+      }
+    }
+  }
+  Relabel(stale);
+}
+
+void Regions::Relabel(std::span<const size_t> tiles) {
+  own_tiles_.resize(tiles.size());
+  for (size_t i = 0; i < tiles.size(); ++i) {
+    const Cell corner{static_cast<int32_t>(tiles[i] % tiles_across_) * kSide,
+                      static_cast<int32_t>(tiles[i] / tiles_across_) * kSide};
+    LabelRuns(corner, own_tiles_[i]);
+    FindSeams(corner, own_tiles_[i]);
+    tiles_[tiles[i]] = &own_tiles_[i];
+    tile_bytes_ += sizeof(Tile) + own_tiles_[i].piece_of_run.size() * sizeof(uint16_t) +
+                   own_tiles_[i].seams.size() * sizeof(Seam);
+  }
+  JoinTiles();
+}
+
+void Regions::LabelRuns(Cell corner, Tile& tile) const {
+  RunSets sets;
+  uint64_t above = 0;
+  uint32_t runs = 0;
+  for (int32_t row = 0; row < std::min(kSide, cells_.height() - corner.y); ++row) {
+    const uint64_t word = Bitmap::WordAt(cells_.Row(corner.y + row), corner.x / 8);
+    tile.first_run[row] = static_cast<uint16_t>(runs);
+    for (uint64_t rest = word; rest != 0; ++runs) {
+      const uint64_t after = rest & (rest + (rest & -rest));
+      const uint64_t run = rest ^ after;
+      rest = after;
+      const uint32_t id = sets.Add();
+      const uint64_t touching = above & (diagonal_ ? run | run << 1 | run >> 1 : run);
+      for (uint64_t starts = touching & ~(touching << 1); starts != 0; starts &= starts - 1) {
+        const int rank = std::popcount((above & ~(above << 1)) << (63 - std::countr_zero(starts)));
+        sets.Join(id, tile.first_run[row - 1] + rank - 1);
+      }
+    }
+    above = word;
+  }
+  const std::vector<uint32_t> pieces = std::move(sets).Number(tile.pieces);
+  tile.piece_of_run.assign(pieces.begin(), pieces.end());
+}
+
+void Regions::FindSeams(Cell corner, Tile& tile) const {
+  // Walks one edge of the tile in steps of `along`; the next tile lies a step `out` from it.
+  const auto walk_edge = [&](Cell cell, Cell along, Cell out) {
+    bool joined = false;  // A stretch of facing cells needs one seam only.
+    for (int32_t i = 0; i < kSide && cell.x < cells_.width() && cell.y < cells_.height(); ++i) {
+      const auto join = [&](int32_t side) {
+        const Cell beyond{cell.x + out.x + side * along.x, cell.y + out.y + side * along.y};
+        if (cells_.Get(beyond)) tile.seams.push_back({tile.PieceOf(cells_, cell), beyond});
+      };
+      const bool facing = cells_.Get(cell) && cells_.Get({cell.x + out.x, cell.y + out.y});
+      if (facing && !joined) join(0);
+      if (diagonal_ && !facing && cells_.Get(cell)) {
+        join(-1);
+        join(1);
+      }
+      joined = facing;
+      cell = {cell.x + along.x, cell.y + along.y};
+    }
+  };
+  walk_edge({corner.x + kSide - 1, corner.y}, {0, 1}, {1, 0});
+  walk_edge({corner.x, corner.y + kSide - 1}, {1, 0}, {0, 1});
+  tile.seams.shrink_to_fit();
+}
+
+void Regions::JoinTiles() {
+  uint32_t pieces = 0;
+  first_piece_.reserve(tiles_.size());
+  for (const Tile* tile : tiles_) {
+    first_piece_.push_back(pieces);
+    pieces += tile->pieces;
+  }
+  RunSets sets(pieces);
+  for (size_t i = 0; i < tiles_.size(); ++i) {
+    for (const Seam& seam : tiles_[i]->seams) {
+      sets.Join(first_piece_[i] + seam.piece, PieceOf(seam.beyond));
+    }
+  }
+  uint32_t next = 1;
+  region_of_piece_ = std::move(sets).Number(next);
+  count_ = next - 1;
+}
+
+size_t Regions::EstimateBytes(size_t changed_tiles) const {
+  return sizeof(*this) + tiles_.size() * (sizeof(void*) + sizeof(uint32_t)) +
+         region_of_piece_.size() * sizeof(uint32_t) +
+         tile_bytes_ * std::min(changed_tiles, tiles_.size()) / tiles_.size();
+}
+
+}  // namespace jerboa

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "maps/geometry.h"
+#include "maps/grid/bitmap.h"
+
+namespace jerboa {
+
+// The connected regions of a bitmap's set cells, so that "no way" is known without a search.
+//
+// Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
+// instance relabels only the tiles that it changed, and borrows the rest. Immutable.
+class Regions {
+ public:
+  // With `diagonal`, cells that touch only at a corner are connected. `cells` must outlive this.
+  Regions(const Bitmap& cells, bool diagonal);
+
+  // For a bitmap that differs from that of `base` only inside `changed`. `base` must outlive this.
+  Regions(const Bitmap& cells, const Regions& base, std::span<const Box> changed);
+
+  Regions(const Regions&) = delete;
+  Regions& operator=(const Regions&) = delete;
+
+  // From 1 to count(). `cell` must be set.
+  uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : region_of_piece_[PieceOf(cell)]; }
+
+  uint32_t count() const { return count_; }
+  size_t Bytes() const { return EstimateBytes(0) + tile_bytes_; }
+
+  // About what Bytes would be for an instance of these regions with so many changed tiles.
+  size_t EstimateBytes(size_t changed_tiles) const;
+
+ private:
+  static constexpr int32_t kSide = 64;
+
+  // A piece of one tile touches the cell `beyond`, in a tile further east or south.
+  struct Seam {
+    uint32_t piece;
+    Cell beyond;
+  };
+
+  struct Tile {
+    uint32_t pieces = 0;
+    std::array<uint16_t, kSide> first_run;  // For each row, its place in `piece_of_run`.
+    std::vector<uint16_t> piece_of_run;
+    std::vector<Seam> seams;
+
+    uint32_t PieceOf(const Bitmap& cells, Cell cell) const {
+      const uint64_t word = Bitmap::WordAt(cells.Row(cell.y), (cell.x >> 6) * 8);
+      const int runs = std::popcount((word & ~(word << 1)) << (63 - (cell.x & 63)));
+      return piece_of_run[first_run[cell.y & 63] + runs - 1];
+    }
+  };
+
+  uint32_t PieceOf(Cell cell) const {
+    const size_t tile = static_cast<size_t>(cell.y >> 6) * tiles_across_ + (cell.x >> 6);
+    return first_piece_[tile] + tiles_[tile]->PieceOf(cells_, cell);
+  }
+
+  void Relabel(std::span<const size_t> tiles);
+  void LabelRuns(Cell corner, Tile& tile) const;
+  void FindSeams(Cell corner, Tile& tile) const;
+  void JoinTiles();
+
+  const Bitmap& cells_;
+  bool diagonal_;
+  size_t tiles_across_;
+  uint32_t count_ = 0;
+  size_t tile_bytes_ = 0;
+  std::vector<Tile> own_tiles_;
+  std::vector<const Tile*> tiles_;
+  std::vector<uint32_t> first_piece_;
+  std::vector<uint32_t> region_of_piece_;
+};
+
+}  // namespace jerboa

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "maps/geometry.h"
+
+namespace jerboa {
+
+// A terrain symbol for each cell. Copies share the base that the first was built from, and the
+// 16x16 tiles in which they differ from it.
+class SymbolGrid {
+ public:
+  static constexpr int32_t kTileSide = 16;
+  using Tile = std::array<uint8_t, kTileSide * kTileSide>;
+
+  SymbolGrid() = default;
+  SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols);
+
+  // `cell` must lie inside.
+  uint8_t At(Cell cell) const {
+    if (!bands_.empty()) {
+      if (const Tile* tile = ChangedTile(TileOf(cell))) return (*tile)[IndexInTile(cell)];
+    }
+    return BaseRow(cell.y)[cell.x];
+  }
+
+  const uint8_t* BaseRow(int32_t y) const { return symbols_ + static_cast<size_t>(y) * width_; }
+
+  // Tiles are numbered like cells. The part of a tile that lies outside the grid holds zeros.
+  static Cell TileOf(Cell cell) { return {cell.x >> 4, cell.y >> 4}; }
+  static size_t IndexInTile(Cell cell) { return (cell.y & 15) * kTileSide + (cell.x & 15); }
+  Box BoxOfTile(Cell tile) const;
+  Tile BaseTile(Cell tile) const;
+  Tile CurrentTile(Cell tile) const;
+
+  // Other copies are not affected.
+  void SetTile(Cell tile, const Tile& symbols);
+
+  // Calls visit(Box) for each tile that differs from the base.
+  template <class Visit>
+  void ForEachChangedTile(Visit visit) const {
+    for (size_t y = 0; y < bands_.size(); ++y) {
+      if (bands_[y] == nullptr) continue;
+      for (const Entry& entry : *bands_[y]) visit(BoxOfTile({entry.x, static_cast<int32_t>(y)}));
+    }
+  }
+
+  // What all copies share, and what this one holds besides.
+  size_t SharedBytes() const { return base_->size(); }
+  size_t OwnBytes() const;
+
+ private:
+  struct Entry {
+    int32_t x;
+    std::shared_ptr<const Tile> tile;
+  };
+  using Band = std::vector<Entry>;  // One row of tiles, sorted by x.
+
+  const Tile* ChangedTile(Cell tile) const {
+    const Band* const band = bands_.empty() ? nullptr : bands_[tile.y].get();
+    if (band == nullptr) return nullptr;
+    const auto found = std::ranges::lower_bound(*band, tile.x, {}, &Entry::x);
+    return found != band->end() && found->x == tile.x ? found->tile.get() : nullptr;
+  }
+
+  int32_t width_ = 0;
+  int32_t height_ = 0;
+  std::shared_ptr<const std::vector<uint8_t>> base_;
+  const uint8_t* symbols_ = nullptr;
+  std::vector<std::shared_ptr<const Band>> bands_;  // Empty until a tile is set.
+};
+
+}  // namespace jerboa
