@@ -1,0 +1,118 @@
+// `maps bake`: turns an OBJ level into a .navmesh file, which a server loads without baking.
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "cli/command.h"
+#include "cli/local_map.h"
+#include "maps/navmesh/nav_mesh.h"
+#include "maps/status_macros.h"
+#include "solvers/load/map_files.h"
+
+namespace jerboa {
+namespace {
+
+struct BakeFlags {
+  LocalMap level;
+  std::string output;
+};
+
+// Redraws itself on a terminal. In a log it is one line that grows.
+class BakeProgressBar {
+ public:
+  void Show(double done) {
+    const int marks = static_cast<int>(done * kWidth);
+    if (marks == marks_) return;
+    if (terminal_) {
+      std::cerr << absl::StrFormat("\rbaking [%-*s] %3.0f%%", kWidth, std::string(marks, '#'),
+                                   100 * done);
+    } else {
+      std::cerr << (marks_ < 0 ? "baking [" : "") << std::string(marks - std::max(marks_, 0), '#')
+                << (marks == kWidth ? "] 100%" : "");
+    }
+    marks_ = marks;
+  }
+
+  void End() const {
+    if (marks_ >= 0) std::cerr << "\n";
+  }
+
+ private:
+  static constexpr int kWidth = 40;
+
+  const bool terminal_ = isatty(STDERR_FILENO) != 0;
+  int marks_ = -1;
+};
+
+absl::StatusOr<std::string> SettingsToBake(const LocalMap& level) {
+  if (!level.settings_file.empty()) return ReadArgumentFile(level.settings_file);
+  absl::StatusOr<std::string> text =
+      ReadFile(MapStem(level.file).append(kSettingsSuffix), level.limits.max_file_bytes);
+  return absl::IsNotFound(text.status()) ? "" : text;
+}
+
+// Goes by a dot name, so that a server that watches the folder never sees half a file.
+absl::Status WriteBakedFile(const std::filesystem::path& file, const std::string& bytes) {
+  const auto staged = file.parent_path() / absl::StrCat(".", file.filename().string(), ".", getpid());
+  std::ofstream out(staged, std::ios::binary);
+  out << bytes;
+  out.close();
+  if (out && std::rename(staged.c_str(), file.c_str()) == 0) return absl::OkStatus();
+  const int cause = errno;
+  std::remove(staged.c_str());
+  return FileError(file, cause);
+}
+
+absl::Status RunBake(const BakeFlags& flags) {
+  const LocalMap& level = flags.level;
+  if (MapExtension(level.file) != ".obj") {
+    return absl::InvalidArgumentError(level.file + ": only an .obj level can be baked");
+  }
+  const std::string output = flags.output.empty() ? MapStem(level.file) + ".navmesh" : flags.output;
+  if (MapExtension(output) != ".navmesh") {
+    return absl::InvalidArgumentError(output + ": the output's name must end in .navmesh");
+  }
+
+  BakeProgressBar bar;
+  MapSource source{.file = level.file, .limits = level.limits};
+  JERBOA_ASSIGN_OR_RETURN(source.settings, SettingsToBake(level));
+  source.read = [&](const std::string& path) { return ReadFile(path, level.limits.max_file_bytes); };
+  source.progress = [&](double done) {
+    bar.Show(done);
+    return true;
+  };
+  MapReport report;
+  const auto start = std::chrono::steady_clock::now();
+  const absl::StatusOr<std::string> bytes = navmesh::BakeMeshFile(source, report);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  bar.End();
+  JERBOA_RETURN_IF_ERROR(bytes.status());
+  JERBOA_RETURN_IF_ERROR(WriteBakedFile(output, *bytes));
+
+  std::cout << absl::StrFormat("wrote %s: %s in %.2f s\n", output, FormatBytes(bytes->size()),
+                               took.count());
+  for (const std::string& note : report.notes) std::cout << "  " << note << "\n";
+  for (const std::string& warning : report.warnings) std::cerr << "warning: " << warning << "\n";
+  return absl::OkStatus();
+}
+
+void DefineBake(Command& command) {
+  auto& flags = command.Make<BakeFlags>();
+  command.Add("level", flags.level.file, "A Wavefront .obj file").Label("FILE").Required();
+  command.Add("-o,--output", flags.output, "Where to write; NAME.navmesh beside the level by default")
+      .Label("FILE");
+  flags.level.AddLoadFlags(command);
+  command.OnRun([&flags] { return RunBake(flags); });
+}
+
+const Subcommand kBake("maps bake", "Bake an .obj level into a .navmesh file", DefineBake);
+
+}  // namespace
+}  // namespace jerboa

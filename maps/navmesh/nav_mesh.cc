@@ -1,0 +1,190 @@
+#include "maps/navmesh/nav_mesh.h"
+
+#include <bitset>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "maps/formats/text_lines.h"
+#include "maps/navmesh/bake.h"
+#include "maps/navmesh/locator.h"
+#include "maps/navmesh/mesh_file.h"
+#include "maps/status_macros.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+constexpr size_t kMaxMeshWarnings = 100;
+
+void Warn(NavMesh& mesh, std::string warning) {
+  if (mesh.report.warnings.size() < kMaxMeshWarnings) {
+    mesh.report.warnings.push_back(std::move(warning));
+  }
+}
+
+// The first setting in which `wanted` asks for polygons that `baked` does not have, or null.
+const char* UnbakedSetting(const Recipe& wanted, const Recipe& baked) {
+  if (wanted.z_up != baked.z_up) return "up";
+  if (wanted.cell_size != baked.cell_size) return "cell_size";
+  if (wanted.cell_height != baked.cell_height) return "cell_height";
+  if (wanted.tile_size != baked.tile_size) return "tile_size";
+  if (wanted.terrains != baked.terrains) return "the names of the terrains";
+  if (wanted.volumes != baked.volumes) return "volumes";
+  if (wanted.doors != baked.doors) return "doors";
+  for (const Body& body : wanted.bodies) {
+    if (std::ranges::count(baked.bodies, body) == 0) return "a radius, height, climb or slope";
+  }
+  return nullptr;
+}
+
+// The settings for a baked file, whose surfaces are put in the order that those need.
+absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& given) {
+  if (file.baker == Baker::kRecastDemo) return ReadMeshSettings(given, file.baker);
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings baked, ReadMeshSettings(file.settings, file.baker));
+  const Point& offset = file.mesh.offset;
+  if (file.mesh.surfaces.size() != baked.recipe.bodies.size() ||
+      !(std::abs(offset.x) + std::abs(offset.y) + std::abs(offset.z) <= 3 * kMaxCoordinate)) {
+    return absl::InvalidArgumentError("the file is damaged");
+  }
+  if (absl::StripAsciiWhitespace(given).empty()) return baked;
+
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings wanted, ReadMeshSettings(given, file.baker));
+  if (const char* setting = UnbakedSetting(wanted.recipe, baked.recipe)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the settings differ in ", setting, " from those that it was baked with; bake it again"));
+  }
+  std::vector<TileSet> surfaces;
+  for (const Body& body : wanted.recipe.bodies) {
+    const auto found = std::ranges::find(baked.recipe.bodies, body);
+    surfaces.push_back(std::move(file.mesh.surfaces[found - baked.recipe.bodies.begin()]));
+  }
+  file.mesh.surfaces = std::move(surfaces);
+  return wanted;
+}
+
+// Puts the links on a surface, and warns of those, and of the doors, that miss it.
+void Furnish(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
+  Locator locator;
+  locator.Bind(surface);
+  const auto any = [](uint32_t /*polygon*/) { return true; };
+  std::vector<Hop> hops;
+  for (uint32_t i = 0; i < mesh.links.size(); ++i) {
+    const LinkSettings& link = mesh.links[i];
+    const auto land = [&](const Point& end) {
+      const Spot spot = locator.Under(mesh.frame.In(end), any);
+      return spot ? spot : locator.Nearest(mesh.frame.In(end), link.snap_radius, any);
+    };
+    const Spot from = land(link.from);
+    const Spot to = land(link.to);
+    if (!from || !to) {
+      Warn(mesh, absl::StrCat("link ", Excerpt(link.id), " is left out", for_whom, ": its \"",
+                              from ? "to" : "from", "\" is off the mesh"));
+      continue;
+    }
+    const float cost = link.cost.value_or(Distance(from.at, to.at));
+    hops.push_back({from, to, cost, i, link.terrain});
+    if (link.two_way) hops.push_back({to, from, cost, i, link.terrain});
+  }
+  surface.SetHops(std::move(hops));
+
+  for (const auto& [id, box] : mesh.doors) {
+    bool met = false;
+    locator.ForEachIn(box, [&](uint32_t /*polygon*/) { met = true; });
+    if (!met) Warn(mesh, absl::StrCat("door ", Excerpt(id), " is off the mesh", for_whom));
+  }
+}
+
+// A terrain that nothing has is most often a material's name, misspelt.
+void WarnOfUnusedTerrains(NavMesh& mesh, const Recipe& recipe) {
+  std::bitset<kMaxTerrains + 1> used;
+  for (const LinkSettings& link : mesh.links) used.set(link.terrain);
+  for (const Surface& surface : mesh.surfaces) {
+    for (uint32_t p = 0; p < surface.polygon_count(); ++p) used.set(surface.polygon(p).terrain);
+  }
+  for (size_t i = 1; i < recipe.terrains.size(); ++i) {
+    if (!used[i]) {
+      Warn(mesh, absl::StrCat("no floor or link has the terrain ", Excerpt(recipe.terrains[i])));
+    }
+  }
+}
+
+absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMesh& mesh) {
+  mesh.frame = {settings.recipe.z_up, baked.offset};
+  mesh.terrains = settings.recipe.terrains;
+  mesh.links = std::move(settings.links);
+  for (TileSet& set : baked.surfaces) {
+    JERBOA_ASSIGN_OR_RETURN(Surface surface, Surface::Join(std::move(set), mesh.frame, mesh.links));
+    mesh.surfaces.push_back(std::move(surface));
+  }
+  for (uint32_t i = 0; i < mesh.links.size(); ++i) mesh.links_by_id.emplace(mesh.links[i].id, i);
+  for (const Volume& door : settings.recipe.doors) {
+    mesh.doors[door.id] = mesh.frame.In(door.min, door.max);
+  }
+
+  size_t furnished = 0;  // Bodies are numbered in the order that profiles first use them.
+  for (const ProfileSettings& profile : settings.profiles) {
+    Surface& surface = mesh.surfaces[profile.body];
+    const std::string for_whom = profile.name.empty() ? "" : " for " + Excerpt(profile.name);
+    if (profile.body == furnished) {
+      Furnish(mesh, surface, for_whom);
+      ++furnished;
+    }
+    const Mover& mover = mesh.movers.emplace_back(profile, surface);
+    mesh.report.notes.push_back(absl::StrCat("polygons", for_whom, ": ", surface.polygon_count(),
+                                             ", tiles: ", surface.tile_count(),
+                                             ", islands: ", mover.island_count));
+    if (mover.island_count == 0) Warn(mesh, absl::StrCat("every polygon is blocked", for_whom));
+  }
+  mesh.report.notes.push_back(
+      absl::StrCat("links: ", mesh.links.size(), ", doors: ", mesh.doors.size()));
+  if (baker == Baker::kJerboa) WarnOfUnusedTerrains(mesh, settings.recipe);
+  return absl::OkStatus();
+}
+
+absl::Status AssembleFile(std::string_view bytes, const std::string& given, NavMesh& mesh) {
+  JERBOA_ASSIGN_OR_RETURN(MeshFile file, ReadMeshFile(bytes));
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, SettingsFor(file, given));
+  if (file.baker == Baker::kRecastDemo) mesh.report.notes.emplace_back("a RecastDemo tile set");
+  return Assemble(std::move(file.mesh), std::move(settings), file.baker, mesh);
+}
+
+absl::Status InFile(const MapSource& source, const absl::Status& status) {
+  if (status.ok()) return status;
+  return {status.code(), absl::StrCat(source.file, ": ", status.message())};
+}
+
+}  // namespace
+
+size_t NavMesh::Bytes() const {
+  size_t bytes = sizeof(*this) + std::span(links).size_bytes();
+  for (const Surface& surface : surfaces) bytes += surface.Bytes();
+  for (const Mover& mover : movers) bytes += sizeof(mover) + std::span(mover.islands).size_bytes();
+  return bytes;
+}
+
+absl::StatusOr<std::shared_ptr<const NavMesh>> LoadNavMesh(const MapSource& source) {
+  auto mesh = std::make_shared<NavMesh>();
+  if (absl::EndsWithIgnoreCase(source.file, ".navmesh")) {
+    JERBOA_ASSIGN_OR_RETURN(const std::string bytes, source.read(source.file));
+    JERBOA_RETURN_IF_ERROR(InFile(source, AssembleFile(bytes, source.settings, *mesh)));
+    return mesh;
+  }
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
+  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked, Bake(source, settings, mesh->report));
+  JERBOA_RETURN_IF_ERROR(
+      InFile(source, Assemble(std::move(baked), std::move(settings), Baker::kJerboa, *mesh)));
+  return mesh;
+}
+
+absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report) {
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
+  NavMesh mesh;
+  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked, Bake(source, settings, mesh.report));
+  std::string bytes = WriteMeshFile(baked, source.settings);
+  // No file is written that would not load.
+  JERBOA_RETURN_IF_ERROR(
+      InFile(source, Assemble(std::move(baked), std::move(settings), Baker::kJerboa, mesh)));
+  report = std::move(mesh.report);
+  return bytes;
+}
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/map_source.h"
+#include "maps/navmesh/mover.h"
+#include "maps/navmesh/surface.h"
+
+namespace jerboa::navmesh {
+
+// One version of a mesh map. Immutable, so any thread may read it.
+struct NavMesh {
+  NavMesh() = default;
+  NavMesh(const NavMesh&) = delete;  // The movers point into the surfaces.
+  NavMesh& operator=(const NavMesh&) = delete;
+
+  size_t Bytes() const;
+
+  Frame frame;
+  std::vector<std::string> terrains;
+  std::vector<Surface> surfaces;
+  std::vector<Mover> movers;  // The first is the default, and the rest are sorted by name.
+  std::vector<LinkSettings> links;
+  // What a patch can name. The links of a foreign tile set may share an id.
+  std::multimap<std::string, uint32_t> links_by_id;
+  std::map<std::string, Bounds> doors;
+  MapReport report;
+};
+
+// Bakes an .obj, or reads a .navmesh file of either kind.
+absl::StatusOr<std::shared_ptr<const NavMesh>> LoadNavMesh(const MapSource& source);
+
+// Bakes an .obj into the content of a .navmesh file.
+absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report);
+
+}  // namespace jerboa::navmesh

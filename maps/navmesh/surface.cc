@@ -1,0 +1,239 @@
+#include "maps/navmesh/surface.h"
+
+#include <recastnavigation/DetourNavMesh.h>
+
+#include <bit>
+#include <cstring>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "maps/navmesh/tile_check.h"
+#include "maps/status_macros.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+static_assert(sizeof(dtPolyRef) == sizeof(uint32_t), "Detour must have 32-bit references");
+
+constexpr int kReferenceBits = 22;  // For the tile and the polygon together.
+constexpr uint8_t kNoSide = 0xff;
+constexpr uint16_t kDemoDisabledFlag = 0x10;
+
+bool IsDisabled(const dtPoly& polygon) {
+  return polygon.flags == 0 || (polygon.flags & kDemoDisabledFlag) != 0;
+}
+
+Vec VertexOf(const dtMeshTile& tile, const dtPoly& polygon, int i) {
+  return Vec::Of(&tile.verts[polygon.verts[i % polygon.vertCount] * 3]);
+}
+
+Surface::Relief ReliefOf(const dtMeshTile& tile, int index, std::span<const Vec> corners) {
+  Vec normal;
+  for (size_t i = 2; i < corners.size(); ++i) {
+    normal = normal + Cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  }
+  bool level = true;
+  bool plane = true;
+  const auto add = [&](Vec p) {
+    level = level && p.y == corners[0].y;
+    plane = plane && std::abs(Dot(p - corners[0], normal)) <=
+                         std::abs(normal.y) * tile.header->walkableClimb / 4;
+  };
+  for (const Vec corner : corners) add(corner);
+  const dtPolyDetail& detail = tile.detailMeshes[index];
+  for (size_t i = 0; i < detail.vertCount; ++i) {
+    add(Vec::Of(&tile.detailVerts[(detail.vertBase + i) * 3]));
+  }
+  if (level) return Surface::Relief::kLevel;
+  return plane ? Surface::Relief::kSloping : Surface::Relief::kUneven;
+}
+
+// The part of `edge`, which lies on the side of a tile, that the polygon across that side shares.
+// Detour keeps this only to a 255th of the edge, which would let paths cut into walls.
+Portal SharedPart(Portal edge, int side, const dtMeshTile& tile, const dtPoly& across) {
+  const auto along = [&](Vec p) { return side % 4 == 0 ? p.z : p.x; };
+  const float length = along(edge.right) - along(edge.left);
+  float first = 1;
+  float last = 0;
+  for (int i = 0; i < across.vertCount && length != 0; ++i) {
+    if (across.neis[i] != (DT_EXT_LINK | ((side + 4) % 8))) continue;
+    for (const int end : {i, i + 1}) {
+      const float t = (along(VertexOf(tile, across, end)) - along(edge.left)) / length;
+      first = std::min(first, t);
+      last = std::max(last, t);
+    }
+  }
+  if (first > last) return edge;
+  return {first > 0 ? Lerp(edge.left, edge.right, first) : edge.left,
+          last < 1 ? Lerp(edge.left, edge.right, last) : edge.right};
+}
+
+}  // namespace
+
+absl::StatusOr<Surface> Surface::Join(TileSet set, const Frame& frame,
+                                      std::vector<LinkSettings>& links) {
+  Surface surface;
+  JERBOA_RETURN_IF_ERROR(surface.AddTiles(std::move(set)));
+  surface.NumberPolygons();
+  // Detour looks at every place for a tile that a box covers, filled or not.
+  const Vec size = surface.bounds_.max - surface.bounds_.min;
+  const dtNavMeshParams& params = *surface.detour_->getParams();
+  if ((size.x / params.tileWidth + 1) * (size.z / params.tileHeight + 1) > 1 << kReferenceBits) {
+    return absl::InvalidArgumentError("the tiles are too small for the area that they span");
+  }
+  surface.ListArcs();
+  surface.ListLinks(frame, links);
+
+  double farthest = 0;
+  for (const Point& p : {frame.Out(surface.bounds_.min), frame.Out(surface.bounds_.max)}) {
+    farthest = std::max({farthest, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+  }
+  surface.tolerance_ = 1e-3 + 2 * farthest * std::numeric_limits<float>::epsilon();
+  return surface;
+}
+
+absl::Status Surface::AddTiles(TileSet set) {
+  const auto sound_side = [](float side) { return side >= 0.01F && side <= 4 * kMaxCoordinate; };
+  const float far = 2 * kMaxCoordinate;
+  if (!sound_side(set.tile_width) || !sound_side(set.tile_depth) ||
+      !Bounds{{-far, -far, -far}, {far, far, far}}.Contains(set.origin)) {
+    return absl::InvalidArgumentError("the origin or size of the tiles is damaged");
+  }
+  tiles_ = std::move(set.tiles);
+  if (tiles_.empty()) return absl::InvalidArgumentError("no walkable surface: there are no tiles");
+
+  dtNavMeshParams params{{set.origin.x, set.origin.y, set.origin.z}, set.tile_width, set.tile_depth};
+  dtMeshHeader header{};
+  for (size_t i = 0; i < tiles_.size(); ++i) {
+    if (const absl::Status status = CheckTile(tiles_[i]); !status.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat("tile ", i, ": ", status.message()));
+    }
+    std::memcpy(&header, tiles_[i].data(), sizeof(header));
+    params.maxPolys = std::max(params.maxPolys, header.polyCount);
+  }
+  body_ = {header.walkableRadius, std::max(header.walkableHeight, 0.01F), header.walkableClimb};
+  // One spare bit keeps Detour from shifting by the whole width of a reference.
+  params.maxPolys = std::max(params.maxPolys, 2);
+  if (std::bit_ceil(tiles_.size()) * std::bit_ceil<size_t>(params.maxPolys) > 1 << kReferenceBits) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        tiles_.size(), " tiles of up to ", params.maxPolys,
+        " polygons do not fit Detour's 22 bits; raise cell_size or tile_size, or split the level"));
+  }
+  params.maxTiles = static_cast<int>(tiles_.size());
+
+  detour_ = std::make_shared<dtNavMesh>();
+  if (dtStatusFailed(detour_->init(&params))) {
+    return absl::ResourceExhaustedError("Detour has no room for the tiles");
+  }
+  for (size_t i = 0; i < tiles_.size(); ++i) {
+    if (dtStatusFailed(detour_->addTile(reinterpret_cast<unsigned char*>(tiles_[i].data()),
+                                        static_cast<int>(tiles_[i].size()), 0, 0, nullptr))) {
+      return absl::InvalidArgumentError(absl::StrCat("tile ", i, ": another is in its place"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void Surface::NumberPolygons() {
+  for (int t = 0; t < detour().getMaxTiles(); ++t) {
+    const dtMeshTile& tile = *detour().getTile(t);
+    first_polygon_.push_back(polygons_.size());
+    for (int i = 0; i < tile.header->offMeshBase; ++i) {
+      const dtPoly& source = tile.polys[i];
+      Polygon& polygon = polygons_.emplace_back();
+      polygon.ref = detour().getPolyRefBase(&tile) | i;
+      polygon.terrain = IsDisabled(source) ? kDisabled : source.getArea();
+      polygon.first_corner = corners_.size();
+      for (int k = 0; k < source.vertCount; ++k) {
+        bounds_.Add(corners_.emplace_back(VertexOf(tile, source, k)));
+      }
+      polygon.relief = ReliefOf(tile, i, std::span(corners_).last(source.vertCount));
+    }
+    for (int i = 0; i < tile.header->detailVertCount; ++i) {
+      bounds_.Add(Vec::Of(&tile.detailVerts[i * 3]));
+    }
+  }
+  polygons_.push_back({.first_corner = static_cast<uint32_t>(corners_.size())});
+  polygons_.shrink_to_fit();
+  corners_.shrink_to_fit();
+}
+
+void Surface::ListArcs() {
+  walking_nodes_ = polygon_count();
+  absl::flat_hash_map<std::pair<uint32_t, int>, uint32_t> side_nodes;
+  for (uint32_t p = 0; p < polygon_count(); ++p) {
+    polygons_[p].first_arc = arcs_.size();
+    const dtMeshTile* tile = nullptr;
+    const dtPoly* source = nullptr;
+    detour_->getTileAndPolyByRefUnsafe(polygons_[p].ref, &tile, &source);
+    for (unsigned i = source->firstLink; i != DT_NULL_LINK; i = tile->links[i].next) {
+      const dtLink& link = tile->links[i];
+      const dtMeshTile* next_tile = nullptr;
+      const dtPoly* next = nullptr;
+      detour_->getTileAndPolyByRefUnsafe(link.ref, &next_tile, &next);
+      if (next->getType() != DT_POLYTYPE_GROUND) continue;
+
+      Portal portal{VertexOf(*tile, *source, link.edge), VertexOf(*tile, *source, link.edge + 1)};
+      Arc arc{(portal.left + portal.right) * 0.5F, PolygonOf(link.ref), PolygonOf(link.ref)};
+      if (link.side != kNoSide) {
+        arc.middle = Lerp(portal.left, portal.right, static_cast<float>(link.bmin + link.bmax) / 510);
+        portal = SharedPart(portal, link.side, *next_tile, *next);
+      }
+      if (link.side != kNoSide && link.side != 0) {
+        const auto [entry, added] = side_nodes.try_emplace({arc.polygon, link.side}, walking_nodes_);
+        walking_nodes_ += added ? 1 : 0;
+        arc.node = entry->second;
+      }
+      arcs_.push_back(arc);
+      portals_.push_back(portal);
+    }
+  }
+  polygons_.back().first_arc = arcs_.size();
+  arcs_.shrink_to_fit();
+  portals_.shrink_to_fit();
+}
+
+void Surface::ListLinks(const Frame& frame, std::vector<LinkSettings>& links) const {
+  for (int t = 0; t < detour().getMaxTiles(); ++t) {
+    const dtMeshTile& tile = *detour().getTile(t);
+    for (const auto& link : std::span(tile.offMeshCons, tile.header->offMeshConCount)) {
+      if (IsDisabled(tile.polys[link.poly])) continue;
+      links.push_back({.id = absl::StrCat(link.userId),
+                       .from = frame.Out(Vec::Of(link.pos)),
+                       .to = frame.Out(Vec::Of(link.pos + 3)),
+                       .two_way = (link.flags & DT_OFFMESH_CON_BIDIR) != 0,
+                       .terrain = tile.polys[link.poly].getArea(),
+                       .snap_radius = link.rad});
+    }
+  }
+}
+
+void Surface::SetHops(std::vector<Hop> hops) {
+  hops_ = std::move(hops);
+  std::ranges::stable_sort(hops_, {}, [](const Hop& hop) { return hop.from.polygon; });
+  uint32_t next = 0;
+  for (uint32_t p = 0; p < polygons_.size(); ++p) {
+    polygons_[p].first_hop = next;
+    while (next < hops_.size() && hops_[next].from.polygon == p) ++next;
+  }
+}
+
+Outline Surface::OutlineOf(uint32_t p) const {
+  Outline outline;
+  for (const Vec corner : corners(p)) outline.corners[outline.size++] = corner;
+  return outline;
+}
+
+uint32_t Surface::PolygonOf(uint32_t ref) const {
+  return first_polygon_[detour_->decodePolyIdTile(ref)] + detour_->decodePolyIdPoly(ref);
+}
+
+size_t Surface::Bytes() const {
+  size_t bytes = sizeof(dtNavMesh) + std::span(polygons_).size_bytes() +
+                 std::span(corners_).size_bytes() + std::span(arcs_).size_bytes() +
+                 std::span(portals_).size_bytes() + std::span(hops_).size_bytes();
+  for (const std::string& tile : tiles_) bytes += sizeof(dtMeshTile) + tile.size();
+  return bytes;
+}
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/navmesh/mesh_geometry.h"
+#include "maps/navmesh/mesh_settings.h"
+#include "maps/navmesh/tile_set.h"
+
+class dtNavMesh;
+
+namespace jerboa::navmesh {
+
+inline constexpr uint32_t kNone = ~uint32_t{0};
+
+// A point on a polygon.
+struct Spot {
+  uint32_t polygon = kNone;
+  Vec at;
+
+  explicit operator bool() const { return polygon != kNone; }
+};
+
+// The stretch of edge that two polygons share, as seen on leaving one.
+struct Portal {
+  Vec left;
+  Vec right;
+};
+
+// One direction of an off-mesh link.
+struct Hop {
+  Spot from;
+  Spot to;
+  float cost = 0;     // Before the terrain's rate.
+  uint32_t link = 0;  // An index into NavMesh::links.
+  uint8_t terrain = 0;
+};
+
+// Where one body can walk: Detour's joined tiles, and their polygons numbered from 0 with the ways
+// between them in flat arrays. Immutable once its hops are set.
+class Surface {
+ public:
+  // The terrain of a polygon that its file has switched off.
+  static constexpr uint8_t kDisabled = kMaxTerrains;
+
+  enum class Relief : uint8_t { kLevel, kSloping, kUneven };
+
+  struct Polygon {
+    uint32_t ref = 0;  // Detour's name for it.
+    uint32_t first_arc = 0;
+    uint32_t first_hop = 0;
+    uint32_t first_corner = 0;
+    uint8_t terrain = 0;
+    Relief relief = Relief::kLevel;
+  };
+
+  // A way into a neighbour. As in Detour, a polygon is a separate search node for each side of its
+  // tile that it can be entered from.
+  struct Arc {
+    Vec middle;  // Of the portal.
+    uint32_t polygon = 0;
+    uint32_t node = 0;
+  };
+
+  // Checks the tiles and joins them. The links that they hold are appended to `links`.
+  static absl::StatusOr<Surface> Join(TileSet set, const Frame& frame,
+                                      std::vector<LinkSettings>& links);
+
+  void SetHops(std::vector<Hop> hops);
+
+  uint32_t polygon_count() const { return polygons_.size() - 1; }
+  // Polygon p's arcs and hops end where those of p + 1 begin; there is a spare for the last.
+  const Polygon& polygon(uint32_t p) const { return polygons_[p]; }
+  const Arc& arc(uint32_t a) const { return arcs_[a]; }
+  const Portal& portal(uint32_t a) const { return portals_[a]; }
+  std::span<const Hop> hops() const { return hops_; }
+  std::span<const Vec> corners(uint32_t p) const {
+    return {corners_.data() + polygons_[p].first_corner,
+            corners_.data() + polygons_[p + 1].first_corner};
+  }
+  Outline OutlineOf(uint32_t p) const;
+
+  // Search nodes are numbered below this: the polygons, their other sides, and last the hops.
+  uint32_t node_count() const { return walking_nodes_ + hops_.size(); }
+  uint32_t NodeOfHop(uint32_t hop) const { return walking_nodes_ + hop; }
+
+  const dtNavMesh& detour() const { return *detour_; }
+  uint32_t PolygonOf(uint32_t ref) const;
+
+  const Body& body() const { return body_; }  // Less its slope, which tiles do not record.
+  const Bounds& bounds() const { return bounds_; }
+  // Points this close are the same: it covers their rounding to floats in the map's coordinates.
+  float tolerance() const { return tolerance_; }
+  size_t tile_count() const { return tiles_.size(); }
+  size_t Bytes() const;
+
+ private:
+  Surface() = default;
+
+  absl::Status AddTiles(TileSet set);
+  void NumberPolygons();
+  void ListArcs();
+  void ListLinks(const Frame& frame, std::vector<LinkSettings>& links) const;
+
+  std::vector<std::string> tiles_;  // Detour points into these.
+  std::shared_ptr<dtNavMesh> detour_;
+  std::vector<uint32_t> first_polygon_;  // Of each tile.
+  std::vector<Polygon> polygons_;
+  std::vector<Vec> corners_;
+  std::vector<Arc> arcs_;
+  std::vector<Portal> portals_;  // One for each arc.
+  std::vector<Hop> hops_;
+  uint32_t walking_nodes_ = 0;
+  Body body_;
+  Bounds bounds_;
+  float tolerance_ = 0;
+};
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,171 @@
+#include "maps/navmesh/tile_check.h"
+
+#include <recastnavigation/DetourNavMesh.h>
+
+#include <cstring>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "maps/navmesh/mesh_geometry.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+constexpr int kMaxTileNumber = 1 << 28;
+constexpr int kMaxTileLayer = 255;
+constexpr int kMaxTileItems = 0xffff;  // Vertices and polygons are numbered in 16 bits.
+constexpr size_t kWideLinkBytes = 16;  // A dtLink with DT_POLYREF64.
+
+using DetailTriangle = std::array<uint8_t, 4>;  // Three vertices, then the flags of its edges.
+
+// False for NaN too.
+bool IsNear(float v) { return std::abs(v) <= 2 * kMaxCoordinate; }
+bool IsNear(Vec v) { return IsNear(v.x) && IsNear(v.y) && IsNear(v.z); }
+bool IsSize(float v) { return v >= 0 && IsNear(v); }
+
+// A tile's arrays, copied out because the file need not have aligned them.
+struct TileParts {
+  dtMeshHeader header{};
+  std::vector<Vec> vertices;
+  std::vector<dtPoly> polygons;
+  std::vector<dtPolyDetail> details;
+  std::vector<Vec> detail_vertices;
+  std::vector<DetailTriangle> detail_triangles;
+  std::vector<dtBVNode> tree;
+  std::vector<dtOffMeshConnection> connections;
+};
+
+bool HeaderIsSound(const dtMeshHeader& h) {
+  const auto within = [](int v, int min, int max) { return v >= min && v <= max; };
+  const Bounds bounds{Vec::Of(h.bmin), Vec::Of(h.bmax)};
+  return within(h.x, -kMaxTileNumber, kMaxTileNumber) &&
+         within(h.y, -kMaxTileNumber, kMaxTileNumber) && within(h.layer, 0, kMaxTileLayer) &&
+         within(h.polyCount, 1, kMaxTileItems) && within(h.vertCount, 3, kMaxTileItems) &&
+         within(h.offMeshBase, 1, h.polyCount) && h.detailMeshCount == h.offMeshBase &&
+         h.offMeshConCount == h.polyCount - h.offMeshBase && h.maxLinkCount > 0 &&
+         h.detailVertCount >= 0 && h.detailTriCount >= 0 && h.bvNodeCount >= 0 &&
+         IsSize(h.walkableHeight) && IsSize(h.walkableRadius) && IsSize(h.walkableClimb) &&
+         IsNear(bounds.min) && IsNear(bounds.max) && bounds.Contains(bounds.min) &&
+         h.bvQuantFactor > 0 && h.bvQuantFactor <= 1000;
+}
+
+size_t TileBytes(const dtMeshHeader& h, size_t link_bytes) {
+  return sizeof(h) + sizeof(Vec) * h.vertCount + sizeof(dtPoly) * h.polyCount +
+         link_bytes * h.maxLinkCount + sizeof(dtPolyDetail) * h.detailMeshCount +
+         sizeof(Vec) * h.detailVertCount + sizeof(DetailTriangle) * h.detailTriCount +
+         sizeof(dtBVNode) * h.bvNodeCount + sizeof(dtOffMeshConnection) * h.offMeshConCount;
+}
+
+// The tile must be of the size that its header gives.
+TileParts SplitTile(std::string_view tile, const dtMeshHeader& h) {
+  TileParts parts{h};
+  const char* next = tile.data() + sizeof(h);
+  const auto take = [&]<class T>(std::vector<T>& items, int count) {
+    if (count == 0) return;
+    items.resize(count);
+    std::memcpy(items.data(), next, sizeof(T) * count);
+    next += sizeof(T) * count;
+  };
+  take(parts.vertices, h.vertCount);
+  take(parts.polygons, h.polyCount);
+  next += sizeof(dtLink) * h.maxLinkCount;  // Detour writes these afresh.
+  take(parts.details, h.detailMeshCount);
+  take(parts.detail_vertices, h.detailVertCount);
+  take(parts.detail_triangles, h.detailTriCount);
+  take(parts.tree, h.bvNodeCount);
+  take(parts.connections, h.offMeshConCount);
+  return parts;
+}
+
+bool PolygonIsSound(const TileParts& parts, int index) {
+  const dtPoly& polygon = parts.polygons[index];
+  const bool ground = index < parts.header.offMeshBase;
+  if (polygon.getType() != (ground ? DT_POLYTYPE_GROUND : DT_POLYTYPE_OFFMESH_CONNECTION) ||
+      polygon.vertCount < (ground ? 3 : 2) ||
+      polygon.vertCount > (ground ? DT_VERTS_PER_POLYGON : 2)) {
+    return false;
+  }
+  for (int i = 0; i < polygon.vertCount; ++i) {
+    const int neighbour = polygon.neis[i];
+    const bool beyond_a_side = (neighbour & ~0b110) == DT_EXT_LINK;
+    const bool inside = neighbour < DT_EXT_LINK && neighbour <= parts.header.offMeshBase;
+    if (polygon.verts[i] >= parts.header.vertCount) return false;
+    if (neighbour != 0 && !(ground && (beyond_a_side || inside))) return false;
+  }
+  return true;
+}
+
+// Detour follows a null pointer if no edge of a polygon's detail is marked as its boundary.
+bool DetailIsSound(const TileParts& parts, int index) {
+  const dtPolyDetail& detail = parts.details[index];
+  if (size_t{detail.vertBase} + detail.vertCount > parts.detail_vertices.size() ||
+      size_t{detail.triBase} + detail.triCount > parts.detail_triangles.size()) {
+    return false;
+  }
+  bool has_boundary = false;
+  for (size_t i = 0; i < detail.triCount; ++i) {
+    const DetailTriangle& triangle = parts.detail_triangles[detail.triBase + i];
+    for (int k = 0; k < 3; ++k) {
+      if (triangle[k] >= parts.polygons[index].vertCount + detail.vertCount) return false;
+      has_boundary |= (dtGetDetailTriEdgeFlags(triangle[3], k) & DT_DETAIL_EDGE_BOUNDARY) != 0;
+    }
+  }
+  return has_boundary;
+}
+
+// A leaf holds a polygon's number, and any other node minus the count of nodes to skip.
+bool TreeIsSound(const TileParts& parts) {
+  for (int64_t i = 0; i < std::ssize(parts.tree); ++i) {
+    const int64_t value = parts.tree[i].i;
+    if (value >= parts.header.offMeshBase || i - value > std::ssize(parts.tree)) return false;
+  }
+  return true;
+}
+
+// What is wrong, or null.
+const char* FaultIn(const TileParts& parts) {
+  const auto near = [](Vec v) { return IsNear(v); };
+  if (!std::ranges::all_of(parts.vertices, near) ||
+      !std::ranges::all_of(parts.detail_vertices, near)) {
+    return "a vertex is not finite, or too far out";
+  }
+  for (int i = 0; i < parts.header.polyCount; ++i) {
+    if (!PolygonIsSound(parts, i)) return "a polygon is damaged";
+    if (i < parts.header.offMeshBase && !DetailIsSound(parts, i)) {
+      return "a polygon's height detail is damaged";
+    }
+  }
+  if (!TreeIsSound(parts)) return "its search tree is damaged";
+  for (const dtOffMeshConnection& link : parts.connections) {
+    if (link.poly < parts.header.offMeshBase || link.poly >= parts.header.polyCount ||
+        !IsNear(Vec::Of(link.pos)) || !IsNear(Vec::Of(link.pos + 3)) || !IsSize(link.rad)) {
+      return "an off-mesh link is damaged";
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+absl::Status CheckTile(std::string_view tile) {
+  dtMeshHeader header{};
+  if (tile.size() < sizeof(header)) return absl::InvalidArgumentError("it is cut short");
+  std::memcpy(&header, tile.data(), sizeof(header));
+  if (header.magic != DT_NAVMESH_MAGIC) return absl::InvalidArgumentError("it is no Detour tile");
+  if (header.version != DT_NAVMESH_VERSION) {
+    return absl::InvalidArgumentError(absl::StrCat("it has Detour's tile version ", header.version,
+                                                   ", and not ", DT_NAVMESH_VERSION));
+  }
+  if (!HeaderIsSound(header)) return absl::InvalidArgumentError("its header is damaged");
+  if (tile.size() == TileBytes(header, kWideLinkBytes)) {
+    return absl::InvalidArgumentError(
+        "it has 64-bit polygon references (DT_POLYREF64); only 32-bit ones are read");
+  }
+  if (tile.size() != TileBytes(header, sizeof(dtLink))) {
+    return absl::InvalidArgumentError("its size does not match its counts");
+  }
+  const char* fault = FaultIn(SplitTile(tile, header));
+  return fault == nullptr ? absl::OkStatus() : absl::InvalidArgumentError(fault);
+}
+
+}  // namespace jerboa::navmesh
