@@ -33,7 +33,7 @@ jerboa_command(route jerboa::picture)
 jerboa_command(maps jerboa::convert jerboa::stubs)
 jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
-jerboa_command(bake jerboa::picture)
+jerboa_command(bake)
 
 jerboa_command(bench)
 

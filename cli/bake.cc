@@ -60,7 +60,8 @@ absl::StatusOr<std::string> SettingsToBake(const LocalMap& level) {
 
 // Goes by a dot name, so that a server that watches the folder never sees half a file.
 absl::Status WriteBakedFile(const std::filesystem::path& file, const std::string& bytes) {
-  const auto staged = file.parent_path() / absl::StrCat(".", file.filename().string(), ".", getpid());
+  const auto staged =
+      file.parent_path() / absl::StrCat(".", file.filename().string(), ".", getpid());
   std::ofstream out(staged, std::ios::binary);
   out << bytes;
   out.close();
@@ -83,7 +84,9 @@ absl::Status RunBake(const BakeFlags& flags) {
   BakeProgressBar bar;
   MapSource source{.file = level.file, .limits = level.limits};
   JERBOA_ASSIGN_OR_RETURN(source.settings, SettingsToBake(level));
-  source.read = [&](const std::string& path) { return ReadFile(path, level.limits.max_file_bytes); };
+  source.read = [&](const std::string& path) {
+    return ReadFile(path, level.limits.max_file_bytes);
+  };
   source.progress = [&](double done) {
     bar.Show(done);
     return true;
@@ -106,7 +109,8 @@ absl::Status RunBake(const BakeFlags& flags) {
 void DefineBake(Command& command) {
   auto& flags = command.Make<BakeFlags>();
   command.Add("level", flags.level.file, "A Wavefront .obj file").Label("FILE").Required();
-  command.Add("-o,--output", flags.output, "Where to write; NAME.navmesh beside the level by default")
+  command
+      .Add("-o,--output", flags.output, "Where to write; NAME.navmesh beside the level by default")
       .Label("FILE");
   flags.level.AddLoadFlags(command);
   command.OnRun([&flags] { return RunBake(flags); });

@@ -63,14 +63,15 @@ bool Race(const char* kind, const Queries& queries, const World& world, PlainDet
                           for (const auto& ends : queries) ours(ends.first, ends.second);
                         }));
     their_time = std::min(their_time, SecondsFor([&] {
-                            for (const auto& ends : queries) detour.FindPath(ends.first, ends.second);
+                            for (const auto& ends : queries)
+                              detour.FindPath(ends.first, ends.second);
                           }));
   }
   const double micros = 1e6 / static_cast<double>(queries.size());
   const bool passed = wrong == 0 && their_time >= our_time * target;
   std::cout << absl::StrFormat("  %-12s %7d %5d %10.2f %10.2f %8.2fx%s\n", kind, queries.size(),
-                               wrong, our_time * micros, their_time * micros,
-                               their_time / our_time, passed ? "" : "  MISSED");
+                               wrong, our_time * micros, their_time * micros, their_time / our_time,
+                               passed ? "" : "  MISSED");
   return passed;
 }
 
@@ -81,7 +82,8 @@ absl::StatusOr<bool> Measure(const std::string& name, const std::string& obj,
   const double bake_time = SecondsFor([&] { bytes = BakeMeshFile(SourceOf(name, obj), report); });
   JERBOA_RETURN_IF_ERROR(bytes.status());
   absl::StatusOr<std::shared_ptr<const World>> world;
-  const double load_time = SecondsFor([&] { world = LoadMeshWorld(SourceOf("a.navmesh", *bytes)); });
+  const double load_time =
+      SecondsFor([&] { world = LoadMeshWorld(SourceOf("a.navmesh", *bytes)); });
   JERBOA_RETURN_IF_ERROR(world.status());
   JERBOA_ASSIGN_OR_RETURN(MeshFile file, ReadMeshFile(*bytes));
   if (file.mesh.offset != Point{}) {

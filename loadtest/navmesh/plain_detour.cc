@@ -34,8 +34,8 @@ PlainDetour::PlainDetour(TileSet set)
   int polygons = 0;
   for (std::string& tile : set_.tiles) {
     dtTileRef ref = 0;
-    mesh_.addTile(reinterpret_cast<unsigned char*>(tile.data()), static_cast<int>(tile.size()), 0, 0,
-                  &ref);
+    mesh_.addTile(reinterpret_cast<unsigned char*>(tile.data()), static_cast<int>(tile.size()), 0,
+                  0, &ref);
     polygons += mesh_.getTileByRef(ref)->header->polyCount;
   }
   // Enough for any search, and no more, as Detour clears a table of this size for each.

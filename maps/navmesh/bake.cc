@@ -45,8 +45,9 @@ absl::Status NothingWalkable(const Level& level, const MeshSettings& settings, s
         "check the up axis (\"up\"), the winding of the faces, and that radius, height and "
         "cell_size suit the level's units";
   }
-  return absl::InvalidArgumentError(absl::StrCat(
-      "no walkable surface", body == 0 ? "" : " for profile " + Excerpt(profile->name), "; ", hint));
+  return absl::InvalidArgumentError(
+      absl::StrCat("no walkable surface", body == 0 ? "" : " for profile " + Excerpt(profile->name),
+                   "; ", hint));
 }
 
 // Sorts the level into tiles, row by row.

@@ -91,8 +91,8 @@ absl::StatusOr<MeshFile> ReadOwnFile(std::string_view bytes) {
   const auto checksum = reader.Read<uint64_t>();
   if (reader.ok() && format != kMeshFormat) {
     return absl::InvalidArgumentError(absl::StrCat("the file has format version ", format,
-                                                   ", and this program reads version ",
-                                                   kMeshFormat, "; bake it again"));
+                                                   ", and this program reads version ", kMeshFormat,
+                                                   "; bake it again"));
   }
   if (!reader.ok() || checksum != ChecksumOf(bytes)) {
     return absl::InvalidArgumentError("the checksum is wrong: the file is cut short or damaged");

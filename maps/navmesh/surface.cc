@@ -102,7 +102,8 @@ absl::Status Surface::AddTiles(TileSet set) {
   tiles_ = std::move(set.tiles);
   if (tiles_.empty()) return absl::InvalidArgumentError("no walkable surface: there are no tiles");
 
-  dtNavMeshParams params{{set.origin.x, set.origin.y, set.origin.z}, set.tile_width, set.tile_depth};
+  dtNavMeshParams params{
+      {set.origin.x, set.origin.y, set.origin.z}, set.tile_width, set.tile_depth};
   dtMeshHeader header{};
   for (size_t i = 0; i < tiles_.size(); ++i) {
     if (const absl::Status status = CheckTile(tiles_[i]); !status.ok()) {
@@ -176,11 +177,13 @@ void Surface::ListArcs() {
       Portal portal{VertexOf(*tile, *source, link.edge), VertexOf(*tile, *source, link.edge + 1)};
       Arc arc{(portal.left + portal.right) * 0.5F, PolygonOf(link.ref), PolygonOf(link.ref)};
       if (link.side != kNoSide) {
-        arc.middle = Lerp(portal.left, portal.right, static_cast<float>(link.bmin + link.bmax) / 510);
+        arc.middle =
+            Lerp(portal.left, portal.right, static_cast<float>(link.bmin + link.bmax) / 510);
         portal = SharedPart(portal, link.side, *next_tile, *next);
       }
       if (link.side != kNoSide && link.side != 0) {
-        const auto [entry, added] = side_nodes.try_emplace({arc.polygon, link.side}, walking_nodes_);
+        const auto [entry, added] =
+            side_nodes.try_emplace({arc.polygon, link.side}, walking_nodes_);
         walking_nodes_ += added ? 1 : 0;
         arc.node = entry->second;
       }

@@ -112,7 +112,9 @@ class TileBaker {
     const float cell = recipe_.cell_size;
     const float rise = recipe_.cell_height;
     const float below = std::floor((extent.min.y - level_.bounds.min.y) / rise) - 1;
-    const auto edge = [&](int tile) { return static_cast<float>(tile * recipe_.tile_size - border_); };
+    const auto edge = [&](int tile) {
+      return static_cast<float>(tile * recipe_.tile_size - border_);
+    };
     const Vec low = level_.bounds.min +
                     Vec{edge(job_.x) * cell, (below + 2 * kCellSlack) * rise, edge(job_.z) * cell};
     const int side = recipe_.tile_size + 2 * border_;

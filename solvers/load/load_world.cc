@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "maps/status_macros.h"
 #include "solvers/load/map_files.h"
+#include "solvers/navmesh/mesh_world.h"
 
 namespace jerboa {
 namespace {
@@ -94,7 +95,7 @@ class DiskReader {
 absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) try {
   const std::string_view extension = MapExtension(source.file);
   if (extension == ".obj" || extension == ".navmesh") {
-    return absl::UnimplementedError("navmeshes");  // LoadMeshWorld(source)
+    return LoadMeshWorld(source);
   }
   if (extension == ".map" || extension == ".tmx" || extension == ".tmj" || extension == ".json") {
     return absl::UnimplementedError("grids");  // LoadGridWorld(source)

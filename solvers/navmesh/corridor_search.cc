@@ -24,7 +24,8 @@ class CorridorSearch {
         targets_(scene.scratch.targets),
         start_(start),
         scale_(kEstimateScale * mover_.lowest_rate) {
-    std::ranges::sort(targets_, {}, [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
+    std::ranges::sort(targets_, {},
+                      [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
     for (const Target& target : targets_) goal_box_.Add(target.spot.at);
     ceiling_ = kEstimateScale * CostByCheapLink(mover_, goal_box_);
     if (ceiling_ > max_cost) max_length_ = max_cost / scale_;
@@ -83,7 +84,8 @@ class CorridorSearch {
   bool IsTooFar(uint32_t arc) const {
     const Vec middle = surface_.arc(arc).middle;
     const Portal& portal = surface_.portal(arc);
-    const float slack = std::max(PlanDistance(middle, portal.left), PlanDistance(middle, portal.right));
+    const float slack =
+        std::max(PlanDistance(middle, portal.left), PlanDistance(middle, portal.right));
     return PlanDistance(start_.at, middle) + PlanDistance(middle, goal_box_.Clamp(middle)) >
            max_length_ + 2 * slack;
   }

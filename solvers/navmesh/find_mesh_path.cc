@@ -112,7 +112,8 @@ class MeshPathFinder {
     float aim_distance = kInfinity;
     for (uint32_t i = 0; i < goals_.size() && (i == 0 || scene_.Poll()); ++i) {
       Spot spot = Place(goals_[i]);
-      const Outcome why = spot ? Outcome::kUnreachable : scene_.Refusal(goals_[i], Outcome::kGoalBlocked);
+      const Outcome why =
+          spot ? Outcome::kUnreachable : scene_.Refusal(goals_[i], Outcome::kGoalBlocked);
       if (spot && !MayReach(spot.polygon)) spot = {};
       if (!spot && query_.range) spot = NearestReachable(goals_[i], Amount(query_.range->max));
       if (spot) targets_.push_back({spot, i});
@@ -193,7 +194,8 @@ class MeshPathFinder {
       const bool walked = i > 0 && steps_[i].hop == kNone;
       double first = kInfinity;
       for (uint32_t g = 0; g < goals_.size(); ++g) {
-        const double t = EntryIntoSphere(steps_[walked ? i - 1 : i].at, steps_[i].at, goals_[g], radius);
+        const double t =
+            EntryIntoSphere(steps_[walked ? i - 1 : i].at, steps_[i].at, goals_[g], radius);
         if (t < first) {
           first = t;
           goal = g;
@@ -228,7 +230,8 @@ class MeshPathFinder {
     for (const Step& step : steps_) {
       if (step.hop != kNone) {
         const uint32_t link = scene_.surface.hops()[step.hop].link;
-        path_.links.push_back({static_cast<uint32_t>(path_.points.size() - 1), scene_.mesh.links[link].id});
+        path_.links.push_back(
+            {static_cast<uint32_t>(path_.points.size() - 1), scene_.mesh.links[link].id});
       }
       path_.points.push_back(frame_.Out(step.at));
     }

@@ -92,7 +92,8 @@ class StringPuller {
             std::min(stretch / surface_.body().height, float{kMaxSamplesPerPolygon}));
       }
       for (int i = 1; i <= samples; ++i) {
-        Vec at = Lerp(from.at, to, done + (t - done) * static_cast<float>(i) / static_cast<float>(samples));
+        Vec at = Lerp(from.at, to,
+                      done + (t - done) * static_cast<float>(i) / static_cast<float>(samples));
         at.y = scene_.locator.Height(polygon, at);
         steps_.push_back({at, scene_.mover.RateOn(polygon)});
       }

@@ -32,9 +32,9 @@ void AddDoorFigures(const NavMesh& mesh, const Surface& surface, const ShutSet& 
   for (const auto& [id, box] : mesh.doors) {
     Figure door{.kind = "door", .id = id, .filled = true};
     locator.ForEachIn(box, [&](uint32_t polygon) { door.shut |= shut.Contains(polygon); });
-    for (const Vec corner : {box.min, Vec{box.min.x, box.min.y, box.max.z},
-                             Vec{box.max.x, box.min.y, box.max.z},
-                             Vec{box.max.x, box.min.y, box.min.z}}) {
+    for (const Vec corner :
+         {box.min, Vec{box.min.x, box.min.y, box.max.z}, Vec{box.max.x, box.min.y, box.max.z},
+          Vec{box.max.x, box.min.y, box.min.z}}) {
       door.points.push_back(mesh.frame.Out(corner));
     }
     figures.push_back(std::move(door));

@@ -47,8 +47,12 @@ class Strip {
   }
 
  private:
-  double Along(Vec p) const { return (double{p.x} - start_.x) * x_ + (double{p.z} - start_.z) * z_; }
-  double Aside(Vec p) const { return (double{p.x} - start_.x) * z_ - (double{p.z} - start_.z) * x_; }
+  double Along(Vec p) const {
+    return (double{p.x} - start_.x) * x_ + (double{p.z} - start_.z) * z_;
+  }
+  double Aside(Vec p) const {
+    return (double{p.x} - start_.x) * z_ - (double{p.z} - start_.z) * x_;
+  }
 
   Vec start_;
   double half_width_;
@@ -68,7 +72,8 @@ Spot StepCloser(Scene& scene, Spot from, Vec goal) {
       return {scene.nodes[i].polygon, closest};
     }
     scene.FloodFrom(i, [&](const Portal& portal) {
-      return PlanDistance(NearestOnSegment(portal.left, portal.right, from.at), from.at) <= tolerance;
+      return PlanDistance(NearestOnSegment(portal.left, portal.right, from.at), from.at) <=
+             tolerance;
     });
   }
   return {};
