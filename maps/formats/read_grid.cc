@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "maps/formats/grid_settings.h"
 #include "maps/formats/moving_ai.h"
+#include "maps/formats/tiled/read_tiled.h"
 #include "maps/json_reader.h"
 #include "maps/status_macros.h"
 
@@ -26,11 +28,17 @@ absl::StatusOr<GridData> FinishGrid(const Json& settings, GridData grid) {
 }  // namespace
 
 absl::StatusOr<GridData> ReadGrid(const MapSource& source) {
-  JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
   const Json settings = Json::ParseSettings(source.settings);
   GridData grid;
   JERBOA_RETURN_IF_ERROR(ReadGridRules(settings, grid));
-  JERBOA_RETURN_IF_ERROR(ReadMovingAi(text, source.file, source.limits, grid));
+  const auto ends_in = [&](const char* end) { return absl::EndsWithIgnoreCase(source.file, end); };
+  if (ends_in(".tmx") || ends_in(".tmj") || ends_in(".json")) {
+    JERBOA_RETURN_IF_ERROR(ReadTiled(source, settings["tiled"], grid));
+  } else {
+    if (settings["tiled"].present()) settings["tiled"].Fail("only a Tiled map takes this key");
+    JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
+    JERBOA_RETURN_IF_ERROR(ReadMovingAi(text, source.file, source.limits, grid));
+  }
   return FinishGrid(settings, std::move(grid));
 }
 

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <pugixml.hpp>
+#include <set>
+#include <string>
+
+#include "maps/formats/tiled/files.h"
+#include "maps/grid/grid_data.h"
+#include "maps/json_reader.h"
+
+namespace jerboa {
+
+// What a layer, a tile or an object says of the cells that it covers.
+struct TiledTraits {
+  std::optional<bool> collides;
+  uint8_t symbol = 0;  // Its terrain, or 0 if it gives none.
+
+  // These traits, with `base` filling in what they leave unsaid.
+  TiledTraits Over(const TiledTraits& base) const {
+    return {collides ? collides : base.collides, symbol != 0 ? symbol : base.symbol};
+  }
+};
+
+// The conventions by which games mark walls in Tiled, as the "tiled" settings amend them.
+class TiledRules {
+ public:
+  // Complains of bad settings to `settings`, and of bad properties to `files`. Each cost is given a
+  // symbol of its own, beyond ASCII, in the profiles of `grid`.
+  TiledRules(const Json& settings, TiledFiles& files, GridData& grid);
+
+  // By its class and its properties, and for a layer or group by its name too.
+  TiledTraits TraitsOf(pugi::xml_node node);
+
+  // Whether a layer or group of this name holds walls.
+  bool IsCollisionLayer(const std::string& name);
+
+  // Whether the first tile of a tileset is a wall in such a layer. By convention it is an eraser.
+  bool first_tile_blocks() const { return first_tile_blocks_; }
+  // Whether shapes from Tiled's collision editor make a wall of their tile.
+  bool tile_shapes_block() const { return tile_shapes_block_; }
+
+  // At the end: a layer that the settings name must have been met, and anything else should.
+  void CheckAllWereMet();
+
+ private:
+  std::map<std::string, uint8_t> ReadTerrainNames(const Json& names);
+  uint8_t SymbolForCost(double cost);
+
+  Json settings_;
+  TiledFiles& files_;
+  GridData& grid_;
+  std::map<double, uint8_t> cost_symbols_;
+  // Names are kept in lower case.
+  std::set<std::string> collision_layers_;
+  std::string collision_property_;
+  std::string collision_class_;
+  std::string cost_property_;
+  std::map<std::string, uint8_t> layer_terrain_;
+  std::map<std::string, uint8_t> class_terrain_;
+  bool first_tile_blocks_;
+  bool tile_shapes_block_;
+  std::set<std::string> layers_met_;
+  std::set<std::string> classes_met_;
+  std::set<std::string> properties_met_;
+};
+
+}  // namespace jerboa

@@ -1,0 +1,6 @@
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
+
+jerboa_test(formats
+  SOURCES moving_ai_test.cc settings_test.cc tiled_samples_test.cc tiled_test.cc
+  LIBRARIES jerboa::maps ZLIB::ZLIB zstd::libzstd_shared)
