@@ -34,7 +34,7 @@ class Navigator {
 
   virtual void Cancel(NpcId npc) = 0;
 
-  // Grows whenever earlier paths may have become wrong: a door moved, or the map was reloaded.
+  // Changes whenever earlier paths may have become wrong: a door moved, or the map was reloaded.
   virtual uint64_t MapChanges() const = 0;
 };
 

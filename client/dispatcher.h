@@ -1,0 +1,144 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <queue>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/client.h"
+#include "client/instance_log.h"
+#include "client/transport.h"
+
+namespace jerboa {
+
+// A query on its way. The game's thread hands it over at Flush, and gets it back finished.
+struct PendingQuery {
+  v1::Query query;
+  std::string route;
+  std::chrono::milliseconds timeout{0};
+  ClientClock::time_point flushed;
+  Reply reply;
+
+  std::function<void(Reply&)> on_reply;  // The game's thread's throughout.
+  std::atomic<bool> withdrawn = false;   // Set by the game's thread at any time.
+
+  // The rest is the dispatcher's.
+  bool finished = false;
+  uint64_t revision = 0;  // Of its instance, that it must see; 0 if that is not this client's.
+  uint64_t sync = 0;      // Instance::syncs when it was last cleared to go.
+  int resends = 0;
+  absl::Status last_failure;
+
+  bool live() const { return !finished && !withdrawn.load(std::memory_order_relaxed); }
+  ClientClock::time_point deadline() const { return flushed + timeout; }
+};
+using QueryPtr = std::shared_ptr<PendingQuery>;
+
+// What the game's thread gives the dispatcher at a Flush.
+struct Outbound {
+  std::vector<InstanceChange> changes;
+  std::vector<QueryPtr> queries;
+};
+
+// What comes back.
+struct Inbound {
+  struct Verdict {
+    InstanceName name;
+    uint64_t revision;
+    absl::Status status;
+  };
+
+  std::vector<QueryPtr> finished;
+  std::vector<Verdict> verdicts;
+};
+
+// The client's network thread, less the thread: it batches, retries, enforces deadlines, and holds
+// each query back until the server has the revision of the instance that it must see.
+class Dispatcher {
+ public:
+  Dispatcher(ClientOptions options, Transport& transport);
+
+  void Accept(Outbound outbound);
+
+  // Fails what is overdue and starts the calls that can start. Gives the time by which to call it
+  // again, if no call has ended sooner.
+  ClientClock::time_point Pump();
+
+  Inbound TakeInbound() { return std::exchange(inbound_, {}); }
+  const ClientStats& stats() const { return stats_; }
+
+  // After Pump: whether every query is finished and every change settled.
+  bool idle() const { return deadlines_.empty() && unsettled_ == 0; }
+
+ private:
+  struct Instance {
+    InstanceLog log;
+    uint64_t held = 0;     // The revision that the server is believed to have; 0 for none.
+    uint64_t syncs = 0;    // Calls that have succeeded.
+    bool syncing = false;  // In a lane's queue, in a call, or resting.
+    ClientClock::duration backoff{0};
+    std::vector<QueryPtr> waiting;
+    absl::Status last_failure;
+    ClientClock::time_point refused_until;  // Until then, queries get `last_failure` at once.
+  };
+  using Instances = std::map<InstanceName, Instance>;
+
+  // The traffic of one routing key, which backs off as one.
+  struct Lane {
+    std::deque<Instances::iterator> instances;
+    std::deque<QueryPtr> queries;
+    size_t calls = 0;
+    bool instances_turn = false;
+    ClientClock::duration backoff{0};
+    ClientClock::time_point resume_at;
+    absl::Status last_failure;
+  };
+  using Lanes = std::map<std::string, Lane>;
+
+  struct Batch;
+
+  Instances::iterator InstanceOf(PendingQuery& query);
+  void Route(QueryPtr query);
+  void Finish(const QueryPtr& query, absl::StatusOr<v1::Answer> answer);
+  void Expire(const QueryPtr& query);
+  // Doubles `backoff`, within its bounds, and gives the time to try again.
+  ClientClock::time_point Lengthen(ClientClock::duration& backoff);
+  void BackOff(Lane& lane, const absl::Status& failure);
+  // Starts a call, and keeps the lane's count of calls and its back-off.
+  void Start(Lanes::iterator lane, Transport::Call call);
+
+  void SendBatch(Lanes::iterator lane);
+  void OnBatch(Lane& lane, Batch& batch, const absl::Status& status);
+  // Takes a server's word that it lacks the query's instance. False if we cannot help that.
+  bool Resend(Lane& lane, PendingQuery& query, const absl::Status& error);
+
+  void Sync(Instances::iterator instance);
+  void SendInstance(Lanes::iterator lane);
+  void OnInstance(Instances::iterator entry, Transport::Method method, uint64_t revision,
+                  const absl::Status& status);
+
+  struct Later {
+    bool operator()(const QueryPtr& a, const QueryPtr& b) const {
+      return a->deadline() > b->deadline();
+    }
+  };
+
+  ClientOptions options_;
+  Transport& transport_;
+  std::minstd_rand jitter_;
+  Instances instances_;
+  size_t unsettled_ = 0;  // Instances that are syncing.
+  std::multimap<ClientClock::time_point, Instances::iterator> resting_;
+  Lanes lanes_;  // Those with anything queued or in flight.
+  std::priority_queue<QueryPtr, std::vector<QueryPtr>, Later> deadlines_;
+  Inbound inbound_;
+  ClientStats stats_;
+};
+
+}  // namespace jerboa
