@@ -135,11 +135,16 @@ Json Json::operator[](std::string_view key) const {
 
 std::vector<Json> Json::Items() const {
   std::vector<Json> items;
-  if (!present() || !Expect(is_array(), "a list")) return items;
-  items.reserve(ValueAt(value_).size());
-  for (const Value& item : ValueAt(value_)) items.push_back({document_, &item, nullptr, ""});
+  items.reserve(size());
+  for (size_t i = 0; i < size(); ++i) items.push_back(Item(i));
   return items;
 }
+
+size_t Json::size() const {
+  return present() && Expect(is_array(), "a list") ? ValueAt(value_).size() : 0;
+}
+
+Json Json::Item(size_t index) const { return {document_, &ValueAt(value_)[index], nullptr, ""}; }
 
 std::vector<std::pair<std::string, Json>> Json::Members() const {
   std::vector<std::pair<std::string, Json>> members;

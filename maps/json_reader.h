@@ -40,6 +40,8 @@ class Json {
   // These treat an absent value as empty, and complain of any other type than their own.
   Json operator[](std::string_view key) const;
   std::vector<Json> Items() const;
+  size_t size() const;            // Of a list, which with Item needs no copy of a long one.
+  Json Item(size_t index) const;  // `index` must be below size().
   std::vector<std::pair<std::string, Json>> Members() const;  // Sorted by key.
   const Json& AllowOnly(std::initializer_list<std::string_view> keys) const;
 
