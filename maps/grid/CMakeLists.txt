@@ -1,7 +1,11 @@
 jerboa_add_sources(maps
   bitmap.cc
+  corner_graph.cc
+  corner_landmarks.cc
+  corners.cc
   grid_layer.cc
   grid_map.cc
   grid_patch.cc
+  jump_table.cc
   regions.cc
   symbol_grid.cc)

@@ -134,6 +134,20 @@ void GridLayer::NoteCosts(std::span<const uint8_t> present) {
               profile_.diagonal_cost == std::numbers::sqrt2;
 }
 
+bool GridLayer::IsClear(Cell from, Direction direction, int32_t steps) const {
+  if (!IsDiagonal(direction)) {
+    const bool level = kStepY[direction] == 0;
+    const Bitmap& lines = level ? rows_ : columns_;
+    const Cell cell = level ? from : Cell{from.y, from.x};
+    return steps ==
+           (direction < kWest ? lines.RunAfter<1>(cell, steps) : lines.RunAfter<-1>(cell, steps));
+  }
+  for (; steps > 0; --steps, from = Step(from, direction)) {
+    if ((MovesFrom(from) >> direction & 1) == 0) return false;
+  }
+  return true;
+}
+
 Box GridLayer::AnchorsTouching(const Box& box) const {
   const int32_t back = profile_.size - 1;
   return bounds_.Intersect({{box.min.x - back, box.min.y - back}, box.max});

@@ -55,6 +55,9 @@ class GridLayer {
   // The legal single steps from a cell of the map.
   DirectionSet MovesFrom(Cell cell) const { return moves_[rows_.Around(cell)]; }
 
+  // Whether so many steps in one direction from a free cell are all legal.
+  bool IsClear(Cell from, Direction direction, int32_t steps) const;
+
   // The symbol that sets the cost of entering a free cell: the dearest under the mover.
   uint8_t TerrainAt(Cell cell) const { return terrain_->At(cell); }
   double CostAt(Cell cell) const {

@@ -36,8 +36,9 @@ class GridUnits {
             frame_.origin.y + (cell.y + centre_) * frame_.cell_size};
   }
 
-  // The inverse of PointOf, with fractions, for measuring distances in cells.
+  // The inverse of PointOf, for measuring distances in cells. World units keep their fractions.
   Point InCells(const Point& point) const {
+    if (!world_units()) return {std::floor(point.x), std::floor(point.y)};
     return {(point.x - frame_.origin.x) / frame_.cell_size - centre_,
             (point.y - frame_.origin.y) / frame_.cell_size - centre_};
   }

@@ -1,0 +1,99 @@
+#include "maps/grid/corner_landmarks.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "maps/grid/corner_graph.h"
+#include "memory/heap.h"
+
+namespace jerboa {
+namespace {
+
+// Work is counted, not timed, so that a map gets the same landmarks on any machine. The units are
+// about nanoseconds.
+constexpr size_t kWorkPerCell = 70;
+constexpr size_t kWorkPerScanStep = 8;
+constexpr size_t kWorkPerCornerSettled = 50;
+constexpr size_t kWorkPerEdgeRelaxed = 8;
+
+// A search of so few corners is over before landmarks have paid for looking them up.
+constexpr size_t kFewestCorners = 32;
+constexpr size_t kFewestLandmarks = 2;
+
+constexpr uint32_t kUnreached = std::numeric_limits<uint32_t>::max();
+
+// Dijkstra over the corners of `members`, which are one region. False if a distance is too long to
+// keep.
+bool MeasureFrom(const CornerGraph& graph, uint32_t source, std::span<const uint32_t> members,
+                 std::vector<uint32_t>& distance) {
+  constexpr uint64_t kLongest = uint64_t{1} << 30;
+  for (const uint32_t member : members) distance[member] = kUnreached;
+  MemoryBudget unlimited;
+  Heap<uint64_t> heap(unlimited);
+  distance[source] = 0;
+  for (uint64_t key = source; key != Heap<uint64_t>::kNone; key = heap.Pop()) {
+    const auto corner = static_cast<uint32_t>(key);
+    const uint64_t reached = key >> 32;
+    if (reached != distance[corner]) continue;
+    if (reached > kLongest) return false;
+    for (const auto& [to, cost] : graph.EdgesOf(corner)) {
+      if (reached + cost >= distance[to]) continue;
+      distance[to] = static_cast<uint32_t>(reached + cost);
+      if (!heap.Push((reached + cost) << 32 | to)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+CornerLandmarks::CornerLandmarks(const GridLayer& layer, const Corners& corners) {
+  if (corners.count() < kFewestCorners) return;
+  const size_t budget = kWorkPerCell * layer.width() * layer.height();
+  size_t count = 0;
+  const auto graph = CornerGraph::Build(layer.rows(), corners, [&](size_t steps, size_t edges) {
+    const size_t each = corners.count() * kWorkPerCornerSettled + edges * kWorkPerEdgeRelaxed;
+    // Building the graph's lists costs about as much as one search of them.
+    const size_t spent = steps * kWorkPerScanStep + each;
+    count = std::min(kMost, (budget - std::min(budget, spent)) / each);
+    return count >= kFewestLandmarks;
+  });
+  if (!graph) return;
+
+  std::vector<std::vector<uint32_t>> members_of(layer.regions().count() + 1);
+  for (uint32_t corner = 0; corner < graph->size(); ++corner) {
+    members_of[layer.regions().Of(graph->cell(corner))].push_back(corner);
+  }
+  distances_ = LargeArray<Distances>(graph->size());
+  std::fill_n(distances_.data(), distances_.size(), Distances{});
+  std::vector<uint32_t> distance(graph->size());
+  std::vector<uint32_t> to_nearest(graph->size(), kUnreached);
+  for (uint32_t region = 1; region < members_of.size(); ++region) {
+    const std::vector<uint32_t>& members = members_of[region];
+    if (members.size() < kFewestCorners) continue;
+    // The first corner lies on the region's upper rim; each next is the farthest from all before.
+    std::vector<Cell> cells;
+    for (uint32_t next = members[0];
+         cells.size() < count && MeasureFrom(*graph, next, members, distance);) {
+      for (const uint32_t member : members) {
+        distances_[member].to[cells.size()] = static_cast<int32_t>(distance[member]);
+        to_nearest[member] = std::min(to_nearest[member], distance[member]);
+      }
+      cells.push_back(graph->cell(next));
+      next = std::ranges::max(members, {}, [&](uint32_t member) { return to_nearest[member]; });
+    }
+    chosen_.push_back({region, std::move(cells)});
+  }
+}
+
+std::span<const Cell> CornerLandmarks::InRegion(uint32_t region) const {
+  const auto found = std::ranges::lower_bound(chosen_, region, {}, &Chosen::region);
+  if (found == chosen_.end() || found->region != region) return {};
+  return found->cells;
+}
+
+size_t CornerLandmarks::Bytes() const {
+  return distances_.Bytes() + chosen_.size() * (sizeof(Chosen) + kMost * sizeof(Cell));
+}
+
+}  // namespace jerboa

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "maps/geometry.h"
+#include "maps/grid/bitmap.h"
+
+namespace jerboa {
+
+// The free cells that lie diagonally off a wall's outer corner, numbered from 0. Shortest paths
+// bend nowhere else, and every straight jump ends on one. Immutable.
+class Corners {
+ public:
+  explicit Corners(const Bitmap& free);
+
+  uint32_t count() const { return count_; }
+
+  bool Contains(Cell cell) const { return (BlockAt(cell).bits >> BitOf(cell) & 1) != 0; }
+
+  // `cell` must be a corner. Corners that are close on the map mostly have close numbers.
+  uint32_t IdOf(Cell cell) const {
+    const Block& block = BlockAt(cell);
+    return block.first + std::popcount(block.bits & ((uint64_t{1} << BitOf(cell)) - 1));
+  }
+
+  // Every corner, by id.
+  std::vector<Cell> List() const;
+
+  size_t Bytes() const { return blocks_.size() * sizeof(Block); }
+
+  // Which of the 64 cells that begin at byte `byte` of row `y` are corners.
+  static uint64_t Find(const Bitmap& free, int32_t y, int32_t byte);
+
+ private:
+  // 8x8 cells.
+  struct [[gnu::packed, gnu::aligned(4)]] Block {
+    uint64_t bits = 0;
+    uint32_t first = 0;
+  };
+
+  const Block& BlockAt(Cell cell) const { return blocks_[(cell.y >> 3) * across_ + (cell.x >> 3)]; }
+  static uint32_t BitOf(Cell cell) { return (cell.y & 7) * 8 + (cell.x & 7); }
+
+  size_t across_;
+  std::vector<Block> blocks_;
+  uint32_t count_ = 0;
+};
+
+}  // namespace jerboa
