@@ -1,0 +1,13 @@
+jerboa_add_sources(solvers
+  cell_search.cc
+  find_path.cc
+  grid_aids.cc
+  grid_view.cc
+  grid_world.cc
+  guide.cc
+  reachable.cc
+  scan_search.cc
+  smoothing.cc
+  solver_choice.cc
+  table_search.cc
+  way.cc)

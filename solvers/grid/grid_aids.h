@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "maps/grid/grid_map.h"
+#include "solvers/grid/layer_aids.h"
+#include "solvers/world.h"
+
+namespace jerboa {
+
+// The aids of every layer of a map without patches: tables at once, and indexes when asked.
+// Thread-safe as World::BuildIndex describes.
+class GridAids {
+ public:
+  // `map` must outlive this.
+  explicit GridAids(const GridMap& map);
+
+  const LayerAids& Of(size_t profile) const { return *of_profile_[profile]; }
+
+  size_t TableBytes() const;
+
+ private:
+  struct Shared {
+    const GridLayer* layer;
+    std::unique_ptr<LayerAids> aids;
+  };
+
+  std::vector<Shared> distinct_;
+  std::vector<const LayerAids*> of_profile_;
+};
+
+}  // namespace jerboa

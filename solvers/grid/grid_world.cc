@@ -1,0 +1,91 @@
+#include "solvers/grid/grid_world.h"
+
+#include <utility>
+
+#include "maps/formats/read_grid.h"
+#include "maps/grid/grid_map.h"
+#include "maps/grid/grid_patch.h"
+#include "maps/status_macros.h"
+#include "solvers/grid/find_path.h"
+#include "solvers/grid/grid_aids.h"
+#include "solvers/grid/grid_view.h"
+
+namespace jerboa {
+namespace {
+
+// One version of a map: all that its instances share.
+struct GridVersion {
+  explicit GridVersion(GridData data)
+      : info{.width = data.width, .height = data.height, .report = std::move(data.report)},
+        map(std::move(data)),
+        aids(map) {
+    for (size_t i = 0; i < map.profiles().size(); ++i) {
+      const std::string& name = map.profiles()[i].name;
+      if (i > 0) info.profiles.push_back(name);
+      if (!map.layer(i).jumpable()) info.slow_profiles.push_back(name);
+    }
+  }
+
+  WorldInfo info;
+  GridMap map;
+  GridAids aids;
+};
+
+class GridWorld final : public World {
+ public:
+  explicit GridWorld(GridData data)
+      : version_(std::make_shared<GridVersion>(std::move(data))), map_(version_->map) {}
+
+  GridWorld(const GridWorld& previous, PatchSet changed, std::span<const PatchSet::Entry> touched)
+      : World(std::move(changed)),
+        version_(previous.version_),
+        patched_(std::make_unique<GridMap>(previous.map_, patches(), touched)),
+        map_(*patched_) {}
+
+  absl::StatusOr<MapView> View(const ViewQuery& query) const override {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return ViewGrid(map_.layer(profile), map_.units(), query);
+  }
+
+  size_t Bytes() const override {
+    return sizeof(*this) + map_.Bytes() +
+           (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
+  }
+
+  const WorldInfo& info() const override { return version_->info; }
+
+ private:
+  absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return FindGridPath(map_.layer(profile), map_.units(), version_->aids.Of(profile), query,
+                        workspace, path);
+  }
+
+  using World::Answer;
+
+  absl::Status CheckPatch(const Patch& patch) const override {
+    return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain);
+  }
+
+  std::shared_ptr<const World> Overlay(PatchSet changed,
+                                       std::span<const PatchSet::Entry> touched) const override {
+    return std::make_shared<GridWorld>(*this, std::move(changed), touched);
+  }
+
+  std::shared_ptr<GridVersion> version_;
+  std::unique_ptr<const GridMap> patched_;  // Null unless this is an instance.
+  const GridMap& map_;
+};
+
+}  // namespace
+
+std::shared_ptr<const World> MakeGridWorld(GridData data) {
+  return std::make_shared<GridWorld>(std::move(data));
+}
+
+absl::StatusOr<std::shared_ptr<const World>> LoadGridWorld(const MapSource& source) {
+  JERBOA_ASSIGN_OR_RETURN(GridData data, ReadGrid(source));
+  return MakeGridWorld(std::move(data));
+}
+
+}  // namespace jerboa

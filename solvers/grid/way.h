@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "maps/grid/direction.h"
+#include "maps/grid/grid_layer.h"
+#include "maps/grid/grid_units.h"
+#include "solvers/path_query.h"
+
+namespace jerboa {
+
+struct Waypoint {
+  Cell cell;
+  const Hop* hop = nullptr;  // The link by which it is reached, if it is not walked to.
+};
+
+// A path in cells, from its start. Between two waypoints it takes its diagonal steps first.
+using Way = std::vector<Waypoint>;
+
+// The way's cost, in cells, summed step by step.
+double CostOf(const GridLayer& layer, const Way& way);
+
+// Whether a way without links can be walked on `layer`, which need not be the one it was found on.
+bool IsWalkable(const GridLayer& layer, const Way& way);
+
+// Keeps the longest beginning of the way that costs at most `max_cost`, in cells.
+void Truncate(const GridLayer& layer, double max_cost, Way& way);
+
+// Fills the cost, the points and the links of `path`, which has none yet. `spare` is scratch.
+void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, Shape shape,
+               Way& spare, Path& path);
+
+}  // namespace jerboa
