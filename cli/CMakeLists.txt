@@ -10,10 +10,10 @@ target_compile_definitions(jerboa_command PRIVATE JERBOA_VERSION="${PROJECT_VERS
 target_compile_options(jerboa_command PRIVATE -O0)
 target_link_libraries(jerboa_command PUBLIC absl::status PRIVATE CLI11::CLI11 absl::str_format)
 
-add_executable(jerboa local_map.cc main.cc)
+add_executable(jerboa connection.cc local_map.cc main.cc)
 jerboa_configure(jerboa)
 target_compile_options(jerboa PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(jerboa PRIVATE jerboa::command jerboa::solvers absl::synchronization)
+target_link_libraries(jerboa PRIVATE jerboa::command jerboa::solvers jerboa::stubs absl::synchronization)
 
 # jerboa_command(NAME LIBRARY...) builds NAME.cc into the program.
 function(jerboa_command name)
@@ -30,7 +30,7 @@ jerboa_command(path jerboa::convert jerboa::picture)
 
 jerboa_command(route jerboa::picture)
 
-jerboa_command(maps jerboa::convert jerboa::stubs)
+jerboa_command(maps jerboa::convert)
 jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
 jerboa_command(bake)

@@ -48,6 +48,10 @@ absl::StatusOr<std::string> ReadArgumentFile(const std::string& file) {
   return std::move(content).str();
 }
 
+absl::StatusOr<std::string> ReadIfNamed(const std::string& file) {
+  return file.empty() ? std::string() : ReadArgumentFile(file);
+}
+
 std::string FormatBytes(uint64_t bytes) {
   if (bytes < (1 << 20)) return absl::StrFormat("%.1f KB", bytes / 1024.0);
   return absl::StrFormat("%.1f MB", bytes / 1024.0 / 1024.0);

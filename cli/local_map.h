@@ -26,6 +26,8 @@ struct LocalMap {
 
 // A file that the user named. It may be a pipe.
 absl::StatusOr<std::string> ReadArgumentFile(const std::string& file);
+// The same, but no file gives no text.
+absl::StatusOr<std::string> ReadIfNamed(const std::string& file);
 
 // Such as "1.5 MB".
 std::string FormatBytes(uint64_t bytes);
