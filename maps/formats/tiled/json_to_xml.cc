@@ -31,8 +31,8 @@ void CopyProperties(const Json& properties, pugi::xml_node to) {
 
 void CopyTiles(const Json& data, pugi::xml_node to) {
   std::string text = data.is_string() ? data.String() : "";
-  if (!data.is_string()) {
-    for (const Json& gid : data.Items()) absl::StrAppend(&text, gid.Integer(0, UINT32_MAX), ",");
+  for (size_t i = 0; data.is_array() && i < data.size(); ++i) {
+    absl::StrAppend(&text, data.Item(i).Integer(0, UINT32_MAX), ",");
   }
   to.text() = text.c_str();
 }
