@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "maps/status_macros.h"
+#include "solvers/grid/grid_world.h"
 #include "solvers/load/map_files.h"
 #include "solvers/navmesh/mesh_world.h"
 
@@ -98,7 +99,7 @@ absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) 
     return LoadMeshWorld(source);
   }
   if (extension == ".map" || extension == ".tmx" || extension == ".tmj" || extension == ".json") {
-    return absl::UnimplementedError("grids");  // LoadGridWorld(source)
+    return LoadGridWorld(source);
   }
   // Graphs, and venues whether packed or not.
   return absl::UnimplementedError("graphs");  // LoadGraphWorld(source)
