@@ -24,7 +24,7 @@ function(jerboa_command name)
   endif()
 endfunction()
 
-jerboa_command(serve)
+jerboa_command(serve jerboa::server jerboa::telemetry)
 
 jerboa_command(path jerboa::convert jerboa::picture)
 

@@ -1,0 +1,240 @@
+#include <google/protobuf/arena.h>
+
+#include <algorithm>
+#include <array>
+
+#include "maps/status_macros.h"
+#include "service/api/handlers.h"
+#include "service/api/wire.h"
+#include "service/convert/convert.h"
+
+namespace jerboa {
+namespace {
+
+// One query on its way through a worker.
+struct Asking {
+  Method method;
+  std::string_view request;
+  Backend& backend;
+  Pins& pins;
+  Turn& turn;
+  Target target;
+  int outcome = Metrics::kNoOutcome;
+  uint64_t expanded = 0;
+};
+
+struct ReusedPath : Workspace::Part {
+  size_t Bytes() const override { return path.points.capacity() * sizeof(Point); }
+
+  Path path;
+};
+
+absl::Status Solve(const v1::FindPathRequest& request, const World& world, Asking& asking,
+                   v1::FindPathResponse& response) {
+  PathQuery query;
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  Path& path = asking.turn.workspace().Get<ReusedPath>().path;
+  JERBOA_RETURN_IF_ERROR(world.FindPath(query, asking.turn.workspace(), path));
+  ToProto(path, world.info().kind, response);
+  return absl::OkStatus();
+}
+
+// Refuses, before the work is done, a window whose cells alone would overfill the reply.
+absl::Status CheckWindow(const std::optional<Box>& window, double bytes_per_cell,
+                         const World& world, const Backend& backend) {
+  const Box map = {{0, 0}, {world.info().width - 1, world.info().height - 1}};
+  const Box cells = map.Intersect(window.value_or(map));
+  if (cells.empty()) return absl::OkStatus();
+  return backend.CheckReplySize(
+      static_cast<size_t>(bytes_per_cell * cells.width() * cells.height()));
+}
+
+absl::Status Solve(const v1::GetFlowFieldRequest& request, const World& world, Asking& asking,
+                   v1::GetFlowFieldResponse& response) {
+  FlowQuery query;
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  JERBOA_RETURN_IF_ERROR(
+      CheckWindow(query.window, request.directions_only() ? 1 : 5, world, asking.backend));
+  JERBOA_ASSIGN_OR_RETURN(FlowField field, world.GetFlowField(query, asking.turn.workspace()));
+  if (request.directions_only()) field.costs = {};
+  ToProto(field, response);
+  return absl::OkStatus();
+}
+
+absl::Status Solve(const v1::GetMapRequest& request, const World& world, Asking& asking,
+                   v1::GetMapResponse& response) {
+  ViewQuery query;
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  if (world.info().kind != MapKind::kGrid) {
+    if (query.window || query.regions || query.costs) {
+      return absl::InvalidArgumentError("window, regions and costs are for grid maps only");
+    }
+    response.set_kind(static_cast<v1::MapKind>(world.info().kind));
+    return absl::OkStatus();
+  }
+  const double bytes_per_cell = 0.125 + (query.regions ? 1 : 0) + (query.costs ? 4 : 0);
+  JERBOA_RETURN_IF_ERROR(CheckWindow(query.window, bytes_per_cell, world, asking.backend));
+  JERBOA_ASSIGN_OR_RETURN(const MapView view, world.View(query));
+  ToProto(view.grid.value(), response);
+  return absl::OkStatus();
+}
+
+// For the queries that need nothing but one call of the world.
+template <class Request, class Query, class Result, class Response>
+absl::Status SolveBy(absl::StatusOr<Result> (World::*ask)(const Query&, Workspace&) const,
+                     const Request& request, const World& world, Asking& asking,
+                     Response& response) {
+  Query query;
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  JERBOA_ASSIGN_OR_RETURN(const Result result, (world.*ask)(query, asking.turn.workspace()));
+  ToProto(result, response);
+  return absl::OkStatus();
+}
+
+// A look-up costs about as much as a fast solver's search, so only slow ones are cached.
+bool IsSlow(const v1::FindPathRequest& request, const World& world) {
+  const std::vector<std::string>& slow_profiles = world.info().slow_profiles;
+  switch (request.solver()) {
+    case v1::SOLVER_UNSPECIFIED:
+      return std::ranges::find(slow_profiles, request.profile()) != slow_profiles.end();
+    case v1::SOLVER_DIJKSTRA:
+    case v1::SOLVER_BFS:
+    case v1::SOLVER_GREEDY:
+    case v1::SOLVER_ASTAR:
+    case v1::SOLVER_JPS:
+    case v1::SOLVER_HPA:
+      return true;
+    default:
+      return false;
+  }
+}
+
+// Null if the answer is not to be cached.
+template <class Request>
+AnswerCache* CacheFor(const Request& request, const Asking& asking) {
+  AnswerCache* cache = nullptr;
+  if (asking.method == Method::kGetFlowField) cache = &asking.backend.flow_fields;
+  if (asking.method == Method::kFindRoute) cache = &asking.backend.paths;
+  if constexpr (std::is_same_v<Request, v1::FindPathRequest>) {
+    if (IsSlow(request, *asking.target.world)) cache = &asking.backend.paths;
+  }
+  return cache != nullptr && cache->enabled() ? cache : nullptr;
+}
+
+// The world fixes the map, its settings and its patches; the request holds all the rest.
+std::string CacheKey(const Asking& asking) {
+  const std::array<uint64_t, 3> head = {asking.target.world->serial(), asking.target.revision,
+                                        static_cast<uint64_t>(asking.method)};
+  std::string key;
+  key.reserve(sizeof(head) + asking.request.size());
+  key.append(reinterpret_cast<const char*>(head.data()), sizeof(head)).append(asking.request);
+  return key;
+}
+
+template <class Request>
+bool LikelyLong(const Request& request) {
+  if constexpr (std::is_same_v<Request, v1::FindPathRequest>) {
+    return request.solver() == v1::SOLVER_DIJKSTRA || request.solver() == v1::SOLVER_BFS;
+  } else {
+    return std::is_same_v<Request, v1::GetFlowFieldRequest>;
+  }
+}
+
+template <class Request, class Response, auto kAsk>
+absl::Status Search(const Request& request, Asking& asking, Response& response) {
+  if (!asking.turn.BeginSearch(LikelyLong(request))) return absl::CancelledError();
+  const World* world = asking.target.world;
+  std::shared_ptr<const World> without_ignored;
+  if (!request.ignore_patches().empty()) {
+    if (request.instance().empty()) {
+      return absl::InvalidArgumentError("ignore_patches needs an instance");
+    }
+    const std::vector<std::string> ids(request.ignore_patches().begin(),
+                                       request.ignore_patches().end());
+    JERBOA_ASSIGN_OR_RETURN(without_ignored, world->Change(ids, {}));
+    world = without_ignored.get();
+  }
+  if constexpr (std::is_null_pointer_v<decltype(kAsk)>) {
+    return Solve(request, *world, asking, response);
+  } else {
+    return SolveBy(kAsk, request, *world, asking, response);
+  }
+}
+
+template <class Request, class Response, auto kAsk = nullptr>
+absl::Status AnswerAs(Asking& asking, std::string& reply) {
+  alignas(std::max_align_t) std::array<char, 4096> block;
+  google::protobuf::Arena arena(block.data(), block.size());
+  Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+  JERBOA_RETURN_IF_ERROR(ParseRequest(asking.request, request));
+  JERBOA_ASSIGN_OR_RETURN(
+      asking.target, asking.pins.Find(request.map(), request.instance(), request.min_revision()));
+
+  AnswerCache* const cache = CacheFor(request, asking);
+  std::string key;
+  if (cache != nullptr) {
+    key = CacheKey(asking);
+    if (const auto cached = cache->Find(key)) {
+      reply = cached->reply;
+      asking.outcome = cached->outcome;
+      return absl::OkStatus();
+    }
+  }
+
+  Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+  JERBOA_RETURN_IF_ERROR((Search<Request, Response, kAsk>(request, asking, response)));
+  response.set_map_version(asking.target.map->version);
+  response.set_revision(asking.target.revision);
+  if constexpr (requires { response.outcome(); }) asking.outcome = response.outcome();
+  if constexpr (requires { response.expanded(); }) asking.expanded = response.expanded();
+
+  const size_t bytes = response.ByteSizeLong();
+  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bytes));
+  reply.resize(bytes);
+  response.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(reply.data()));
+  if (cache != nullptr) {
+    cache->Insert(std::move(key), {reply, asking.outcome}, asking.target.world->weak_from_this());
+  }
+  return absl::OkStatus();
+}
+
+// In the order of Method.
+constexpr std::array<absl::Status (*)(Asking&, std::string&), kQueryMethods> kAnswerers = {
+    AnswerAs<v1::FindPathRequest, v1::FindPathResponse>,
+    AnswerAs<v1::RaycastRequest, v1::RaycastResponse, &World::Raycast>,
+    AnswerAs<v1::NearestWalkableRequest, v1::NearestWalkableResponse, &World::NearestWalkable>,
+    AnswerAs<v1::RandomPointRequest, v1::RandomPointResponse, &World::RandomPoint>,
+    AnswerAs<v1::CheckPathRequest, v1::CheckPathResponse, &World::CheckPath>,
+    AnswerAs<v1::SlideRequest, v1::SlideResponse, &World::Slide>,
+    AnswerAs<v1::GetFlowFieldRequest, v1::GetFlowFieldResponse>,
+    AnswerAs<v1::GetMapRequest, v1::GetMapResponse>,
+    AnswerAs<v1::FindRouteRequest, v1::FindRouteResponse, &World::FindRoute>};
+
+}  // namespace
+
+absl::Status AnswerQuery(Method method, std::string_view request, Backend& backend, Pins& pins,
+                         Turn& turn, std::string& reply) {
+  Asking asking = {method, request, backend, pins, turn};
+  bool threw = true;
+  absl::Status status = Guarded([&] {
+    absl::Status answered = kAnswerers[static_cast<size_t>(method)](asking, reply);
+    threw = false;
+    return answered;
+  });
+  if (threw) turn.workspace().Shrink(0);  // It may have been left half changed.
+  const Clock::duration took = turn.EndSearch();
+  if (absl::IsCancelled(status) && turn.cut_short()) return status;
+
+  const std::chrono::duration<double, std::milli> slow(backend.options.slow_query_ms);
+  if (slow.count() > 0 && took >= slow && asking.target.map != nullptr) {
+    LogSlowQuery(method, request, asking.target, took, asking.expanded, backend);
+  }
+  if (!absl::IsCancelled(status)) {
+    backend.metrics.CountQuery(turn.worker(), method,
+                               status.ok() ? asking.outcome : Metrics::kErrorOutcome, took,
+                               asking.expanded);
+  }
+  return status;
+}
+
+}  // namespace jerboa

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "service/api/call.h"
+#include "service/api/metrics.h"
+#include "service/api/options.h"
+#include "service/pool/worker_pool.h"
+#include "service/state/answer_cache.h"
+
+namespace jerboa {
+
+// The parts of a Service that its handlers share. Any thread may use any of them.
+class Backend {
+ public:
+  // `catalog` is left for the caller to open.
+  explicit Backend(const ServiceOptions& service_options);
+
+  // Counts the call and sends its reply. A batch of a stream that fails gets a reply that says so.
+  void Finish(Call& call, absl::StatusOr<std::string> reply);
+
+  // Borrows the bytes of a request or reply for `call`, or gives RESOURCE_EXHAUSTED.
+  absl::Status Buffer(Call& call, size_t bytes);
+
+  // RESOURCE_EXHAUSTED for a reply that is too large to send.
+  absl::Status CheckReplySize(size_t bytes) const;
+
+  // RESOURCE_EXHAUSTED if keeping `bytes` more would take the process past its memory limit.
+  absl::Status MayGrow(size_t bytes);
+
+  // Brings the figure that MayGrow works from up to date, and gives whether it is past the limit.
+  bool MeasureMemory();
+
+  const ServiceOptions options;  // With every 0 that stands for a default replaced.
+  Metrics metrics;
+  ByteBudget buffers;
+  std::unique_ptr<Catalog> catalog;
+  InstanceStore instances;
+  AnswerCache paths;
+  AnswerCache flow_fields;
+  std::atomic<Clock::time_point> last_slow_line = Clock::time_point();
+
+ private:
+  std::atomic<size_t> memory_estimate_ = 0;  // The last measurement, and all growth since.
+
+ public:
+  // Last, so that their tasks end before anything that they use. Changes to instances and the
+  // operator's questions have threads of their own, and get through when searches are refused.
+  WorkerPool workers;
+  WorkerPool control;
+  WorkerPool uploads;
+};
+
+// A status's message as a caller gets it: valid UTF-8, and short enough for a gRPC trailer.
+std::string MessageOf(const absl::Status& status);
+
+// What `handle` returns; or, if it throws, as on a failed allocation, an error for this request.
+template <class Handle>
+auto Guarded(Handle handle) -> decltype(handle()) {
+  try {
+    return handle();
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("the server is out of memory");
+  } catch (const std::exception& error) {
+    return absl::InternalError(error.what());
+  }
+}
+
+}  // namespace jerboa

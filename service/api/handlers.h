@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "service/api/backend.h"
+#include "service/api/pins.h"
+
+// What the Service hands each kind of call to. Requests and replies are serialized messages.
+
+namespace jerboa {
+
+// Answers one query, from a cache if it can, and counts it. CANCELLED means that its search was
+// stopped, either by its task's Poll or because `turn` was cut short.
+absl::Status AnswerQuery(Method method, std::string_view request, Backend& backend, Pins& pins,
+                         Turn& turn, std::string& reply);
+
+// Writes a line from which the query can be run again, unless many were written just now.
+void LogSlowQuery(Method method, std::string_view request, const Target& target,
+                  Clock::duration took, uint64_t expanded, Backend& backend);
+
+// The task that answers a call of Method::kBatch or Method::kStream, and finishes it.
+std::unique_ptr<Task> MakeBatchTask(std::shared_ptr<Call> call, Backend& backend);
+
+// The StreamResponse that refuses the batch in `request` as a whole.
+std::string FailedStreamReply(std::string_view request, const absl::Status& status);
+
+absl::StatusOr<std::string> HandleInstanceCall(Method method, std::string_view request,
+                                               Backend& backend);
+absl::StatusOr<std::string> HandleAdminCall(Method method, std::string_view request,
+                                            Backend& backend);
+
+// All the metrics, in Prometheus's text format.
+std::string Exposition(const Backend& backend);
+
+}  // namespace jerboa

@@ -1,0 +1,81 @@
+#include "absl/strings/str_cat.h"
+#include "maps/status_macros.h"
+#include "service/api/handlers.h"
+#include "service/api/wire.h"
+#include "service/convert/convert.h"
+
+namespace jerboa {
+namespace {
+
+// An empty patch, row or id is two bytes on the wire and dozens once parsed, so they are counted
+// first. `patch_field` is the number of the request's list of patches.
+absl::Status CheckEntries(std::string_view request, uint32_t patch_field,
+                          const InstanceLimits& limits) {
+  size_t patches = 0;
+  size_t entries = 0;
+  WireReader reader(request);
+  for (WireField field; reader.Next(field); ++entries) {
+    if (field.number != patch_field || !field.delimited) continue;
+    if (++patches > limits.max_patches) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          "an instance may hold at most ", limits.max_patches, " patches (--max-patches)"));
+    }
+    WireReader patch(field.bytes);
+    for (WireField part; patch.Next(part);) ++entries;
+  }
+  if (entries * sizeof(std::string) > limits.max_instance_bytes) {
+    return absl::ResourceExhaustedError(absl::StrCat("the change would take more than ",
+                                                     limits.max_instance_bytes,
+                                                     " bytes (--max-instance-bytes)"));
+  }
+  return reader.status();
+}
+
+absl::Status Apply(const v1::SetInstanceRequest& request, const ServedMap& map, Backend& backend) {
+  const double idle_seconds =
+      request.idle_seconds() != 0 ? request.idle_seconds() : backend.options.instance_idle_seconds;
+  return backend.instances.Set(map, request.instance(), request.revision(),
+                               FromProto(request.patches()), idle_seconds, Clock::now());
+}
+
+absl::Status Apply(const v1::UpdateInstanceRequest& request, const ServedMap& map,
+                   Backend& backend) {
+  return backend.instances.Update(map, request.instance(), request.revision(),
+                                  {request.remove().begin(), request.remove().end()},
+                                  FromProto(request.add()), Clock::now());
+}
+
+template <class Request, class Response>
+absl::StatusOr<std::string> ChangeInstance(std::string_view bytes, uint32_t patch_field,
+                                           Backend& backend) {
+  JERBOA_RETURN_IF_ERROR(CheckEntries(bytes, patch_field, backend.options.instances));
+  Request request;
+  JERBOA_RETURN_IF_ERROR(ParseRequest(bytes, request));
+  const Pins pins(*backend.catalog, backend.instances);
+  JERBOA_ASSIGN_OR_RETURN(const ServedMap* map, pins.FindMap(request.map()));
+  JERBOA_RETURN_IF_ERROR(Apply(request, *map, backend));
+  Response response;
+  response.set_map_version(map->version);
+  response.set_revision(request.revision());
+  return response.SerializeAsString();
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> HandleInstanceCall(Method method, std::string_view request,
+                                               Backend& backend) {
+  if (method == Method::kSetInstance) {
+    return ChangeInstance<v1::SetInstanceRequest, v1::SetInstanceResponse>(
+        request, v1::SetInstanceRequest::kPatchesFieldNumber, backend);
+  }
+  if (method == Method::kUpdateInstance) {
+    return ChangeInstance<v1::UpdateInstanceRequest, v1::UpdateInstanceResponse>(
+        request, v1::UpdateInstanceRequest::kAddFieldNumber, backend);
+  }
+  v1::DeleteInstanceRequest deletion;
+  JERBOA_RETURN_IF_ERROR(ParseRequest(request, deletion));
+  JERBOA_RETURN_IF_ERROR(backend.instances.Delete(deletion.map(), deletion.instance()));
+  return v1::DeleteInstanceResponse().SerializeAsString();
+}
+
+}  // namespace jerboa

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "service/catalog/catalog.h"
+#include "service/state/instance_store.h"
+
+namespace jerboa {
+
+// What a query runs on. Valid for as long as the Pins that gave it.
+struct Target {
+  const ServedMap* map = nullptr;
+  const World* world = nullptr;  // The map's, or an instance's.
+  uint64_t revision = 0;
+};
+
+// The one version of each map, and revision of each instance, that a request or a batch sees. Any
+// thread may call it.
+class Pins {
+ public:
+  Pins(const Catalog& catalog, InstanceStore& instances)
+      : snapshot_(catalog.Pin()), instances_(instances) {}
+
+  absl::StatusOr<const ServedMap*> FindMap(std::string_view name) const;
+
+  // An empty `instance` is the bare map. An unknown one is NOT_FOUND, and one that is behind
+  // `min_revision` FAILED_PRECONDITION.
+  absl::StatusOr<Target> Find(std::string_view map, std::string_view instance,
+                              uint64_t min_revision);
+
+ private:
+  const std::shared_ptr<const Snapshot> snapshot_;
+  InstanceStore& instances_;
+  std::mutex mutex_;
+  std::map<std::pair<const ServedMap*, std::string>, absl::StatusOr<InstanceView>> pinned_;
+};
+
+// Whether `status` is one of the two errors of Pins::Find that SetInstance would mend.
+bool NeedsInstanceResent(const absl::Status& status);
+
+}  // namespace jerboa

@@ -1,0 +1,205 @@
+#include "service/api/service.h"
+
+#include <future>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "maps/status_macros.h"
+#include "service/api/handlers.h"
+#include "service/api/janitor.h"
+
+namespace jerboa {
+namespace {
+
+// A call that holds one query, or a closure.
+class SingleTask : public Task {
+ public:
+  SingleTask(std::shared_ptr<Call> call, Backend& backend, const Service::Closure* closure)
+      : call_(std::move(call)), backend_(backend), closure_(closure) {}
+
+  bool Run(Turn& turn) override {
+    std::string reply;
+    absl::Status status = Poll(turn.now()) ? absl::CancelledError() : Answer(turn, reply);
+    if (absl::IsCancelled(status) && turn.cut_short()) return false;
+    if (absl::IsCancelled(status) && Poll(turn.now())) {
+      ++backend_.metrics.dropped;
+      status = call_->Wanted(turn.now());
+    }
+    if (status.ok()) status = backend_.Buffer(*call_, reply.size());
+    backend_.Finish(*call_, status.ok() ? absl::StatusOr<std::string>(std::move(reply)) : status);
+    return true;
+  }
+
+  bool Poll(Clock::time_point now) override { return !call_->Wanted(now).ok(); }
+
+ private:
+  absl::Status Answer(Turn& turn, std::string& reply) {
+    Pins pins(*backend_.catalog, backend_.instances);
+    if (closure_ == nullptr) {
+      return AnswerQuery(call_->method(), call_->request(), backend_, pins, turn, reply);
+    }
+    turn.BeginSearch(/*likely_long=*/false);
+    absl::Status status = Guarded([&] { return (*closure_)(pins, turn.workspace()); });
+    turn.EndSearch();
+    return status;
+  }
+
+  const std::shared_ptr<Call> call_;
+  Backend& backend_;
+  const Service::Closure* const closure_;
+};
+
+// A call that searches nothing.
+class ControlTask : public Task {
+ public:
+  ControlTask(std::shared_ptr<Call> call, Backend& backend)
+      : call_(std::move(call)), backend_(backend) {}
+
+  bool Run(Turn& turn) override {
+    backend_.Finish(*call_, Guarded([&]() -> absl::StatusOr<std::string> {
+      JERBOA_RETURN_IF_ERROR(call_->Wanted(turn.now()));
+      const auto handle = IsAdmin(call_->method()) ? HandleAdminCall : HandleInstanceCall;
+      return handle(call_->method(), call_->request(), backend_);
+    }));
+    return true;
+  }
+
+ private:
+  const std::shared_ptr<Call> call_;
+  Backend& backend_;
+};
+
+// A call from this process, whose caller waits.
+class WaitedCall : public Call {
+ public:
+  WaitedCall(Method method, std::string request, Clock::duration timeout)
+      : Call(method), request_(std::move(request)) {
+    deadline = Clock::now() + timeout;
+  }
+
+  size_t request_bytes() const override { return request_.size(); }
+  std::string_view request() override { return request_; }
+  bool cancelled() const override { return false; }
+
+  void Finish(const absl::Status& status, std::string reply) override {
+    promise_.set_value(status.ok() ? absl::StatusOr<std::string>(std::move(reply)) : status);
+  }
+
+  absl::StatusOr<std::string> Wait() { return result_.get(); }
+
+ private:
+  const std::string request_;
+  std::promise<absl::StatusOr<std::string>> promise_;
+  std::future<absl::StatusOr<std::string>> result_ = promise_.get_future();
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Service>> Service::Open(const ServiceOptions& options) {
+  JERBOA_ASSIGN_OR_RETURN(const Access access,
+                          Access::Load(options.token_file, options.admin_token_file));
+  std::unique_ptr<Service> service(new Service(options, access));
+  CatalogOptions catalog = service->options().catalog;
+  catalog.on_event = [janitor = service->janitor_.get()](const CatalogEvent& event) {
+    janitor->OnCatalogEvent(event);
+  };
+  JERBOA_ASSIGN_OR_RETURN(service->backend_->catalog, Catalog::Open(std::move(catalog)));
+  service->backend_->MeasureMemory();
+  service->janitor_->Start();
+  return service;
+}
+
+Service::Service(const ServiceOptions& options, const Access& access)
+    : access_(access), backend_(std::make_unique<Backend>(options)) {
+  janitor_ = std::make_unique<Janitor>(*backend_);
+}
+
+Service::~Service() { janitor_->Stop(); }
+
+void Service::Submit(const Caller& caller, const std::shared_ptr<Call>& call) {
+  Submit(caller, call, nullptr);
+}
+
+absl::StatusOr<std::string> Service::Ask(const Caller& caller, Method method, std::string request,
+                                         Clock::duration timeout) {
+  if (method == Method::kClosure) return absl::InvalidArgumentError("a closure has no request");
+  const auto call = std::make_shared<WaitedCall>(method, std::move(request), timeout);
+  Submit(caller, call);
+  return call->Wait();
+}
+
+absl::Status Service::Run(const Caller& caller, const Closure& closure, Clock::duration timeout) {
+  const auto call = std::make_shared<WaitedCall>(Method::kClosure, "", timeout);
+  Submit(caller, call, &closure);
+  return call->Wait().status();
+}
+
+absl::Status Service::OpenStream(const Caller& caller) {
+  absl::Status status = access_.Check(caller, /*admin=*/false);
+  if (status.ok() && ++backend_->metrics.streams > options().max_streams) {
+    CloseStream();
+    ++backend_->metrics.rejected;
+    status = absl::ResourceExhaustedError(
+        absl::StrCat("the server already has ", options().max_streams, " streams (--max-streams)"));
+  }
+  if (!status.ok()) backend_->metrics.CountCall(Method::kStream, status.code(), {});
+  return status;
+}
+
+void Service::CloseStream() { --backend_->metrics.streams; }
+
+std::string Service::MetricsText() const { return Exposition(*backend_); }
+
+size_t Service::MaxRequestBytes(Method method) const {
+  const size_t usual = options().max_request_bytes;
+  if (method == Method::kPutMap) return usual + options().catalog.limits.max_file_bytes;
+  if (method == Method::kSetInstance || method == Method::kUpdateInstance) {
+    return options().instances.max_instance_bytes;
+  }
+  return usual;
+}
+
+const ServiceOptions& Service::options() const { return backend_->options; }
+
+absl::Status Service::Admit(const Caller& caller, Call& call) {
+  const Method method = call.method();
+  JERBOA_RETURN_IF_ERROR(access_.Check(caller, IsAdmin(method)));
+  const size_t bytes = call.request_bytes();
+  if (bytes > MaxRequestBytes(method)) {
+    const char* flag = method == Method::kPutMap ? "--max-file-bytes"
+                       : method == Method::kSetInstance || method == Method::kUpdateInstance
+                           ? "--max-instance-bytes"
+                           : "--max-request-bytes";
+    return absl::ResourceExhaustedError(absl::StrCat("the request has ", bytes,
+                                                     " bytes, above the limit of ",
+                                                     MaxRequestBytes(method), " (", flag, ")"));
+  }
+  return backend_->Buffer(call, bytes);
+}
+
+void Service::Submit(const Caller& caller, const std::shared_ptr<Call>& call,
+                     const Closure* closure) {
+  Backend& backend = *backend_;
+  call->arrived = Clock::now();
+  call->lease.Open(backend.buffers);
+  if (absl::Status admitted = Admit(caller, *call); !admitted.ok()) {
+    return backend.Finish(*call, std::move(admitted));
+  }
+  const Method method = call->method();
+  bool queued = false;
+  if (IsQuery(method) || closure != nullptr) {
+    queued = backend.workers.Submit(std::make_unique<SingleTask>(call, backend, closure));
+  } else if (method == Method::kBatch || method == Method::kStream) {
+    queued = backend.workers.Submit(MakeBatchTask(call, backend));
+  } else {
+    const bool slow = method == Method::kPutMap || method == Method::kDeleteMap;
+    queued = (slow ? backend.uploads : backend.control)
+                 .Submit(std::make_unique<ControlTask>(call, backend));
+  }
+  if (queued) return;
+  ++backend.metrics.rejected;
+  backend.Finish(*call,
+                 absl::ResourceExhaustedError("the server is overloaded: its queue is full"));
+}
+
+}  // namespace jerboa

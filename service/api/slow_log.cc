@@ -1,0 +1,61 @@
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "jerboa/v1/path_service.pb.h"
+#include "service/api/handlers.h"
+#include "service/api/wire.h"
+#include "service/convert/json.h"
+#include "service/telemetry/log.h"
+
+namespace jerboa {
+namespace {
+
+constexpr Clock::duration kSlowLineInterval = std::chrono::milliseconds(100);
+
+// Of a request, and of its instance's patches. The JSON of more would not fit a command line.
+constexpr size_t kMaxLoggedBytes = size_t{64} << 10;
+
+std::string ShellQuoted(const std::string& word) {
+  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
+}
+
+std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
+  request.clear_map();
+  request.clear_instance();
+  request.clear_min_revision();
+  std::string command = absl::StrCat("jerboa path ", ShellQuoted(target.map->file), " --request ",
+                                     ShellQuoted(ToJson(request)));
+  if (const PatchSet& patches = target.world->patches(); !patches.empty()) {
+    absl::StrAppend(&command, " --patches ", ShellQuoted(PatchesToJson(patches)));
+  }
+  return command;
+}
+
+}  // namespace
+
+void LogSlowQuery(Method method, std::string_view request, const Target& target,
+                  Clock::duration took, uint64_t expanded, Backend& backend) {
+  // Lines are spaced out on average, and a burst of ten may come at once.
+  const Clock::time_point now = Clock::now();
+  const Clock::time_point last = backend.last_slow_line;
+  if (last + kSlowLineInterval > now) return;
+  backend.last_slow_line = std::max(last + kSlowLineInterval, now - 9 * kSlowLineInterval);
+
+  LogFields fields = {{"call", NameOf(method)},
+                      {"ms", std::round(std::chrono::duration<double>(took).count() * 1e6) / 1e3},
+                      {"expanded", expanded},
+                      {"map", target.map->name},
+                      {"map_version", target.map->version},
+                      {"revision", target.revision}};
+  std::string framed;
+  AppendDelimiter(FieldOf(method), request.size(), framed);
+  v1::Query query;
+  if (request.size() <= kMaxLoggedBytes && query.ParseFromString(framed.append(request))) {
+    fields.emplace_back("query", ToJson(query));
+    if (query.has_find_path() && target.world->patches().Bytes() <= kMaxLoggedBytes) {
+      fields.emplace_back("replay", ReplayCommand(query.find_path(), target));
+    }
+  }
+  Log(LogLevel::kWarning, "slow_query", fields);
+}
+
+}  // namespace jerboa

@@ -1,0 +1,50 @@
+#include "service/server.h"
+
+#include "maps/status_macros.h"
+#include "service/address.h"
+#include "service/http/http_server.h"
+#include "service/telemetry/log.h"
+
+namespace jerboa {
+
+Server::Server() = default;
+
+Server::~Server() { stopping_ = true; }
+
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+  JERBOA_ASSIGN_OR_RETURN(Address address, Address::Resolve(options.listen));
+  std::unique_ptr<Server> server(new Server);
+  JERBOA_ASSIGN_OR_RETURN(server->service_, Service::Open(options.service));
+  if (!options.http.empty()) JERBOA_RETURN_IF_ERROR(server->ServeHttp(options.http));
+  JERBOA_ASSIGN_OR_RETURN(server->rpc_, RpcServer::Start(address.ToString(), address.loopback,
+                                                         options.rpc, *server->service_));
+  address.port = server->rpc_->port();
+  server->address_ = address.ToString();
+
+  const ServiceOptions& service = server->service_->options();
+  if (!address.loopback && options.rpc.tls_client_ca.empty() && service.admin_token_file.empty()) {
+    Log(LogLevel::kWarning, "admin_calls_off",
+        {{"message", "off loopback they need --admin-token-file or --tls-client-ca"}});
+  }
+  Log(LogLevel::kInfo, "serving", {{"address", server->address_}, {"workers", service.workers}});
+  return server;
+}
+
+absl::Status Server::ServeHttp(const std::string& where) {
+  JERBOA_ASSIGN_OR_RETURN(Address address, Address::Resolve(where));
+  HttpRoutes routes;
+  routes["GET /metrics"] = [this](const HttpRequest&) {
+    return HttpResponse{service_->MetricsText(), "text/plain; version=0.0.4; charset=utf-8"};
+  };
+  routes["GET /healthz"] = [this](const HttpRequest&) {
+    return stopping_ ? HttpResponse{.body = "stopping\n", .status = 503} : HttpResponse{"ok\n"};
+  };
+  JERBOA_ASSIGN_OR_RETURN(
+      http_, HttpServer::Start(address.host, address.port, address.loopback,
+                               service_->options().max_request_bytes, std::move(routes)));
+  address.port = http_->port();
+  http_address_ = address.ToString();
+  return absl::OkStatus();
+}
+
+}  // namespace jerboa

@@ -1,0 +1,49 @@
+#include "service/telemetry/allocator.h"
+
+#include <cstdint>
+#include <string>
+
+#ifdef JERBOA_JEMALLOC
+#include <jemalloc/jemalloc.h>
+#endif
+
+namespace jerboa {
+
+#ifdef JERBOA_JEMALLOC
+
+namespace {
+
+size_t ReadSize(const char* name) {
+  size_t value = 0;
+  size_t size = sizeof(value);
+  mallctl(name, &value, &size, nullptr, 0);
+  return value;
+}
+
+void ForAllArenas(const char* action) {
+  const std::string name = "arena." + std::to_string(MALLCTL_ARENAS_ALL) + "." + action;
+  mallctl(name.c_str(), nullptr, nullptr, nullptr, 0);
+}
+
+}  // namespace
+
+AllocatorStats ReadAllocatorStats() {
+  uint64_t epoch = 1;  // Writing it refreshes the figures.
+  mallctl("epoch", nullptr, nullptr, &epoch, sizeof(epoch));
+  return {ReadSize("stats.allocated"), ReadSize("stats.resident")};
+}
+
+void DecayUnusedPages() { ForAllArenas("decay"); }
+void PurgeUnusedPages() { ForAllArenas("purge"); }
+void FlushThreadCache() { mallctl("thread.tcache.flush", nullptr, nullptr, nullptr, 0); }
+
+#else
+
+AllocatorStats ReadAllocatorStats() { return {}; }
+void DecayUnusedPages() {}
+void PurgeUnusedPages() {}
+void FlushThreadCache() {}
+
+#endif
+
+}  // namespace jerboa
