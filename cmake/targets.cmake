@@ -40,6 +40,7 @@ endfunction()
 function(jerboa_add_sources name)
   target_sources(jerboa_${name} PRIVATE ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME group)
+  set_target_properties(jerboa_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY jerboa_${name}
                               PROPERTIES UNITY_GROUP ${group})
 endfunction()

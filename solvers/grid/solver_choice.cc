@@ -54,6 +54,8 @@ absl::Status CheckNamedSolver(const PathQuery& query, const GridLayer& layer,
     case Solver::kJpsBitPrunePre:
       return CheckHasTables(query, layer, aids);
     case Solver::kIndex:
+      JERBOA_RETURN_IF_ERROR(CheckHasTables(query, layer, aids));
+      return absl::FailedPreconditionError("the map has no index");
     case Solver::kHpa:
       return absl::FailedPreconditionError("the map has no index");
   }
