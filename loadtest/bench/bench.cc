@@ -96,10 +96,17 @@ class Contest {
 
   absl::StatusOr<BenchRow> RunOurs(Solver solver, int threads, const StepProgress& progress) {
     // The other solvers get a world of their own, which an index can neither help nor burden.
-    const bool indexed = solver == Solver::kIndex || solver == Solver::kAuto;
+    const bool indexed =
+        solver == Solver::kIndex || solver == Solver::kHpa || solver == Solver::kAuto;
     PreparedWorld& prepared = indexed ? indexed_ : plain_;
-    if (prepared.world == nullptr) {
-      JERBOA_ASSIGN_OR_RETURN(prepared, PrepareWorld(workload_.source, indexed, progress));
+    // Loading is as noisy as searching, but an index takes too long to build again.
+    for (int left = prepared.world != nullptr ? 0
+                    : indexed                 ? 1
+                                              : options_.repeat;
+         left > 0; --left) {
+      JERBOA_ASSIGN_OR_RETURN(auto fresh, PrepareWorld(workload_.source, indexed, progress));
+      if (!prepared.world || fresh.milliseconds < prepared.milliseconds)
+        prepared = std::move(fresh);
     }
     if (solver == Solver::kIndex) JERBOA_RETURN_IF_ERROR(prepared.index);
     const World& world = *prepared.world;

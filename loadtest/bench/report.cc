@@ -15,7 +15,8 @@ namespace {
 // About three significant digits; nothing for an absent value.
 std::string Rounded(std::optional<double> value, const char* unit = "") {
   if (!value) return "";
-  return absl::StrFormat("%.*f%s", *value < 10 ? 2 : *value < 100 ? 1 : 0, *value, unit);
+  const int decimals = *value < 0.1 ? 3 : *value < 10 ? 2 : *value < 100 ? 1 : 0;
+  return absl::StrFormat("%.*f%s", decimals, *value, unit);
 }
 
 std::string Megabytes(int64_t bytes) { return Rounded(static_cast<double>(bytes) / 1e6); }

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <chrono>
 #include <fstream>
-#include <latch>
 #include <thread>
 
 #include "loadtest/bench/referee.h"
@@ -106,9 +105,11 @@ absl::StatusOr<BenchRow> TimeSolver(const World& world, Solver solver, const Wor
   }
 
   std::atomic<bool> stop = false;
-  std::latch ready(threads);
+  // Threads that wake from sleep share a core for longer than a short pass lasts. Ones that spin
+  // until a common start are spread by then.
+  const auto start = PassClock::now() + std::chrono::milliseconds(threads > 1 ? 100 : 0);
   const auto run = [&](int i) {
-    ready.arrive_and_wait();
+    while (PassClock::now() < start) continue;
     const auto go_on = [&](double done) { return !stop && (i != 0 || progress(done)); };
     lanes[i].status = RunLane(world, solver, workload, go_on, lanes[i]);
     if (!lanes[i].status.ok()) stop = true;
