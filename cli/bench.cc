@@ -98,7 +98,9 @@ void DefineBench(Command& command) {
   command.Add("map", options.maps, "A grid map, or a folder of them").Required();
   command.Add("scenario", options.scenarios,
               "A Moving AI .scen file, or a folder of them; by default NAME.map.scen by each map");
-  command.Add("--solver", flags.solvers, "Our solvers to time").Commas().OneOf(BenchSolverNames());
+  command.Add("--solver", flags.solvers, "Our solvers to time; auto by default")
+      .Commas()
+      .OneOf(BenchSolverNames());
   command.Add("--peer", options.peers, "A built GPPC entry to run beside them; may be repeated")
       .Label("PROGRAM");
   command
