@@ -9,3 +9,7 @@ jerboa_library(client
 target_link_libraries(jerboa_client
   PUBLIC jerboa::npc jerboa::proto absl::status absl::statusor
   PRIVATE PkgConfig::Grpc Threads::Threads absl::flat_hash_map absl::strings)
+
+if(JERBOA_TESTS)
+  add_subdirectory(examples)
+endif()
