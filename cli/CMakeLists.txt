@@ -37,4 +37,4 @@ jerboa_command(bake)
 
 jerboa_command(bench jerboa::bench)
 
-jerboa_command(swarm jerboa::picture)
+jerboa_command(swarm jerboa::swarm jerboa::telemetry)

@@ -1,0 +1,109 @@
+#include "loadtest/swarm/local_server.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+
+#include "loadtest/swarm/generated_map.h"
+#include "maps/status_macros.h"
+#include "service/server.h"
+#include "solvers/load/load_world.h"
+#include "solvers/load/map_files.h"
+
+namespace jerboa::swarm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int32_t kGeneratedSide = 640;
+
+bool LiesBelow(const fs::path& file, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first ==
+         folder.end();
+}
+
+}  // namespace
+
+LocalServer::LocalServer(bool index_first) : index_first_(index_first) {}
+
+LocalServer::~LocalServer() {
+  server_.reset();
+  std::error_code ignored;
+  if (!folder_.empty()) fs::remove_all(folder_, ignored);
+}
+
+absl::StatusOr<std::unique_ptr<LocalServer>> LocalServer::Start(const std::string& map_file,
+                                                                uint64_t seed, bool index_first) {
+  std::unique_ptr<LocalServer> local(new LocalServer(index_first));
+  std::error_code error;
+  std::string folder = fs::temp_directory_path(error) / "jerboa-swarm-XXXXXX";
+  if (error) return FileError("the temporary folder", error.value());
+  if (mkdtemp(folder.data()) == nullptr) return FileError(folder, errno);
+  local->folder_ = folder;
+  if (map_file.empty()) {
+    local->file_ = "generated.map";
+    JERBOA_RETURN_IF_ERROR(local->Save(local->file_, GenerateMap(kGeneratedSide, seed)));
+  } else {
+    JERBOA_RETURN_IF_ERROR(local->CopyMap(map_file));
+  }
+  local->map_ = MapStem(local->file_.string());
+  JERBOA_RETURN_IF_ERROR(local->Restart());
+  return local;
+}
+
+absl::Status LocalServer::CopyMap(const std::string& map_file) {
+  const auto normal = [](const std::string& file) { return fs::absolute(file).lexically_normal(); };
+  std::set<fs::path> files;
+  LoadOptions options;
+  options.on_dependency = [&](const std::string& file) {
+    std::error_code missing;
+    if (fs::is_regular_file(file, missing)) files.insert(normal(file));
+  };
+  JERBOA_ASSIGN_OR_RETURN(const LoadedWorld loaded, LoadWorld(map_file, options));
+  if (loaded.world->info().kind != MapKind::kGrid) {
+    return absl::InvalidArgumentError(map_file + ": the swarm needs a grid, and this is a " +
+                                      NameOf(loaded.world->info().kind));
+  }
+  // A tileset may be in a sibling folder, so the copy keeps as many levels as it takes.
+  fs::path root = normal(map_file).parent_path();
+  for (const fs::path& file : files) {
+    while (!LiesBelow(file, root)) root = root.parent_path();
+  }
+  for (const fs::path& file : files) {
+    JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(file, INT64_MAX));
+    JERBOA_RETURN_IF_ERROR(Save(file.lexically_relative(root), content));
+  }
+  file_ = normal(map_file).lexically_relative(root);
+  return absl::OkStatus();
+}
+
+absl::Status LocalServer::Save(const fs::path& file, const std::string& content) const {
+  const fs::path staged = folder_ / ".staged";
+  std::error_code error;
+  if (!(std::ofstream(staged, std::ios::binary) << content << std::flush)) {
+    return FileError(staged, errno);
+  }
+  fs::create_directories((folder_ / file).parent_path(), error);
+  if (!error) fs::rename(staged, folder_ / file, error);
+  return error ? FileError(folder_ / file, error.value()) : absl::OkStatus();
+}
+
+absl::Status LocalServer::Reload() {
+  JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(folder_ / file_, INT64_MAX));
+  return Save(file_, content + "\n");
+}
+
+absl::Status LocalServer::Restart() {
+  server_.reset();
+  ServerOptions options;
+  options.listen = address_;
+  options.service.catalog.folder = folder_;
+  options.service.catalog.index = index_first_ ? IndexMode::kEager : IndexMode::kBackground;
+  JERBOA_ASSIGN_OR_RETURN(server_, Server::Start(options));
+  address_ = server_->address();
+  return absl::OkStatus();
+}
+
+}  // namespace jerboa::swarm

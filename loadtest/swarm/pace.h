@@ -1,0 +1,7 @@
+#pragma once
+
+namespace jerboa::swarm {
+
+inline constexpr int kTicksPerSecond = 10;
+
+}  // namespace jerboa::swarm

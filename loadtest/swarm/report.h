@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "client/client.h"
+
+namespace jerboa::swarm {
+
+// Times, kept to three figures, so that a long run takes no more memory than a short one.
+class Timings {
+ public:
+  void Add(std::chrono::microseconds time);
+
+  // The least time, in milliseconds, that `share` of them do not pass; 0 if there are none.
+  double Quantile(double share) const;
+
+ private:
+  std::map<int64_t, uint64_t> counts_;  // By microseconds, rounded up.
+  uint64_t total_ = 0;
+};
+
+struct Report {
+  std::string map;
+  int32_t width = 0;
+  int32_t height = 0;
+  uint64_t npcs = 0;
+  uint64_t ticks = 0;
+  Timings tick_times;  // From before Collect until after Flush.
+  Timings latencies;
+
+  ClientStats client;
+  uint64_t on_time = 0;  // Answers that were collected on the tick after their query's.
+  uint64_t errors = 0;
+  std::string first_error;
+  std::map<std::string, uint64_t> outcomes;  // Of paths, by name: "found", "unreachable"...
+  uint64_t long_paths = 0;
+  uint64_t flow_fields = 0;
+
+  uint64_t wall_violations = 0;  // One for each NPC in a wall on each tick.
+  uint64_t paths_checked = 0;
+  uint64_t bad_paths = 0;  // Through a wall, or a door that was shut.
+  uint64_t stuck = 0;
+
+  uint64_t doors = 0;
+  uint64_t door_moves = 0;
+  bool doors_intact = false;  // At the end, the server's instance had exactly the zone's walls.
+  uint64_t map_reloads = 0;
+  uint64_t trail_hash = 0;  // Of every position on every tick.
+
+  absl::Status picture;  // Failing to write it does not cost the run its figures.
+};
+
+// A path that costs more than this many cells is long.
+inline constexpr int kLongPath = 64;
+
+std::string ToText(const Report& report);
+std::string ToJson(const Report& report);
+
+}  // namespace jerboa::swarm
