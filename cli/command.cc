@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
 namespace jerboa {
@@ -77,7 +78,8 @@ std::string WithUnit(uint64_t bytes) {
 
 Option Option::Required() { return Option(option_->required()); }
 Option Option::OneOf(const std::vector<std::string>& choices) {
-  return Option(option_->type_name("")->check(CLI::IsMember(choices)));
+  return Option(option_->type_name(absl::StrJoin(choices, "|"))
+                    ->check(CLI::IsMember(choices).description("")));
 }
 Option Option::Range(double min, double max) {
   return Option(option_->check([min, max](const std::string& text) {

@@ -237,11 +237,11 @@ void DefinePath(Command& command) {
   command.Add("--png", flags.png, "Draw the map, the nodes expanded and the path").Label("FILE");
   command.Footer(
       "Examples:\n"
-      "  jerboa path keep.map 3,3 60,34 --shape smooth --png path.png\n"
-      "  jerboa path keep.map --request "
-      "'{\"start\":{\"x\":3,\"y\":3},\"goal\":{\"x\":60,\"y\":34}}' \\\n"
+      "  jerboa path demo/keep.map 3,36 44,9 --shape smooth --png path.png\n"
+      "  jerboa path demo/keep.map --request "
+      "'{\"start\":{\"x\":3,\"y\":36},\"goal\":{\"x\":44,\"y\":9}}' \\\n"
       "      --patches "
-      "'[{\"id\":\"gate\",\"min\":{\"x\":30,\"y\":8},\"max\":{\"x\":30,\"y\":11}}]'\n"
+      "'[{\"id\":\"gate\",\"min\":{\"x\":35,\"y\":31},\"max\":{\"x\":37,\"y\":31}}]'\n"
       "\"No path\" is an answer: the exit code is 0 for every outcome.");
   command.OnRun([&flags] { return RunPath(flags); });
 }

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "maps/status_macros.h"
 #include "solvers/grid/grid_world.h"
 #include "solvers/load/map_files.h"
@@ -105,6 +106,22 @@ absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) 
   return absl::UnimplementedError("graphs");  // LoadGraphWorld(source)
 } catch (const std::bad_alloc&) {
   return absl::ResourceExhaustedError(source.file + ": not enough memory to load it");
+}
+
+absl::StatusOr<std::shared_ptr<const World>> GridFromRows(const std::vector<std::string>& rows,
+                                                          std::string settings) {
+  for (size_t y = 0; y < rows.size(); ++y) {
+    if (rows[y].size() != rows[0].size()) {
+      return absl::InvalidArgumentError(absl::StrCat("row ", y, " has ", rows[y].size(),
+                                                     " symbols, but row 0 has ", rows[0].size()));
+    }
+  }
+  MapSource source{.file = "rows.map", .settings = std::move(settings)};
+  source.read = [&rows](const std::string&) {
+    return absl::StrCat("type octile\nheight ", rows.size(), "\nwidth ",
+                        rows.empty() ? 0 : rows[0].size(), "\nmap\n", absl::StrJoin(rows, "\n"));
+  };
+  return ReadWorld(source);
 }
 
 absl::StatusOr<LoadedWorld> LoadWorld(const std::string& path, const LoadOptions& options) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/map_source.h"
@@ -43,5 +44,10 @@ absl::StatusOr<LoadedWorld> LoadWorld(const std::string& path, const LoadOptions
 // The same from a source of the caller's own, such as a game's archive. A `file` with none of the
 // maps' extensions is taken for a venue's folder.
 absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source);
+
+// A grid made in memory, such as a generated dungeon: rows of one length, with the symbols of a
+// .map file, and the text of its settings.
+absl::StatusOr<std::shared_ptr<const World>> GridFromRows(const std::vector<std::string>& rows,
+                                                          std::string settings = "");
 
 }  // namespace jerboa
