@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/graph/graph.h"
+#include "maps/graph/point_tree.h"
+#include "maps/map_source.h"
+
+namespace jerboa {
+
+// A hand-made graph. Node i is feature i + 1; the links, which are the edges that have an id,
+// follow the nodes.
+struct Waypoints {
+  Graph graph;
+  PointTree tree;
+  std::vector<std::string> ids;  // By feature.
+  std::unordered_map<std::string, uint32_t> features;
+  std::vector<std::string> names;  // By node.
+  bool y_up = false;
+  MapReport report;
+
+  static uint32_t FeatureOf(uint32_t node) { return node + 1; }
+  size_t Bytes() const;
+};
+
+// Reads a .graph.json file, as docs/venues.md describes it.
+absl::StatusOr<Waypoints> ReadWaypoints(const MapSource& source);
+
+}  // namespace jerboa
