@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/graph/graph.h"
+#include "maps/map_source.h"
+#include "maps/venue/plane.h"
+#include "maps/venue/projection.h"
+#include "maps/venue/settings.h"
+
+// A venue's geometry, whatever format it came in: metres, and valid polygons.
+
+namespace jerboa::indoor {
+
+struct Label {
+  std::string file;
+  std::string id;
+  std::string name;
+
+  // For messages: `FILE: WHAT "id" (name)`.
+  std::string Describe(const std::string& what) const;
+};
+
+// Who may not pass.
+struct Access {
+  bool restricted = false;
+  bool steps = false;  // Not for accessible routes.
+
+  bool limited() const { return restricted || steps; }
+};
+
+enum class Walls { kNone, kAround, kIfItHasADoor };
+
+// Walkable ground. Where areas overlap, the smallest counts.
+struct Area {
+  Label label;
+  NodeKind kind = NodeKind::kRoom;
+  std::string category;  // The format's own word for it.
+  std::vector<Polygon> polygons;
+  Walls walls = Walls::kNone;
+  bool ground = true;  // False for one that only marks the ground of others.
+  double cost = 1;
+  Access access;
+};
+
+struct Door {
+  Label label;
+  Segment line;      // Or one point twice, to be laid along the wall there at `width`.
+  double width = 0;  // Of a door that is given as a point.
+  // Either of these, the id or name of an area, makes it one-way.
+  std::string from;
+  std::string to;
+  double cost = 0;
+  Access access;
+};
+
+struct PlanFloor {
+  Label label;
+  std::vector<std::string> aliases;
+  int32_t ordinal = 0;
+  std::vector<Polygon> outline;
+  bool outline_is_ground = true;  // Otherwise only the areas are.
+  std::vector<Area> areas;
+  std::vector<Line> walls;
+  std::vector<Polygon> solids;     // Thick walls, shafts and voids, which divide rooms.
+  std::vector<Polygon> obstacles;  // Furniture, which stands in a room.
+  std::vector<Door> doors;
+};
+
+// A point, or else somewhere in an area.
+struct Anchor {
+  uint32_t floor = 0;
+  std::optional<Vec> at;
+  std::optional<uint32_t> area;
+};
+
+// Where stairs, an escalator, a lift or a ramp meets one floor.
+struct Stop {
+  Label label;
+  NodeKind kind = NodeKind::kStairs;
+  Anchor anchor;
+  bool entry = true;
+  bool exit = true;
+  int direction = 0;      // 1 if it only goes up, -1 if only down.
+  bool stacked = false;   // Its partners are the stops of its kind straight above and below.
+  std::string connector;  // The id of the whole, if the format has one.
+  std::optional<double> boarding_cost;
+  std::optional<double> floor_cost;
+  Access access;
+};
+
+// Two stops that are one ride apart. All that hops join is one connector.
+struct Hop {
+  uint32_t from = 0;
+  uint32_t to = 0;
+  bool one_way = false;
+};
+
+struct PlanPlace {
+  Label label;
+  std::vector<std::string> aliases;
+  Anchor anchor;
+};
+
+struct Plan {
+  std::string format;
+  Projection projection;
+  std::vector<PlanFloor> floors;
+  std::vector<Stop> stops;
+  std::vector<Hop> hops;
+  std::vector<PlanPlace> places;
+  MapReport report;
+
+  // Adds hops between `members`, indices of stops, from each floor to the next.
+  void Chain(std::vector<uint32_t> members);
+};
+
+// Reads a .geojson file, or a zip or folder of MVF or IMDF.
+absl::StatusOr<Plan> ReadPlan(const MapSource& source, const Settings& settings);
+
+}  // namespace jerboa::indoor

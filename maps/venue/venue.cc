@@ -1,0 +1,118 @@
+#include "maps/venue/venue.h"
+
+#include "absl/strings/str_cat.h"
+#include "maps/status_macros.h"
+#include "maps/venue/builder.h"
+
+namespace jerboa::indoor {
+namespace {
+
+// A place that is on furniture or against a wall is reached at the nearest point to stand on.
+Foothold StandAt(const Draft& draft, const Anchor& anchor) {
+  constexpr double kRoomyRadius = 1.5;
+  constexpr double kPlaceSnapRadius = 6;
+  const Floor& floor = draft.venue.floors[anchor.floor];
+  const Settings& settings = draft.venue.settings;
+  std::vector<PointTree::Hit> scratch;
+  Foothold foothold{anchor.floor};
+  const auto stand = [&](double radius, double clearance) {
+    return floor.FindStanding(draft.PointOf(anchor), radius, clearance, [&](Vec at, uint32_t room) {
+      return floor.Attach(at, room, clearance, draft.nodes, scratch, foothold);
+    });
+  };
+  if (!stand(kRoomyRadius, settings.min_clearance) &&
+      !stand(kPlaceSnapRadius, settings.tight_clearance())) {
+    foothold.links.clear();
+  }
+  return foothold;
+}
+
+void AddNames(Names& names, const Label& label, const std::vector<std::string>& aliases,
+              uint32_t thing) {
+  names.AddId(label.id, thing);
+  names.AddName(label.name, thing);
+  for (const std::string& alias : aliases) names.AddName(alias, thing);
+}
+
+size_t BytesOfLabel(const Label& label) {
+  return label.file.size() + label.id.size() + label.name.size();
+}
+
+size_t BytesOfPolygons(const std::vector<Polygon>& polygons) {
+  size_t bytes = 0;
+  for (const Polygon& polygon : polygons) {
+    for (const Line& ring : polygon) bytes += 2 * sizeof(ring) + ring.capacity() * sizeof(Vec);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Vec Draft::PointOf(const Anchor& anchor) const {
+  if (!anchor.area) return *anchor.at;
+  const FloorLayout& layout = layouts[anchor.floor];
+  const FloorLayout::Ground& ground =
+      layout.Of(venue.plan.floors[anchor.floor].areas[*anchor.area]);
+  return anchor.at && layout.AreaAt(*anchor.at) == &ground ? *anchor.at : ground.inner;
+}
+
+uint32_t Draft::NewZone(const Access& access) {
+  if (!access.limited()) return 0;
+  const auto zone = static_cast<uint32_t>(venue.zones.size());
+  venue.zones.push_back({access, zone});
+  return zone;
+}
+
+size_t Venue::Bytes() const {
+  size_t bytes = sizeof(*this) + graph.Bytes() + floor_names.Bytes() + place_names.Bytes() +
+                 fitting_names.Bytes() + plan.stops.size() * (sizeof(Stop) + sizeof(Landing));
+  for (size_t i = 0; i < floors.size(); ++i) {
+    const PlanFloor& floor = plan.floors[i];
+    bytes += floors[i].Bytes() + walls[i].capacity() * sizeof(Segment) +
+             BytesOfPolygons(floor.outline) + BytesOfPolygons(floor.solids) +
+             BytesOfPolygons(floor.obstacles) + BytesOfPolygons({floor.walls}) +
+             floor.doors.size() * sizeof(Door);
+    for (const Area& area : floor.areas) {
+      bytes += sizeof(area) + BytesOfLabel(area.label) + BytesOfPolygons(area.polygons);
+    }
+  }
+  for (const Fitting& fitting : fittings)
+    bytes += sizeof(fitting) + 2 * BytesOfLabel(fitting.label);
+  for (size_t i = 0; i < places.size(); ++i) {
+    bytes += sizeof(PlanPlace) + BytesOfLabel(plan.places[i].label) + sizeof(Foothold) +
+             places[i].links.capacity() * sizeof(Foothold::Link);
+  }
+  return bytes;
+}
+
+absl::StatusOr<Venue> LoadVenue(const MapSource& source) {
+  Draft draft;
+  Venue& venue = draft.venue;
+  JERBOA_ASSIGN_OR_RETURN(venue.settings, ReadSettings(source.settings));
+  JERBOA_ASSIGN_OR_RETURN(venue.plan, ReadPlan(source, venue.settings));
+  Plan& plan = venue.plan;
+  JERBOA_RETURN_IF_ERROR(StackStops(plan));
+
+  draft.stop_nodes.resize(plan.stops.size());
+  for (uint32_t i = 0; i < plan.floors.size(); ++i) {
+    if (!source.progress(static_cast<double>(i) / static_cast<double>(plan.floors.size()))) {
+      return absl::CancelledError(absl::StrCat(source.file, ": the load was given up"));
+    }
+    JERBOA_RETURN_IF_ERROR(BuildFloor(draft));
+    AddNames(venue.floor_names, plan.floors[i].label, plan.floors[i].aliases, i);
+  }
+  if (draft.nodes.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(source.file, ": the venue has nowhere wide enough to stand"));
+  }
+  BuildConnectors(draft);
+  for (uint32_t i = 0; i < plan.places.size(); ++i) {
+    venue.places.push_back(StandAt(draft, plan.places[i].anchor));
+    AddNames(venue.place_names, plan.places[i].label, plan.places[i].aliases, i);
+  }
+  venue.graph = Graph(std::move(draft.nodes), std::move(draft.edges));
+  Review(draft);
+  return std::move(venue);
+}
+
+}  // namespace jerboa::indoor
