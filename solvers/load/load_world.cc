@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "maps/status_macros.h"
+#include "solvers/graph/graph_world.h"
 #include "solvers/grid/grid_world.h"
 #include "solvers/load/map_files.h"
 #include "solvers/navmesh/mesh_world.h"
@@ -103,7 +104,7 @@ absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) 
     return LoadGridWorld(source);
   }
   // Graphs, and venues whether packed or not.
-  return absl::UnimplementedError("graphs");  // LoadGraphWorld(source)
+  return LoadGraphWorld(source);
 } catch (const std::bad_alloc&) {
   return absl::ResourceExhaustedError(source.file + ": not enough memory to load it");
 }

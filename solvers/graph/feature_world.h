@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solvers/world.h"
+
+namespace jerboa {
+
+// What graphs and venues share: an instance is the map and a list of shut features.
+//
+// `Self` derives from this and inherits its constructor. `Map` has info, Bytes(),
+// FeaturesNamed(text) and NoSuchFeature(text), which is the message for a text that names none.
+template <class Self, class Map>
+class FeatureWorld : public World {
+ public:
+  explicit FeatureWorld(std::shared_ptr<const Map> map) : map_(std::move(map)) {}
+
+  FeatureWorld(std::shared_ptr<const Map> map, PatchSet instance_patches)
+      : World(std::move(instance_patches)), map_(std::move(map)), is_instance_(true) {
+    patches().ForEach([&](const PatchSet::Entry& patch) {
+      for (const uint32_t feature : map_->FeaturesNamed(patch->feature)) shut_.push_back(feature);
+    });
+    std::ranges::sort(shut_);
+  }
+
+  size_t Bytes() const override {
+    return sizeof(*this) +
+           (is_instance_ ? patches().Bytes() + shut_.capacity() * sizeof(uint32_t) : map_->Bytes());
+  }
+
+  const WorldInfo& info() const override { return map_->info; }
+
+ protected:
+  absl::Status CheckPatch(const Patch& patch) const override {
+    if (patch.feature.empty() || patch.min || patch.max || !patch.terrain.empty() ||
+        !patch.rows.empty()) {
+      return absl::InvalidArgumentError(std::string("on a ") + NameOf(info().kind) +
+                                        ", a patch has only an id and the feature that it shuts");
+    }
+    if (!map_->FeaturesNamed(patch.feature).empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError(map_->NoSuchFeature(patch.feature));
+  }
+
+  std::shared_ptr<const World> Overlay(
+      PatchSet changed, std::span<const PatchSet::Entry> /*touched*/) const override {
+    return std::make_shared<Self>(map_, std::move(changed));
+  }
+
+  // These maps have one kind of mover.
+  static absl::Status CheckProfile(const std::string& profile) {
+    if (profile.empty()) return absl::OkStatus();
+    return absl::NotFoundError("no profile named \"" + profile.substr(0, 100) +
+                               "\": graphs and venues have none");
+  }
+
+  const Map& map() const { return *map_; }
+  std::span<const uint32_t> shut() const { return shut_; }  // Sorted.
+
+ private:
+  std::shared_ptr<const Map> map_;
+  std::vector<uint32_t> shut_;
+  bool is_instance_ = false;
+};
+
+}  // namespace jerboa
