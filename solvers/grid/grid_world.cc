@@ -9,6 +9,7 @@
 #include "solvers/grid/find_path.h"
 #include "solvers/grid/grid_aids.h"
 #include "solvers/grid/grid_view.h"
+#include "solvers/grid_queries/grid_queries.h"
 
 namespace jerboa {
 namespace {
@@ -61,7 +62,34 @@ class GridWorld final : public World {
                         workspace, path);
   }
 
+  absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
+    return OnLayer<RayResult>(query, workspace);
+  }
+  absl::StatusOr<PointResult> Answer(const NearestQuery& query,
+                                     Workspace& workspace) const override {
+    return OnLayer<PointResult>(query, workspace);
+  }
+  absl::StatusOr<PointResult> Answer(const RandomPointQuery& query,
+                                     Workspace& workspace) const override {
+    return OnLayer<PointResult>(query, workspace);
+  }
+  absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
+                                         Workspace& workspace) const override {
+    return OnLayer<CheckPathResult>(query, workspace);
+  }
+  absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const override {
+    return OnLayer<SlideResult>(query, workspace);
+  }
+  absl::StatusOr<FlowField> Answer(const FlowQuery& query, Workspace& workspace) const override {
+    return OnLayer<FlowField>(query, workspace);
+  }
   using World::Answer;
+
+  template <class Result, class Query>
+  absl::StatusOr<Result> OnLayer(const Query& query, Workspace& workspace) const {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return AnswerOnGrid({map_.layer(profile), map_.units(), workspace}, query);
+  }
 
   absl::Status CheckPatch(const Patch& patch) const override {
     return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain);
