@@ -40,33 +40,6 @@ void Locator::Bind(const Surface& surface) {
   }
 }
 
-float Locator::DetailHeight(uint32_t polygon, Vec point) const {
-  std::array<float, 3> ground = point.xyz();
-  query_->closestPointOnPoly(surface_->polygon(polygon).ref, point.xyz().data(), ground.data(),
-                             nullptr);
-  return ground[1];
-}
-
-Vec Locator::Closest(uint32_t polygon, Vec point) const {
-  const std::span<const Vec> corners = surface_->corners(polygon);
-  Vec closest = point;
-  float best = kInfinity;
-  Vec from = corners.back();
-  for (const Vec to : corners) {
-    if (Turn(from, to, point) <= 0) {
-      const Vec on_edge = NearestOnSegment(from, to, point);
-      const float gap = PlanDot(on_edge - point, on_edge - point);
-      if (gap < best) {
-        best = gap;
-        closest = on_edge;
-      }
-    }
-    from = to;
-  }
-  closest.y = Height(polygon, closest);
-  return closest;
-}
-
 void Locator::ForEachNear(const Bounds& box, Visitor visit) const {
   static const dtQueryFilter every_polygon;
   const float slack = surface_->tolerance();
@@ -79,15 +52,35 @@ void Locator::ForEachNear(const Bounds& box, Visitor visit) const {
                         &every_polygon, &visits);
 }
 
+// The common case of Under: the point is within a step of open ground right beneath it.
+Spot Locator::Covering(Vec point, Filter open) const {
+  const float climb = surface_->body().climb;
+  Spot found;
+  ForEachNear({point - Vec{0, climb, 0}, point + Vec{0, climb / 2, 0}}, [&](uint32_t polygon) {
+    if (found) return;
+    const std::span<const Vec> corners = surface_->corners(polygon);
+    bool inside = true;
+    Vec from = corners.back();
+    for (const Vec to : corners) {
+      inside &= Turn(from, to, point) > 0;
+      from = to;
+    }
+    if (!inside || !open(polygon)) return;
+    const float y = surface_->Height(polygon, point);
+    if (point.y - y <= climb && y - point.y <= climb / 2) found = {polygon, {point.x, y, point.z}};
+  });
+  return found;
+}
+
 Spot Locator::Under(Vec point, Filter open) const {
+  if (const Spot spot = Covering(point, open)) return spot;
   const Body& body = surface_->body();
   const float reach = body.radius + surface_->tolerance();
   Spot best;
   float best_score = kInfinity;
   const Bounds box{point - Vec{reach, body.height, reach}, point + Vec{reach, Depth(), reach}};
   ForEachNear(box, [&](uint32_t polygon) {
-    if (best_score == 0) return;
-    const Vec ground = Closest(polygon, point);
+    const Vec ground = surface_->Closest(polygon, point);
     const float aside = PlanDistance(point, ground);
     if (aside > reach || !SameStorey(point, ground)) return;
     // Feet are more often above the ground than in it, and within a step both are exact enough.
@@ -113,7 +106,7 @@ Spot Locator::Nearest(Vec point, float radius, Filter open) const {
     const float reach = std::min(outside + margin, best_distance);
     ForEachNear(Bounds{point, point}.Grown({reach, reach, reach}), [&](uint32_t polygon) {
       if (!open(polygon)) return;
-      const Vec ground = Closest(polygon, point);
+      const Vec ground = surface_->Closest(polygon, point);
       const float distance = Distance(point, ground);
       if (distance < best_distance || (!best && distance == best_distance)) {
         best_distance = distance;
@@ -136,11 +129,20 @@ void Locator::ForEachIn(const Bounds& box, Visitor visit) const {
     Bounds extent;
     Vec middle;
     for (const Vec corner : std::span(part.corners).first(part.size)) {
-      extent.Add({corner.x, Height(polygon, corner), corner.z});
+      extent.Add({corner.x, surface_->Height(polygon, corner), corner.z});
       middle = middle + corner * (1.0F / static_cast<float>(part.size));
     }
-    extent.Add({middle.x, Height(polygon, middle), middle.z});
+    extent.Add({middle.x, surface_->Height(polygon, middle), middle.z});
     if (extent.min.y <= ground.max.y && extent.max.y >= ground.min.y) visit(polygon);
+  });
+}
+
+void Locator::ForEachInDoor(const Bounds& box, Visitor visit) const {
+  ForEachIn(box, visit);
+  const Bounds around = box.Grown({surface_->body().radius, 0, surface_->body().radius});
+  ForEachIn(around, [&](uint32_t polygon) {
+    const Outline whole = surface_->OutlineOf(polygon);
+    if (whole.Within(around).PlanArea() > 0.75 * whole.PlanArea()) visit(polygon);
   });
 }
 

@@ -10,7 +10,7 @@ class dtNavMeshQuery;
 
 namespace jerboa::navmesh {
 
-// Finds the polygons at a place, and the height of their ground, through a Detour query object.
+// Finds the polygons at a place, through a Detour query object.
 // One thread's; it serves each surface in turn.
 class Locator {
  public:
@@ -22,17 +22,6 @@ class Locator {
 
   // Cheap. The surface must outlive the calls below, but not this object.
   void Bind(const Surface& surface);
-
-  // The height of a polygon's ground at a point that is on it in plan.
-  float Height(uint32_t polygon, Vec point) const {
-    if (surface_->polygon(polygon).relief != Surface::Relief::kLevel) {
-      return DetailHeight(polygon, point);
-    }
-    return surface_->corners(polygon)[0].y;
-  }
-
-  // The point of a polygon's ground that is nearest in plan.
-  Vec Closest(uint32_t polygon, Vec point) const;
 
   // Whether `point` is on the storey of `ground`: no more than the mover's height above it, or half
   // of that below.
@@ -50,11 +39,15 @@ class Locator {
   // Visits, perhaps more than once, each polygon on which a mover could stand inside `box`.
   void ForEachIn(const Bounds& box, Visitor visit) const;
 
+  // The same, and the polygons that lie mostly within the mover's radius of the box: those that
+  // baking cuts out for a door.
+  void ForEachInDoor(const Bounds& box, Visitor visit) const;
+
   size_t Bytes() const;
 
  private:
   float Depth() const { return std::max(surface_->body().climb, surface_->body().height / 2); }
-  float DetailHeight(uint32_t polygon, Vec point) const;
+  Spot Covering(Vec point, Filter open) const;
   void ForEachNear(const Bounds& box, Visitor visit) const;
 
   std::unique_ptr<dtNavMeshQuery> query_;

@@ -113,6 +113,11 @@ absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMe
   mesh.links = std::move(settings.links);
   for (TileSet& set : baked.surfaces) {
     JERBOA_ASSIGN_OR_RETURN(Surface surface, Surface::Join(std::move(set), mesh.frame, mesh.links));
+    for (uint32_t p = 0; p < surface.polygon_count(); ++p) {
+      const uint8_t terrain = surface.polygon(p).terrain;
+      if (terrain >= mesh.terrains.size() && terrain != Surface::kDisabled)
+        return absl::InvalidArgumentError("a polygon has a terrain that the file does not name");
+    }
     mesh.surfaces.push_back(std::move(surface));
   }
   for (uint32_t i = 0; i < mesh.links.size(); ++i) mesh.links_by_id.emplace(mesh.links[i].id, i);

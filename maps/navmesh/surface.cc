@@ -27,25 +27,34 @@ Vec VertexOf(const dtMeshTile& tile, const dtPoly& polygon, int i) {
   return Vec::Of(&tile.verts[polygon.verts[i % polygon.vertCount] * 3]);
 }
 
-Surface::Relief ReliefOf(const dtMeshTile& tile, int index, std::span<const Vec> corners) {
+// Appends the facets of polygon `index`, unless it is level. True if they stray from a plane.
+bool ListFacets(const dtMeshTile& tile, int index, std::span<const Vec> corners,
+                std::vector<Facet>& facets) {
+  constexpr double kSliver = 1e-6;
   Vec normal;
   for (size_t i = 2; i < corners.size(); ++i) {
     normal = normal + Cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
   }
-  bool level = true;
-  bool plane = true;
-  const auto add = [&](Vec p) {
-    level = level && p.y == corners[0].y;
-    plane = plane && std::abs(Dot(p - corners[0], normal)) <=
-                         std::abs(normal.y) * tile.header->walkableClimb / 4;
-  };
-  for (const Vec corner : corners) add(corner);
   const dtPolyDetail& detail = tile.detailMeshes[index];
-  for (size_t i = 0; i < detail.vertCount; ++i) {
-    add(Vec::Of(&tile.detailVerts[(detail.vertBase + i) * 3]));
+  const size_t first = facets.size();
+  bool level = true;
+  bool uneven = false;
+  for (size_t i = 0; i < detail.triCount; ++i) {
+    std::array<Vec, 3> triangle;
+    for (size_t k = 0; k < 3; ++k) {
+      const size_t v = tile.detailTris[(detail.triBase + i) * 4 + k];
+      triangle[k] = v < corners.size()
+                        ? corners[v]
+                        : Vec::Of(&tile.detailVerts[(detail.vertBase + v - corners.size()) * 3]);
+      level &= triangle[k].y == corners[0].y;
+      uneven |= std::abs(Dot(triangle[k] - corners[0], normal)) >
+                std::abs(normal.y) * tile.header->walkableClimb / 4;
+    }
+    const auto [a, b, c] = triangle;
+    if (std::abs(Turn(a, b, c)) > kSliver) facets.emplace_back(a, b, c);
   }
-  if (level) return Surface::Relief::kLevel;
-  return plane ? Surface::Relief::kSloping : Surface::Relief::kUneven;
+  if (level) facets.erase(facets.begin() + static_cast<ptrdiff_t>(first), facets.end());
+  return uneven;
 }
 
 // The part of `edge`, which lies on the side of a tile, that the polygon across that side shares.
@@ -148,13 +157,16 @@ void Surface::NumberPolygons() {
       for (int k = 0; k < source.vertCount; ++k) {
         bounds_.Add(corners_.emplace_back(VertexOf(tile, source, k)));
       }
-      polygon.relief = ReliefOf(tile, i, std::span(corners_).last(source.vertCount));
+      polygon.first_facet = facets_.size();
+      polygon.uneven = ListFacets(tile, i, std::span(corners_).last(source.vertCount), facets_);
     }
     for (int i = 0; i < tile.header->detailVertCount; ++i) {
       bounds_.Add(Vec::Of(&tile.detailVerts[i * 3]));
     }
   }
-  polygons_.push_back({.first_corner = static_cast<uint32_t>(corners_.size())});
+  polygons_.push_back({.first_corner = static_cast<uint32_t>(corners_.size()),
+                       .first_facet = static_cast<uint32_t>(facets_.size())});
+  facets_.shrink_to_fit();
   polygons_.shrink_to_fit();
   corners_.shrink_to_fit();
 }
@@ -227,14 +239,34 @@ Outline Surface::OutlineOf(uint32_t p) const {
   return outline;
 }
 
+Vec Surface::Closest(uint32_t p, Vec point) const {
+  Vec closest = point;
+  float best = kInfinity;
+  Vec from = corners(p).back();
+  for (const Vec to : corners(p)) {
+    if (Turn(from, to, point) <= 0) {
+      const Vec on_edge = NearestOnSegment(from, to, point);
+      const float gap = PlanDot(on_edge - point, on_edge - point);
+      if (gap < best) {
+        best = gap;
+        closest = on_edge;
+      }
+    }
+    from = to;
+  }
+  closest.y = Height(p, closest);
+  return closest;
+}
+
 uint32_t Surface::PolygonOf(uint32_t ref) const {
   return first_polygon_[detour_->decodePolyIdTile(ref)] + detour_->decodePolyIdPoly(ref);
 }
 
 size_t Surface::Bytes() const {
   size_t bytes = sizeof(dtNavMesh) + std::span(polygons_).size_bytes() +
-                 std::span(corners_).size_bytes() + std::span(arcs_).size_bytes() +
-                 std::span(portals_).size_bytes() + std::span(hops_).size_bytes();
+                 std::span(corners_).size_bytes() + std::span(facets_).size_bytes() +
+                 std::span(arcs_).size_bytes() + std::span(portals_).size_bytes() +
+                 std::span(hops_).size_bytes();
   for (const std::string& tile : tiles_) bytes += sizeof(dtMeshTile) + tile.size();
   return bytes;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "maps/navmesh/facet.h"
 #include "maps/navmesh/mesh_geometry.h"
 #include "maps/navmesh/mesh_settings.h"
 #include "maps/navmesh/tile_set.h"
@@ -46,15 +47,14 @@ class Surface {
   // The terrain of a polygon that its file has switched off.
   static constexpr uint8_t kDisabled = kMaxTerrains;
 
-  enum class Relief : uint8_t { kLevel, kSloping, kUneven };
-
   struct Polygon {
     uint32_t ref = 0;  // Detour's name for it.
     uint32_t first_arc = 0;
     uint32_t first_hop = 0;
     uint32_t first_corner = 0;
+    uint32_t first_facet = 0;  // It has none if it is level.
     uint8_t terrain = 0;
-    Relief relief = Relief::kLevel;
+    bool uneven = false;  // Whether its ground strays from a plane.
   };
 
   // A way into a neighbour. As in Detour, a polygon is a separate search node for each side of its
@@ -83,6 +83,17 @@ class Surface {
   }
   Outline OutlineOf(uint32_t p) const;
 
+  // The height of a polygon's ground at a point that is on it in plan.
+  float Height(uint32_t p, Vec point) const {
+    const std::span facets(facets_.data() + polygons_[p].first_facet,
+                           facets_.data() + polygons_[p + 1].first_facet);
+    if (facets.empty()) return corners_[polygons_[p].first_corner].y;
+    return std::clamp(Facet::HeightOn(facets, point), bounds_.min.y, bounds_.max.y);
+  }
+
+  // The point of a polygon's ground that is nearest in plan.
+  Vec Closest(uint32_t p, Vec point) const;
+
   // Search nodes are numbered below this: the polygons, their other sides, and last the hops.
   uint32_t node_count() const { return walking_nodes_ + hops_.size(); }
   uint32_t NodeOfHop(uint32_t hop) const { return walking_nodes_ + hop; }
@@ -110,6 +121,7 @@ class Surface {
   std::vector<uint32_t> first_polygon_;  // Of each tile.
   std::vector<Polygon> polygons_;
   std::vector<Vec> corners_;
+  std::vector<Facet> facets_;
   std::vector<Arc> arcs_;
   std::vector<Portal> portals_;  // One for each arc.
   std::vector<Hop> hops_;

@@ -1,7 +1,6 @@
 #include "solvers/navmesh/corridor_search.h"
 
 #include <bit>
-#include <functional>
 
 namespace jerboa::navmesh {
 namespace {
@@ -33,17 +32,14 @@ class CorridorSearch {
 
   Arrival Run(std::vector<Point>* trace) {
     scene_.Begin({.id = start_.polygon, .polygon = start_.polygon, .at = start_.at});
-    heap_.clear();
+    heap_.Clear();
     Push(0);
-    while (!heap_.empty()) {
-      std::ranges::pop_heap(heap_, std::greater<>());
-      const uint64_t key = heap_.back();
-      heap_.pop_back();
+    for (uint64_t key = heap_.Pop(); key != Heap<uint64_t>::kNone; key = heap_.Pop()) {
       if (std::bit_cast<float>(static_cast<uint32_t>(key >> 32)) >= best_cost_) break;
       const auto index = static_cast<uint32_t>(key);
-      if (nodes_[index].closed) continue;
+      if (nodes_[index].closed()) continue;
       if (!scene_.Proceed()) return {};
-      nodes_[index].closed = true;
+
       if (trace != nullptr) trace->push_back(scene_.mesh.frame.Out(nodes_[index].at));
       Expand(index);
     }
@@ -53,7 +49,9 @@ class CorridorSearch {
  private:
   float Estimate(Vec from) const {
     float distance = kInfinity;
-    if (targets_.size() <= kTargetsEstimated) {
+    if (targets_.size() == 1) {
+      distance = Distance(from, goal_box_.min);
+    } else if (targets_.size() <= kTargetsEstimated) {
       for (const Target& target : targets_) {
         distance = std::min(distance, Distance(from, target.spot.at));
       }
@@ -67,8 +65,8 @@ class CorridorSearch {
   // cheaper, and its older entries are skipped.
   void Push(uint32_t index) {
     const float total = nodes_[index].cost + Estimate(nodes_[index].at);
-    heap_.push_back(uint64_t{std::bit_cast<uint32_t>(total)} << 32 | index);
-    std::ranges::push_heap(heap_, std::greater<>());
+    const bool pushed = heap_.Push(uint64_t{std::bit_cast<uint32_t>(total)} << 32 | index);
+    if (!pushed) scene_.max_expansions = 0;  // Ends the search as a limit does.
   }
 
   void Improve(uint32_t index, uint32_t parent, uint32_t via, float cost) {
@@ -92,6 +90,7 @@ class CorridorSearch {
 
   void Expand(uint32_t index) {
     const Node node = nodes_[index];
+    nodes_[index].cost = -node.cost;
     const float rate = mover_.RateOn(node.polygon);
     const auto cost_to = [&](Vec point) { return node.cost + Distance(node.at, point) * rate; };
     for (const Target& target :
@@ -110,7 +109,7 @@ class CorridorSearch {
       const Surface::Arc& arc = surface_.arc(a);
       if (arc.polygon == came_from) continue;
       const uint32_t known = nodes_.Find(arc.node);
-      if (known != kNone ? nodes_[known].closed : !scene_.IsOpen(arc.polygon)) continue;
+      if (known != kNone ? nodes_[known].closed() : !scene_.IsOpen(arc.polygon)) continue;
       if (max_length_ != kInfinity && IsTooFar(a)) {
         arrival_.pruned = true;
       } else if (known != kNone) {
@@ -126,7 +125,7 @@ class CorridorSearch {
       const uint32_t id = surface_.NodeOfHop(h);
       if (const uint32_t known = nodes_.Find(id); known == kNone) {
         Push(nodes_.Add({id, hop.to.polygon, index, h | kViaHop, hop.to.at, cost}));
-      } else if (!nodes_[known].closed) {
+      } else {
         Improve(known, index, h | kViaHop, cost);
       }
     }
@@ -136,7 +135,7 @@ class CorridorSearch {
   const Surface& surface_;
   const Mover& mover_;
   NodeTable& nodes_;
-  std::vector<uint64_t>& heap_;
+  Heap<uint64_t>& heap_;
   std::vector<Target>& targets_;
   const Spot start_;
   const float scale_;

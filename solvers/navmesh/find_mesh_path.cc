@@ -162,8 +162,9 @@ class MeshPathFinder {
     std::pair least(kInfinity, kInfinity);
     for (uint32_t i = 0; i < scene_.nodes.size(); ++i) {
       const Node& node = scene_.nodes[i];
-      const Vec ground = scene_.locator.Closest(node.polygon, goals_[aim_]);
-      const std::pair rank(Distance(ground, goals_[aim_]), node.cost + Distance(node.at, ground));
+      const Vec ground = scene_.surface.Closest(node.polygon, goals_[aim_]);
+      const std::pair rank(Distance(ground, goals_[aim_]),
+                           std::abs(node.cost) + Distance(node.at, ground));
       if (i == 0 || rank < least) {
         least = rank;
         best = {i, {{node.polygon, ground}, aim_}};

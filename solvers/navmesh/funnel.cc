@@ -19,8 +19,8 @@ class StringPuller {
       Follow(from, arcs.first(corner.portal), corner.at);
       if (corner.portal == arcs.size()) return;
       from = {surface_.arc(arcs[corner.portal]).polygon, corner.at};
-      if (surface_.polygon(from.polygon).relief == Surface::Relief::kUneven) {
-        steps_.back().at.y = scene_.locator.Height(from.polygon, from.at);
+      if (surface_.polygon(from.polygon).uneven) {
+        steps_.back().at.y = surface_.Height(from.polygon, from.at);
       }
       arcs = arcs.subspan(corner.portal + 1);
     }
@@ -87,14 +87,14 @@ class StringPuller {
       const float stretch = (t - done) * length;
       if (stretch <= surface_.tolerance()) return;
       int samples = 1;
-      if (surface_.polygon(polygon).relief == Surface::Relief::kUneven) {
+      if (surface_.polygon(polygon).uneven) {
         samples += static_cast<int>(
             std::min(stretch / surface_.body().height, float{kMaxSamplesPerPolygon}));
       }
       for (int i = 1; i <= samples; ++i) {
         Vec at = Lerp(from.at, to,
                       done + (t - done) * static_cast<float>(i) / static_cast<float>(samples));
-        at.y = scene_.locator.Height(polygon, at);
+        at.y = surface_.Height(polygon, at);
         steps_.push_back({at, scene_.mover.RateOn(polygon)});
       }
       done = t;

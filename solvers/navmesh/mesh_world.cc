@@ -137,7 +137,7 @@ class MeshWorld final : public World {
       locator.ForEachIn(mesh_.frame.In(*patch.min, patch.max.value_or(*patch.min)), visit);
     }
     if (const auto door = mesh_.doors.find(patch.feature); door != mesh_.doors.end()) {
-      locator.ForEachIn(door->second, visit);
+      locator.ForEachInDoor(door->second, visit);
     }
     for (auto [link, end] = mesh_.links_by_id.equal_range(patch.feature); link != end; ++link) {
       visit(surface.polygon_count() + link->second);

@@ -101,7 +101,7 @@ PointResult RandomGround(Scene& scene, const RandomPointQuery& query) {
     const Outline outline = outline_of(chosen);
     if (outline.size == 0) continue;
     Vec point = DrawInOutline(outline, draws);
-    point.y = scene.locator.Height(chosen, point);
+    point.y = scene.surface.Height(chosen, point);
     if (Distance(point, center) <= inner) return {Outcome::kFound, scene.mesh.frame.Out(point)};
   }
   if (Distance(start.at, center) > radius) return {Outcome::kUnreachable};

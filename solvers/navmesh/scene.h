@@ -7,6 +7,7 @@
 
 #include "maps/navmesh/locator.h"
 #include "maps/navmesh/nav_mesh.h"
+#include "memory/heap.h"
 #include "solvers/navmesh/shut_set.h"
 #include "solvers/path_query.h"
 #include "solvers/workspace.h"
@@ -23,8 +24,9 @@ struct Node {
   uint32_t parent = kNone;  // An index into the table.
   uint32_t via = kNone;
   Vec at;
-  float cost = 0;
-  bool closed = false;
+  float cost = 0;  // Negated once the node is expanded, which keeps it to half a cache line.
+
+  bool closed() const { return std::signbit(cost); }
 };
 
 // The nodes of one search, in the order reached, and by id. A sparse set (Briggs and Torczon): a
@@ -77,13 +79,14 @@ struct Step {
 struct MeshScratch final : Workspace::Part {
   size_t Bytes() const override {
     const auto held = []<class T>(const std::vector<T>& v) { return v.capacity() * sizeof(T); };
-    return sizeof(*this) + locator.Bytes() + nodes.Bytes() + held(heap) + held(numbers) +
+    return sizeof(*this) + locator.Bytes() + nodes.Bytes() + heap_budget.used + held(numbers) +
            held(islands) + held(goals) + held(targets) + held(steps);
   }
 
   Locator locator;
   NodeTable nodes;
-  std::vector<uint64_t> heap;
+  MemoryBudget heap_budget;  // Only counts; a Scene applies the cap, by the number of nodes.
+  Heap<uint64_t> heap{heap_budget};
   std::vector<uint32_t> numbers;
   std::vector<uint32_t> islands;
   std::vector<Vec> goals;

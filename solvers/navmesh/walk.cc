@@ -67,7 +67,7 @@ Spot StepCloser(Scene& scene, Spot from, Vec goal) {
   const float distance = PlanDistance(from.at, goal);
   scene.Begin({from.polygon, from.polygon});
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
-    const Vec closest = scene.locator.Closest(scene.nodes[i].polygon, goal);
+    const Vec closest = scene.surface.Closest(scene.nodes[i].polygon, goal);
     if (PlanDistance(closest, goal) < distance && PlanDistance(closest, from.at) > tolerance) {
       return {scene.nodes[i].polygon, closest};
     }
@@ -112,7 +112,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
       from = to;
     }
     if (exit >= strip.length() - tolerance) {
-      const Vec ground = scene.locator.Closest(polygon, goal);
+      const Vec ground = scene.surface.Closest(polygon, goal);
       if (scene.locator.SameStorey(goal, ground)) return {true, {polygon, ground}, i};
     }
     if (exit > farthest && farthest < strip.length()) {
@@ -125,7 +125,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
     });
   }
   const uint32_t polygon = scene.nodes[last].polygon;
-  return {false, {polygon, scene.locator.Closest(polygon, strip.At(farthest))}, last};
+  return {false, {polygon, scene.surface.Closest(polygon, strip.At(farthest))}, last};
 }
 
 RayResult CastRay(Scene& scene, const RayQuery& query) {
