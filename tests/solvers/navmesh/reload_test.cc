@@ -1,0 +1,67 @@
+#include <atomic>
+#include <thread>
+
+#include "maps/navmesh/nav_mesh.h"
+#include "service/catalog/catalog.h"
+#include "tests/maps/navmesh/mesh_checks.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+const PathQuery kAcrossYard{{3, 0, 3}, {21, 0, 3}};
+
+// A yard with a wall that reaches `wall_end` of the way across it.
+std::string WalledYard(double wall_end) {
+  return LevelMaker().Floor(0, 0, 24, 24).Block(11, 0, 12, wall_end).text();
+}
+
+TEST(MeshReload, EachAnswerIsWhollyOneVersions) {
+  MapReport report;
+  const std::pair<std::string, std::string> versions[] = {
+      {"obj", WalledYard(8)},
+      {"navmesh", Must(BakeMeshFile(MemorySource("a.obj", {{"a.obj", WalledYard(18)}}), report))},
+      {"navmesh", SaveAsRecastDemo(DrawTiles({"..#.", "...."}, 6, 2))}};
+  const TempFolder folder;
+  const auto catalog = Must(Catalog::Open({.folder = folder.path()}));
+  std::map<std::string, std::vector<Point>> expected;
+  for (const auto& [extension, content] : versions) {
+    const std::string version = Must(catalog->Put("yard", extension, content, ""));
+    expected[version] = Find(catalog->Pin()->Find("yard")->world, kAcrossYard).points;
+    ASSERT_GT(expected[version].size(), 2);
+  }
+  ASSERT_EQ(expected.size(), 3);
+
+  std::atomic<int> answers = 0;
+  const auto ask = [&](const std::stop_token& stop) {
+    Workspace workspace;
+    Path path;
+    while (!stop.stop_requested()) {
+      const auto snapshot = catalog->Pin();
+      const ServedMap& map = *snapshot->Find("yard");
+      const WorldPtr instance = Must(map.world->Change({}, {{"a", kAcrossYard.goal}}));
+      EXPECT_EQ(map.world->FindPath(kAcrossYard, workspace, path), absl::OkStatus());
+      EXPECT_EQ(path.points, expected.at(map.version));
+      EXPECT_FALSE(Must(instance->CheckPath({path.points}, workspace)).valid);
+      ++answers;
+    }
+  };
+  const std::jthread workers[] = {std::jthread(ask), std::jthread(ask), std::jthread(ask)};
+  for (int round = 0; round < 30; ++round) {
+    const auto& [extension, content] = versions[round % 3];
+    Must(catalog->Put("yard", extension, content, ""));
+    for (const int before = answers; answers < before + 20;) std::this_thread::yield();
+  }
+
+  // A file that is cut short leaves the old mesh in service.
+  const std::string served = catalog->Pin()->Find("yard")->version;
+  WriteWhole(folder.path() / "yard.navmesh", versions[1].second.substr(0, 500));
+  catalog->Refresh();
+  EXPECT_EQ(catalog->Pin()->Find("yard")->version, served);
+  EXPECT_THAT(catalog->List().at(0).last_error, testing::HasSubstr("checksum"));
+  WriteWhole(folder.path() / "yard.navmesh", versions[1].second);
+  catalog->Refresh();
+  EXPECT_NE(catalog->Pin()->Find("yard")->version, served);
+}
+
+}  // namespace
+}  // namespace jerboa::navmesh
