@@ -115,6 +115,7 @@ absl::Status FolderCatalog::CheckRoom(const ServedMap& map) const {
 
 void FolderCatalog::Serve(const Candidate& candidate) {
   Entry& entry = EntryOf(candidate.map.name);
+  entry.has_settings = candidate.settings_bytes > 0;
   MapListing& listing = entry.listing;
   // A file that was only touched keeps its world, and with that its index and its caches.
   const bool is_new =

@@ -152,7 +152,12 @@ void FolderCatalog::EndLoad(Entry& entry) {
 }
 
 void FolderCatalog::Reload(const std::string& name, const std::string& file, const Job& job) {
-  const Candidate candidate = Load(name, file, {}, job);
+  Candidate candidate = Load(name, file, {}, job);
+  const std::string settings = MapStem(file).append(kSettingsSuffix);
+  std::error_code missing;
+  if (const uintmax_t bytes = std::filesystem::file_size(settings, missing); !missing) {
+    candidate.settings_bytes = bytes;
+  }
   // In this order: a change that was half made during the load has either its journal still, or
   // has since moved a file.
   const std::filesystem::path place = root_ / name;
@@ -171,6 +176,10 @@ void FolderCatalog::Reload(const std::string& name, const std::string& file, con
   if (!whole) {
     entry.retry_at = Clock::now();
     torn_loads_ = true;
+  } else if (entry.has_settings && candidate.settings_bytes == 0) {
+    Fail(name,
+         absl::InvalidArgumentError(
+             settings + ": emptied, as if cut short; for no settings, remove it or write {}"));
   } else if (!candidate.status.ok()) {
     if (absl::IsUnavailable(candidate.status)) {
       entry.retry_at = Clock::now() + kRetryPause * options_.poll_interval;

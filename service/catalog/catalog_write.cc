@@ -80,6 +80,7 @@ absl::StatusOr<std::string> FolderCatalog::Put(std::string_view name, std::strin
   for (const std::string& written : {file.native(), std::string(place).append(kSettingsSuffix)}) {
     candidate.dependencies[written] = Fingerprint(written);
   }
+  candidate.settings_bytes = settings.size();
   Entry& entry = EntryOf(candidate.map.name);
   EndLoad(entry);
   entry.tried = {{file}, candidate.dependencies};

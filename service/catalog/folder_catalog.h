@@ -64,6 +64,7 @@ class FolderCatalog final : public Catalog {
     absl::Status status;
     ServedMap map;
     Dependencies dependencies;
+    std::optional<uintmax_t> settings_bytes;  // Absent if there is no such file.
     IndexResult index;
     double seconds = 0;
   };
@@ -72,7 +73,8 @@ class FolderCatalog final : public Catalog {
     MapListing listing;
     std::shared_ptr<Job> load;
     std::shared_ptr<Job> index_build;
-    bool wants_room = false;  // It failed on the catalog's limits.
+    bool has_settings = false;  // The version being served does.
+    bool wants_room = false;    // It failed on the catalog's limits.
     bool index_wants_memory = false;
 
     DiskState tried;  // What the last load saw, or the one under way.
