@@ -29,6 +29,7 @@ make_seeds() {
   local seeds=$2 method request count=0
   case $1 in
     map) with_settings demo/vale.map >"$seeds/vale" ;;
+    geojson) cp demo/guildhall.geojson "$seeds" ;;
     navmesh) build/asan/tests/mesh_seeds "$seeds" ;;
     zip)
       mkdir -p "$seeds/../venue"

@@ -59,8 +59,8 @@ need_go_tool() {
   local name=$1 module=$2
   command -v "$name" >/dev/null && return
   mkdir -p "$TOOLS/bin"
-  # conda-forge's build saves minutes of compiling.
-  if command -v micromamba >/dev/null &&
+  # conda-forge's build saves minutes of compiling, but it has none of ghz.
+  if [[ $name != ghz ]] && command -v micromamba >/dev/null &&
     micromamba create -q -y -p "$TOOLS/$name" -c conda-forge "$name" >&2; then
     ln -sf "$TOOLS/$name/bin/$name" "$TOOLS/bin/$name"
   elif ! GOBIN=$TOOLS/bin go install "$module" >&2; then

@@ -21,7 +21,12 @@ void TaskQueue::Stop() {
     stopping_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  for (std::thread& thread : threads_) {
+    // Where the system allows it, so that a busy machine does not hold up the exit.
+    const sched_param no_parameters{};
+    pthread_setschedparam(thread.native_handle(), SCHED_OTHER, &no_parameters);
+    thread.join();
+  }
   threads_.clear();
 }
 

@@ -72,6 +72,9 @@ FigureStyle StyleOf(const Figure& figure) {
   const auto found = std::ranges::find(kStyles, figure.kind, &FigureStyle::kind);
   FigureStyle style = found == kStyles.end() ? kStyles[0] : *found;
   if (figure.region > 0 && figure.kind == "floor") style.fill = RegionColor(figure.region);
+  if (figure.region > 0 && figure.kind == "edge") {
+    style.line = Mix(RegionColor(figure.region), kInk, 0.35);
+  }
   if (figure.shut) style = {style.kind, {kShut.r, kShut.g, kShut.b, 150}, kShut, 2.5};
   return style;
 }

@@ -2,11 +2,11 @@
 
 #include <sys/types.h>
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "tests/eventually.h"
 #include "tests/files.h"
 
 namespace jerboa {
@@ -39,8 +39,5 @@ class Process {
   pid_t pid_ = 0;
   std::optional<int> exit_code_;
 };
-
-// Whether `condition` comes to hold within half a minute.
-[[nodiscard]] bool Eventually(const std::function<bool()>& condition);
 
 }  // namespace jerboa

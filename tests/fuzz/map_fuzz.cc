@@ -1,0 +1,113 @@
+// Fuzzes one map format, through the loader and on into the queries:
+//
+//   map_fuzz --file=a.tmx CORPUS
+//
+// An input is a set of files. Each line "%% NAME" begins another, such as a tileset or
+// a.settings.json; what comes before the first is the map's own file.
+
+#include <map>
+
+#include "absl/strings/str_split.h"
+#include "maps/formats/scenario.h"
+#include "maps/navmesh/mesh_file.h"
+#include "solvers/load/load_world.h"
+#include "tests/files.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace jerboa {
+namespace {
+
+std::string map_file;
+
+std::map<std::string, std::string> SplitFiles(const std::string& input) {
+  const std::vector<std::string> parts = absl::StrSplit(input, "\n%% ");
+  std::map<std::string, std::string> files = {{map_file, parts[0]}};
+  for (size_t i = 1; i < parts.size(); ++i) {
+    files.insert(absl::StrSplit(parts[i], absl::MaxSplits('\n', 1)));
+  }
+  return files;
+}
+
+// A few places on the map, each with its floor.
+std::vector<std::pair<Point, std::string>> SomePlaces(const MapView& view) {
+  std::vector<std::pair<Point, std::string>> places;
+  if (view.grid) {
+    const GridView& grid = *view.grid;
+    for (const double share : {0.01, 0.5, 0.99}) {
+      places.emplace_back(Point{grid.origin.x + share * grid.width * grid.cell_size,
+                                grid.origin.y + share * grid.height * grid.cell_size},
+                          "");
+    }
+  }
+  for (const FloorView& floor : view.floors) {
+    if (floor.figures.empty() || places.size() >= 4) continue;
+    for (const Figure* figure : {&floor.figures.front(), &floor.figures.back()}) {
+      if (figure->points.empty()) continue;
+      const Point a = figure->points.front();
+      const Point b = figure->points[figure->points.size() / 2];
+      places.emplace_back(Point{(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2}, floor.id);
+    }
+  }
+  return places;
+}
+
+// A map that was accepted must be safe to query. Most of these calls may rightly be refused.
+void Exercise(const World& world, const std::string& profile) {
+  const absl::StatusOr<MapView> view = world.View({.profile = profile, .regions = true});
+  if (!view.ok()) return;
+  const auto places = SomePlaces(*view);
+  Workspace workspace;
+  Path path;
+  for (size_t i = 0; i + 1 < places.size(); ++i) {
+    const auto& [start, start_floor] = places[i];
+    const auto& [goal, goal_floor] = places[i + 1];
+    for (const Shape shape : {Shape::kCorners, Shape::kSmooth}) {
+      const PathQuery query{.start = start,
+                            .goal = goal,
+                            .shape = shape,
+                            .profile = profile,
+                            .snap_radius = 3,
+                            .allow_partial = true};
+      if (world.FindPath(query, workspace, path).ok()) RequireSound(path);
+    }
+    world.Raycast({.start = start, .goal = goal, .profile = profile}, workspace).IgnoreError();
+    world.Slide({start, goal, profile}, workspace).IgnoreError();
+    world.RandomPoint({start, 5, i, profile}, workspace).IgnoreError();
+    world
+        .FindRoute({{"", start_floor, start.x, start.y}, {"", goal_floor, goal.x, goal.y}},
+                   workspace)
+        .IgnoreError();
+  }
+}
+
+void FuzzMap(const std::string& input) {
+  if (map_file.ends_with(".scen"))
+    return RequireFairRefusal(ParseScenario(input, map_file).status());
+  std::map<std::string, std::string> files = SplitFiles(input);
+  // Hardly any change would get past the checksum.
+  if (map_file.ends_with(".navmesh")) navmesh::SealMeshFile(files[map_file]);
+  MapSource source = MemorySource(map_file, files, files["a.settings.json"]);
+  source.limits = {.max_cells = 1 << 14, .max_file_bytes = 1 << 20};
+  const auto world = ReadWorld(source);
+  RequireFairRefusal(world.status());
+  if (!world.ok()) return;
+  Exercise(**world, "");
+  if (!(*world)->info().profiles.empty()) Exercise(**world, (*world)->info().profiles.back());
+}
+
+}  // namespace
+}  // namespace jerboa
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  constexpr std::string_view kFlag = "--file=";
+  for (const std::string_view argument : std::span(*argv, *argc)) {
+    if (argument.starts_with(kFlag)) jerboa::map_file = argument.substr(kFlag.size());
+  }
+  jerboa::Require(!jerboa::map_file.empty(), "--file=NAME says which format to read");
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  jerboa::FuzzMap(std::string(reinterpret_cast<const char*>(data), size));
+  return 0;
+}
