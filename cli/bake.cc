@@ -81,6 +81,10 @@ absl::Status RunBake(const BakeFlags& flags) {
     return absl::InvalidArgumentError(output + ": the output's name must end in .navmesh");
   }
 
+  // Better said before a long bake than after it.
+  const auto folder = std::filesystem::path(output).parent_path() / ".";
+  if (access(folder.c_str(), W_OK) != 0) return FileError(output, errno);
+
   BakeProgressBar bar;
   MapSource source{.file = level.file, .limits = level.limits};
   JERBOA_ASSIGN_OR_RETURN(source.settings, SettingsToBake(level));

@@ -61,8 +61,8 @@ absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& give
   return wanted;
 }
 
-// Puts the links on a surface, and warns of those, and of the doors, that miss it.
-void Furnish(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
+// Puts the links on a surface, and warns of those that miss it.
+void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
   Locator locator;
   locator.Bind(surface);
   const auto any = [](uint32_t /*polygon*/) { return true; };
@@ -85,11 +85,18 @@ void Furnish(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
     if (link.two_way) hops.push_back({to, from, cost, i, link.terrain});
   }
   surface.SetHops(std::move(hops));
+}
 
+// A door that is only too narrow for some movers is as it should be.
+void WarnOfStrayDoors(NavMesh& mesh) {
+  Locator locator;
   for (const auto& [id, box] : mesh.doors) {
     bool met = false;
-    locator.ForEachIn(box, [&](uint32_t /*polygon*/) { met = true; });
-    if (!met) Warn(mesh, absl::StrCat("door ", Excerpt(id), " is off the mesh", for_whom));
+    for (const Surface& surface : mesh.surfaces) {
+      locator.Bind(surface);
+      locator.ForEachIn(box, [&](uint32_t /*polygon*/) { met = true; });
+    }
+    if (!met) Warn(mesh, absl::StrCat("door ", Excerpt(id), " is off the mesh"));
   }
 }
 
@@ -125,13 +132,13 @@ absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMe
     mesh.doors[door.id] = mesh.frame.In(door.min, door.max);
   }
 
-  size_t furnished = 0;  // Bodies are numbered in the order that profiles first use them.
+  size_t linked = 0;  // Bodies are numbered in the order that profiles first use them.
   for (const ProfileSettings& profile : settings.profiles) {
     Surface& surface = mesh.surfaces[profile.body];
     const std::string for_whom = profile.name.empty() ? "" : " for " + Excerpt(profile.name);
-    if (profile.body == furnished) {
-      Furnish(mesh, surface, for_whom);
-      ++furnished;
+    if (profile.body == linked) {
+      PlaceLinks(mesh, surface, for_whom);
+      ++linked;
     }
     const Mover& mover = mesh.movers.emplace_back(profile, surface);
     mesh.report.notes.push_back(absl::StrCat("polygons", for_whom, ": ", surface.polygon_count(),
@@ -141,6 +148,7 @@ absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMe
   }
   mesh.report.notes.push_back(
       absl::StrCat("links: ", mesh.links.size(), ", doors: ", mesh.doors.size()));
+  WarnOfStrayDoors(mesh);
   if (baker == Baker::kJerboa) WarnOfUnusedTerrains(mesh, settings.recipe);
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
@@ -225,7 +226,9 @@ void Surface::ListLinks(const Frame& frame, std::vector<LinkSettings>& links) co
 
 void Surface::SetHops(std::vector<Hop> hops) {
   hops_ = std::move(hops);
-  std::ranges::stable_sort(hops_, {}, [](const Hop& hop) { return hop.from.polygon; });
+  std::ranges::sort(hops_, {}, [](const Hop& hop) {
+    return std::tuple(hop.from.polygon, hop.link, hop.to.at.xyz());
+  });
   uint32_t next = 0;
   for (uint32_t p = 0; p < polygons_.size(); ++p) {
     polygons_[p].first_hop = next;

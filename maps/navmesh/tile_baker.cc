@@ -68,7 +68,9 @@ class TileBaker {
       return TooComplex();
     }
     // Recast lifts the detail one cell above the polygons that it belongs to.
-    for (int i = 0; i < detail_->nverts; ++i) detail_->verts[i * 3 + 1] -= recipe_.cell_height;
+    const float lift = recipe_.cell_height + (mesh_.bmin[1] - base_);
+    for (int i = 0; i < detail_->nverts; ++i) detail_->verts[i * 3 + 1] -= lift;
+    mesh_.bmin[1] = base_;
     for (int i = 0; i < mesh_.npolys; ++i) {
       mesh_.areas[i] = areas_[mesh_.areas[i] - 1].terrain;
       mesh_.flags[i] = 1;
@@ -111,12 +113,13 @@ class TileBaker {
     // lowest floor, and the same in every tile.
     const float cell = recipe_.cell_size;
     const float rise = recipe_.cell_height;
-    const float below = std::floor((extent.min.y - level_.bounds.min.y) / rise) - 1;
+    base_ =
+        level_.bounds.min.y + (std::floor((extent.min.y - level_.bounds.min.y) / rise) - 1) * rise;
     const auto edge = [&](int tile) {
       return static_cast<float>(tile * recipe_.tile_size - border_);
     };
-    const Vec low = level_.bounds.min +
-                    Vec{edge(job_.x) * cell, (below + 2 * kCellSlack) * rise, edge(job_.z) * cell};
+    const Vec low{level_.bounds.min.x + edge(job_.x) * cell, base_ + 2 * kCellSlack * rise,
+                  level_.bounds.min.z + edge(job_.z) * cell};
     const int side = recipe_.tile_size + 2 * border_;
     const float width = static_cast<float>(side) * cell;
     const Vec high{low.x + width, extent.max.y + rise, low.z + width};
@@ -226,6 +229,7 @@ class TileBaker {
   const int border_;  // These three are in cells.
   const int height_;
   const int climb_;
+  float base_ = 0;  // The height of the lowest cell.
   std::vector<Area> areas_;
   RecastLog log_;
   rcCompactHeightfield open_;

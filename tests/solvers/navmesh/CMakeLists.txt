@@ -3,3 +3,7 @@ jerboa_test(navmesh SOURCES instance_test.cc path_test.cc reference_test.cc smal
 
 jerboa_test(mesh_reload THREADED SOURCES reload_test.cc
             LIBRARIES jerboa::catalog jerboa::mesh_bench jerboa::tile_maker)
+
+if(JERBOA_SERVICE)
+  jerboa_test(mesh_served SOURCES served_test.cc LIBRARIES jerboa::real_server)
+endif()

@@ -42,6 +42,7 @@ TEST(MeshInstance, ADoorShutsInOneInstanceOnly) {
 }
 
 TEST(MeshInstance, ADoorShutsForEveryBody) {
+  EXPECT_THAT(Castle()->info().report.warnings, IsEmpty());
   PathQuery query{.start = {10, 0, 15}, .goal = {27, 0, 15}, .profile = "ogre"};
   EXPECT_EQ(Find(Castle(), query).outcome, Outcome::kFound);
   const WorldPtr shut = Shutting(Castle(), "gate");  // The postern is too narrow.

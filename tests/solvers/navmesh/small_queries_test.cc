@@ -10,7 +10,7 @@ TEST(MeshNearest, GivesTheGroundOfThePointsOwnStorey) {
   const auto nearest = [&](const Point& point, double radius = 0) {
     return Must(world->NearestWalkable({point, radius}, SharedWorkspace()));
   };
-  EXPECT_LT(Apart(nearest({5, 0.3, 4}).point, kUnderBalcony), 0.01);
+  EXPECT_EQ(nearest({5, 0.3, 4}).point, kUnderBalcony);
   EXPECT_LT(Apart(nearest({5, 1.9, 4}).point, kUnderBalcony), 0.01);
   EXPECT_LT(Apart(nearest({5, 5.3, 4}).point, kOnBalcony), 0.21);
   EXPECT_LT(Apart(nearest({5, 50, 4}).point, kOnBalcony), 0.21);
