@@ -11,7 +11,9 @@ Progress MoveTo::Update(const Body& body, Vec2 target, Tick now) {
   if (!running_) {
     running_ = true;
     setbacks_ = 0;
-    Ask(body, target, now);
+    must_ask_ = true;
+    // A tree that starts the same walk again whenever it ends must not flood the service.
+    if (Distance(target, asked_goal_) > options_.retarget_distance) next_request_at_ = now;
   }
   if (follower_.link() != nullptr) {
     // The game is moving the body: that is no stall, and no place from which to ask.
@@ -38,7 +40,7 @@ Progress MoveTo::Update(const Body& body, Vec2 target, Tick now) {
   }
 
   // Replacing a request that is still out would starve the NPC when the service is slow.
-  if (must_ask_ && !waiting_ && now - asked_at_ >= options_.min_request_interval) {
+  if (must_ask_ && !waiting_ && now >= next_request_at_) {
     Ask(body, target, now);
   }
   return Progress::kRunning;
@@ -55,7 +57,8 @@ void MoveTo::Ask(const Body& body, Vec2 target, Tick now) {
   waiting_ = true;
   must_ask_ = false;
   asked_goal_ = target;
-  asked_at_ = now;
+  next_request_at_ = now + options_.min_request_interval;
+  links_taken_ = follower_.links_taken();
   map_changes_ = navigator_->MapChanges();
   refresh_at_ = -1;
   navigator_->Request(npc_, body.position, target);
@@ -63,6 +66,10 @@ void MoveTo::Ask(const Body& body, Vec2 target, Tick now) {
 
 bool MoveTo::Accept(PathAnswer answer, const Body& body, Tick now) {
   waiting_ = false;
+  if (follower_.links_taken() != links_taken_) {  // It starts on the other side of a link.
+    must_ask_ = true;
+    return true;
+  }
   if (answer.kind == PathAnswer::Kind::kError) {
     must_ask_ = true;
     return ++setbacks_ < options_.max_setbacks;

@@ -17,7 +17,7 @@ struct MoveToOptions {
   float arrive_distance = 0.5F;
   // The target has moved once it is this far from where it was, and a tenth of the way left.
   float retarget_distance = 1.5F;
-  // The throttle: during a walk, no request follows another sooner than this.
+  // The throttle: no request follows another sooner, but the first of a walk to somewhere new.
   Tick min_request_interval = 5;
   // After the map changes, each NPC asks again at its own moment within this many ticks.
   Tick map_change_spread = 20;
@@ -72,7 +72,8 @@ class MoveTo {
 
   Vec2 asked_goal_;
   Vec2 path_goal_;  // What the path being followed was asked for.
-  Tick asked_at_ = 0;
+  Tick next_request_at_ = 0;
+  uint32_t links_taken_ = 0;  // As of the last request.
   uint64_t map_changes_ = 0;  // As of the last request.
   Tick refresh_at_ = -1;      // When to ask because of a map change; -1 if none has been seen.
 

@@ -41,11 +41,10 @@ Vec2 PathFollower::PointAt(float distance) const {
 
 void PathFollower::CatchUp(Vec2 position, float reach) {
   // Only segments that begin within reach count: a later one may be nearer, but behind a wall.
-  const float horizon = travelled_ + reach;
   const float before = travelled_;
   float nearest = LengthSquared(position - PointAt(travelled_));
   const size_t stop = NextStop();
-  for (size_t i = segment_; i < stop && distances_[i] <= horizon; ++i) {
+  for (size_t i = segment_; i < stop && distances_[i] <= travelled_ + reach; ++i) {
     const float length = distances_[i + 1] - distances_[i];
     const Vec2 way = length > 0 ? (path_.points[i + 1] - path_.points[i]) / length : Vec2{};
     const float along = std::min(
@@ -82,6 +81,7 @@ Vec2 PathFollower::FinishLink() {
     segment_ = path_.links[next_link_++].segment + 1;
     travelled_ = distances_[segment_];
     at_link_ = false;
+    ++links_taken_;
   }
   return has_path() ? PointAt(travelled_) : Vec2{};
 }

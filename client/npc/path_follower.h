@@ -42,6 +42,7 @@ class PathFollower {
   // then calls FinishLink, which gives the far end: the place to put the body.
   const Path::Link* link() const { return at_link_ ? &path_.links[next_link_] : nullptr; }
   Vec2 FinishLink();
+  uint32_t links_taken() const { return links_taken_; }  // On all paths so far.
 
  private:
   // The point at which the body must next come to rest: the start of a link, or the end.
@@ -56,6 +57,7 @@ class PathFollower {
   float travelled_ = 0;  // Along the path, to the body's place on it.
   size_t next_link_ = 0;
   bool at_link_ = false;
+  uint32_t links_taken_ = 0;
 };
 
 }  // namespace jerboa::npc

@@ -40,6 +40,8 @@ class Walker final : public Navigator {
     return progress;
   }
 
+  void Teleport() { body_.position = move_to_.follower().FinishLink(); }
+
   void Move() {
     const Vec2 force = move_to_.Steer(body_, kDt);
     if (!held) Advance(body_, force, kDt);
@@ -84,6 +86,31 @@ TEST(MoveTo, FollowsAMovingTargetWithThrottledRequests) {
   }
   Walker catcher;
   EXPECT_EQ(catcher.Walk({5, 0}, 100, {0, 2}), Progress::kSuccess);
+}
+
+TEST(MoveTo, AWalkThatFailsAndIsStartedAgainIsThrottledToo) {
+  Walker walker;
+  walker.kind = PathAnswer::Kind::kNoPath;
+  while (walker.now < 17) EXPECT_EQ(walker.Walk({20, 0}, 10), Progress::kFailure);
+  walker.Walk({0, 20}, 1);
+  EXPECT_EQ(walker.asked_at, (std::vector<Tick>{0, 5, 10, 15, 17}));
+}
+
+TEST(MoveTo, DropsAPathThatWasAskedForBeforeALink) {
+  Walker walker;
+  walker.Walk({90, 0}, 1);
+  walker.pending->path = {{{0, 0}, {15, 0}, {70, 0}, {90, 0}}, {{1, "portal"}}};
+  walker.Walk({90, 0}, 5);
+  walker.delay = 45;
+  ++walker.changes;
+  walker.Walk({90, 0}, 40);
+  ASSERT_EQ(walker.asked_at.size(), 2);
+  ASSERT_NE(walker.move_to().follower().link(), nullptr);
+  walker.Teleport();
+  walker.delay = 1;
+  walker.Walk({90, 0}, 2);
+  ASSERT_EQ(walker.asked_at.size(), 3);
+  EXPECT_EQ(walker.Walk({90, 0}, 60), Progress::kSuccess);
 }
 
 TEST(MoveTo, IsNotStarvedByAServiceSlowerThanItsThrottle) {

@@ -212,6 +212,12 @@ TEST(PathFollower, WalksAHairpinOneCellWideAndStopsAtItsEnd) {
   }
 }
 
+TEST(PathFollower, DoesNotTurnBackToTheStartOfAPathThatCameLate) {
+  PathFollower follower;
+  follower.Follow({{{0, 0}, {1, 0}, {2, 1}, {3, 1}, {4, 2}, {20, 2}}});
+  EXPECT_GT(follower.Steer({.position = {5, 2}}, kDt).x, 0);
+}
+
 TEST(PathFollower, WaitsAtALinkForTheGame) {
   PathFollower follower;
   follower.Follow({{{0, 0}, {3, 0}, {50, 0}, {50, 3}}, {{1, "portal"}}});
