@@ -1,6 +1,8 @@
 #include "loadtest/swarm/cast.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "client/npc/think_schedule.h"
 
@@ -13,13 +15,15 @@ constexpr float kAwareness = 64;      // Beyond this, an NPC thinks as seldom as
 constexpr float kHordeArrived = 12;   // This near its goal, the horde is a crowd and not a march.
 constexpr size_t kCampCellsEach = 6;  // How thinly the horde starts.
 
-// Of a hundred NPCs: 3 travellers, 35 guards, 37 hunters and 25 of the horde.
-Role RoleOf(size_t npc, size_t count) {
-  const size_t percent = npc * 100 / count;
-  if (percent < 3) return Role::kTraveller;
-  if (percent < 38) return Role::kGuard;
-  return percent < 75 ? Role::kHunter : Role::kHorde;
-}
+struct Part {
+  Role role;
+  size_t percentile;  // The share of the NPCs that has this role or an earlier one.
+  float speed;        // In cells a second.
+};
+constexpr Part kParts[] = {{Role::kTraveller, 3, 4},
+                           {Role::kGuard, 38, 4.5F},
+                           {Role::kHunter, 75, 5},
+                           {Role::kHorde, 100, 3.5F}};
 
 }  // namespace
 
@@ -29,18 +33,27 @@ Cast::Cast(size_t count, uint64_t seed, const Stage& stage, npc::Navigator& navi
       forces_(count),
       everyone_(2 * kNeighborRadius),
       travellers_only_(kAwareness) {
-  constexpr float kSpeeds[] = {4, 4.5F, 5, 3.5F};  // By role, in cells a second.
   npc::Random random(seed);
   actors_.reserve(count);
-  for (size_t i = 0; i < count; ++i) {
-    const Role role = RoleOf(i, count);
-    travellers_ += role == Role::kTraveller;
-    const npc::Vec2 home = role == Role::kHorde
-                               ? stage.land.InCamp(count / 4 * kCampCellsEach + 1, random)
-                               : stage.land.Anywhere(random);
-    bodies_[i] = {.position = home, .max_speed = kSpeeds[static_cast<int>(role)]};
-    actors_.push_back({role, &stage, &bodies_[i], npc::Random(random.Next()),
-                       npc::MoveTo(navigator, i), npc::Wander(random.Next()), home});
+  for (const auto& [role, percentile, speed] : kParts) {
+    const size_t end = (count * percentile + 99) / 100;
+    std::vector<npc::Vec2> homes(end - actors_.size());
+    for (npc::Vec2& home : homes) {
+      home = role == Role::kHorde ? stage.land.InCamp(homes.size() * kCampCellsEach, random)
+                                  : stage.land.Anywhere(random);
+    }
+    if (role == Role::kTraveller) {
+      travellers_ = homes.size();
+    } else {
+      // Neighbours on the map become neighbours in memory.
+      std::ranges::sort(homes, {}, [](npc::Vec2 home) { return std::pair(home.y, home.x); });
+    }
+    for (const npc::Vec2 home : homes) {
+      const size_t i = actors_.size();
+      bodies_[i] = {.position = home, .max_speed = speed};
+      actors_.push_back({role, &stage, &bodies_[i], npc::Random(random.Next()),
+                         npc::MoveTo(navigator, i), npc::Wander(random.Next()), home});
+    }
   }
 }
 
