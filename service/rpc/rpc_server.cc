@@ -1,5 +1,6 @@
 #include "service/rpc/rpc_server.h"
 
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
@@ -8,6 +9,8 @@
 #include <pthread.h>
 
 #include <climits>
+#include <cmath>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -170,14 +173,7 @@ class QueueServer final : public RpcServer {
   }
 
   ~QueueServer() override {
-    if (server_ != nullptr) {
-      server_->GetHealthCheckService()->Shutdown();
-      DrainStreams(transport_);
-      server_->Shutdown(std::chrono::system_clock::now() +
-                        std::chrono::milliseconds(std::lround(options_.drain_seconds * 1000)));
-    }
-    // A worker that still holds a cancelled call will finish it on one of the queues.
-    while (transport_.calls > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (server_ != nullptr) Drain();
     for (const auto& queue : queues_) queue->Shutdown();
     for (std::thread& thread : threads_) thread.join();
   }
@@ -185,6 +181,22 @@ class QueueServer final : public RpcServer {
   int port() const override { return port_; }
 
  private:
+  void Drain() {
+    using std::chrono::milliseconds;
+    server_->GetHealthCheckService()->Shutdown();
+    DrainStreams(transport_);
+    const std::future<void> shut = std::async(std::launch::async, [this] {
+      server_->Shutdown(std::chrono::system_clock::now() +
+                        milliseconds(std::lround(options_.drain_seconds * 1000)));
+    });
+    // This counts a cancelled call until its worker has finished it on one of the queues.
+    while (transport_.calls > 0) std::this_thread::sleep_for(milliseconds(1));
+    // gRPC would now wait for idle clients to say goodbye, which some do only seconds later.
+    if (shut.wait_for(milliseconds(250)) == std::future_status::timeout) {
+      grpc_server_cancel_all_calls(server_->c_server());
+    }
+  }
+
   const RpcOptions options_;
   Transport transport_;
   Raw<v1::PathService> paths_;
