@@ -22,8 +22,8 @@ std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
   request.clear_map();
   request.clear_instance();
   request.clear_min_revision();
-  std::string command = absl::StrCat("jerboa path ", ShellQuoted(target.map->file), " --request ",
-                                     ShellQuoted(ToJson(request)));
+  std::string command = absl::StrCat("jerboa path ", ShellQuoted(target.map->file),
+                                     " --json --request ", ShellQuoted(ToJson(request)));
   if (const PatchSet& patches = target.world->patches(); !patches.empty()) {
     absl::StrAppend(&command, " --patches ", ShellQuoted(PatchesToJson(patches)));
   }
