@@ -4,12 +4,14 @@
 #include <cstdlib>
 #include <iostream>
 #include <map>
+#include <sstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace jerboa {
 namespace {
@@ -65,6 +67,29 @@ CLI::Option* AddValue(CLI::App& app, const std::string& name, T& value, const st
 std::string RefuseSign(const std::string& text) {
   return text.find('-') == std::string::npos ? "" : text + " is negative";
 }
+
+// Reads a --config file as an editor may have saved it.
+class FlagFile : public CLI::ConfigTOML {
+ public:
+  explicit FlagFile(const CLI::App& app) : app_(app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+    const std::string text(std::istreambuf_iterator<char>(input), {});
+    std::istringstream unmarked(std::string(absl::StripPrefix(text, "\xEF\xBB\xBF")));
+    std::vector<CLI::ConfigItem> items = ConfigBase::from_config(unmarked);
+    for (CLI::ConfigItem& item : items) {
+      item.name = absl::StrReplaceAll(absl::StripPrefix(item.name, "--"), {{"_", "-"}});
+      if (!item.parents.empty()) throw CLI::ConfigError("--config: the file takes no [sections]");
+      if (app_.get_option_no_throw("--" + item.name) == nullptr) {
+        throw CLI::ConfigError("--config: there is no flag called " + item.name);
+      }
+    }
+    return items;
+  }
+
+ private:
+  const CLI::App& app_;
+};
 
 std::string WithUnit(uint64_t bytes) {
   for (const char* unit : {"", "KB", "MB"}) {
@@ -137,7 +162,7 @@ void Command::AllowEnvironmentAndFile() {
                   "the environment: --config as JERBOA_CONFIG, and so on")
       ->type_name("FILE")
       ->take_last();
-  app_.allow_config_extras(CLI::config_extras_mode::error);
+  app_.config_formatter(std::make_shared<FlagFile>(app_));
 }
 
 Subcommand::Subcommand(const char* name, const char* summary, void (*define)(Command&)) {

@@ -45,6 +45,11 @@ Color CellColor(const GridView& grid, size_t cell) {
              1 - std::exp2(-std::abs(doublings) * (doublings < 0 ? 2 : 0.5)));
 }
 
+// A polygon of a navmesh, whose name is its terrain.
+bool IsMeshGround(const Figure& figure) {
+  return figure.kind == "floor" && figure.region > 0 && !figure.points.empty();
+}
+
 struct FigureStyle {
   std::string_view kind;
   Color fill;
@@ -71,7 +76,10 @@ FigureStyle StyleOf(const Figure& figure) {
   }};
   const auto found = std::ranges::find(kStyles, figure.kind, &FigureStyle::kind);
   FigureStyle style = found == kStyles.end() ? kStyles[0] : *found;
-  if (figure.region > 0 && figure.kind == "floor") style.fill = RegionColor(figure.region);
+  if (IsMeshGround(figure)) {
+    const bool plain = figure.name.empty() || figure.name == "ground";
+    style.fill = Mix(RegionColor(figure.region), kDearGround, plain ? 0 : 0.4);
+  }
   if (figure.region > 0 && figure.kind == "edge") {
     style.line = Mix(RegionColor(figure.region), kInk, 0.35);
   }
@@ -199,8 +207,25 @@ void MapPicture::DrawGrid(const GridView& grid) {
 void MapPicture::DrawFloor(const FloorView& view, size_t floor) {
   const Point corner = layout_.panels[floor].corner;
   canvas_.Text({corner.x, corner.y - kTextRow}, view.name, kInk, kTextScale);
+  // Higher ground is darker, so that a balcony stands out from the yard beneath it.
+  const auto height_of = [this](const Figure& figure) {
+    double sum = 0;
+    for (const Point& point : figure.points) sum += layout_.y_up ? point.y : point.z;
+    return sum / figure.points.size();
+  };
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -lowest;
   for (const Figure& figure : view.figures) {
-    const FigureStyle style = StyleOf(figure);
+    if (!IsMeshGround(figure)) continue;
+    lowest = std::min(lowest, height_of(figure));
+    highest = std::max(highest, height_of(figure));
+  }
+  const double relief = std::max(highest - lowest, 1.0);
+  for (const Figure& figure : view.figures) {
+    FigureStyle style = StyleOf(figure);
+    if (IsMeshGround(figure)) {
+      style.fill = Mix(style.fill, kInk, 0.3 * (height_of(figure) - lowest) / relief);
+    }
     std::vector<std::vector<Point>> rings = {ToPixels(figure.points, floor)};
     if (figure.points.size() == 1) {
       canvas_.Disc(rings[0][0], figure.kind == "place" || figure.kind == "node" ? 2 : 4,
