@@ -73,8 +73,8 @@ SymbolGrid DearestSymbols(const Profile& profile, const SymbolGrid& symbols, con
 }  // namespace
 
 const MoveTable& MoveTableFor(int moves, CornerRule corners) {
-  static constexpr std::array kTables = {MakeMoveTable(2), MakeMoveTable(1), MakeMoveTable(0),
-                                         MakeMoveTable(3)};
+  static const std::array kTables = {MakeMoveTable(2), MakeMoveTable(1), MakeMoveTable(0),
+                                     MakeMoveTable(3)};
   return kTables[moves == 4 ? 3 : static_cast<size_t>(corners)];
 }
 
