@@ -60,7 +60,7 @@ struct ClientStats {
   uint64_t batches = 0;
   uint64_t retried_queries = 0;
   uint64_t superseded_queries = 0;  // With the cancelled ones.
-  uint64_t instance_resends = 0;    // Times that a server turned out to have lost an instance.
+  uint64_t instance_resends = 0;    // Times that a whole instance had to be sent again.
 };
 
 // A Jerboa client for a game loop with a fixed tick:

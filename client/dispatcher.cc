@@ -275,10 +275,7 @@ bool Dispatcher::Resend(Lane& lane, PendingQuery& query, const absl::Status& err
   if (entry == instances_.end()) return false;
   Instance& instance = entry->second;
   // Otherwise the news is older than our last call, and the query need only be tried again.
-  if (query.sync == instance.syncs && instance.held != 0) {
-    instance.held = 0;
-    ++stats_.instance_resends;
-  }
+  if (query.sync == instance.syncs) instance.held = 0;
   // Twice over, as behind a proxy that ignores the routing key: do not spin.
   if (++query.resends > 1) BackOff(lane, error);
   return true;
@@ -319,7 +316,10 @@ void Dispatcher::OnInstance(Instances::iterator entry, Transport::Method method,
   // A step can fail for no fault in the instance, which is then sent, and judged, as a whole.
   const bool step_refused =
       method == Transport::Method::kUpdateInstance && !status.ok() && !IsTransient(status);
-  stats_.instance_resends += step_refused && !absl::IsInvalidArgument(status);
+  if (status.ok() && method == Transport::Method::kSetInstance) {
+    stats_.instance_resends +=
+        std::exchange(instance.last_set, revision) >= instance.log.set_revision();
+  }
   instance.held = status.ok() && !deleting ? revision : 0;
   instance.syncs += status.ok();
   instance.last_failure = {

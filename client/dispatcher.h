@@ -79,9 +79,10 @@ class Dispatcher {
  private:
   struct Instance {
     InstanceLog log;
-    uint64_t held = 0;     // The revision that the server is believed to have; 0 for none.
-    uint64_t syncs = 0;    // Calls that have succeeded.
-    bool syncing = false;  // In a lane's queue, in a call, or resting.
+    uint64_t held = 0;      // The revision that the server is believed to have; 0 for none.
+    uint64_t last_set = 0;  // The revision at which a server last took the whole of it.
+    uint64_t syncs = 0;     // Calls that have succeeded.
+    bool syncing = false;   // In a lane's queue, in a call, or resting.
     ClientClock::duration backoff{0};
     std::vector<QueryPtr> waiting;
     absl::Status last_failure;

@@ -29,6 +29,7 @@ class InstanceLog {
   void Apply(InstanceChange change);
 
   uint64_t revision() const { return revision_; }
+  uint64_t set_revision() const { return set_revision_; }
   bool deleted() const { return deleted_; }
   const std::string& route() const { return options_.route; }
 

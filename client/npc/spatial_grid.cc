@@ -60,8 +60,10 @@ std::span<const Body*> SpatialGrid::Nearest(Vec2 center, float radius, std::span
   const int32_t left = Coordinate(center.x - radius);
   const int32_t right = std::min(Coordinate(center.x + radius), left + mask_);
   const int32_t top = Coordinate(center.y - radius);
-  const int32_t bottom = std::min(Coordinate(center.y + radius), top + mask_);
-  for (int32_t row = top; row <= bottom; ++row) {
+  const int32_t rows = std::min(Coordinate(center.y + radius) - top, mask_) + 1;
+  for (int32_t i = 0; i < rows; ++i) {
+    // The middle row first: in a crowd its bodies fill the room, and the rest are soon turned away.
+    const int32_t row = top + (i == 0 ? rows / 2 : i - (i <= rows / 2));
     const size_t first = Bucket(left, row);
     const size_t last = Bucket(right, row);
     if (first <= last) {

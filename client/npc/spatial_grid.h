@@ -14,7 +14,7 @@ namespace jerboa::npc {
 // the number of bodies, not the size of the world. Threads may query it at once.
 class SpatialGrid {
  public:
-  // `cell_size` is above 0. Queries are fastest when it is about twice their radius.
+  // `cell_size` is above 0. Queries are fastest when it is about their radius.
   explicit SpatialGrid(float cell_size) : scale_(1 / cell_size) {}
 
   // Notes where the bodies are now. They must stay in the same memory until the next Build.

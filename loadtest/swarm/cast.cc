@@ -31,7 +31,7 @@ Cast::Cast(size_t count, uint64_t seed, const Stage& stage, npc::Navigator& navi
     : stage_(stage),
       bodies_(count),
       forces_(count),
-      everyone_(2 * kNeighborRadius),
+      everyone_(kNeighborRadius),
       travellers_only_(kAwareness) {
   npc::Random random(seed);
   actors_.reserve(count);
@@ -84,7 +84,8 @@ npc::Vec2 Cast::ForceOn(Actor& actor) const {
   std::array<const npc::Body*, 6> room;
   const npc::Neighbors neighbors = everyone_.Nearest(body.position, kNeighborRadius, room, &body);
   npc::Blend blend(body);
-  blend.Add(npc::Separation(body, neighbors), 0.5F);
+  // Weighted below the way forward, or a crowd would pin its flanks in the notches of a wall.
+  blend.Add(npc::Separation(body, neighbors), actor.role == Role::kHorde ? 0.7F : 0.5F);
   if (actor.role == Role::kHorde && stage_.horde_field.Covers(body.position)) {
     blend.Add(stage_.horde_field.Steer(body, kStep));
     blend.Add(npc::Alignment(body, neighbors, kStep), 0.2F);

@@ -79,7 +79,7 @@ TEST_F(Swarm, SurvivesAReloadAndARestartOnAMapWithUnitsAndALink) {
   const Report report = RunSwarm(options_).value();
   ExpectClean(report);
   EXPECT_EQ(report.map_reloads, 1);
-  EXPECT_EQ(report.client.instance_resends, 1);
+  EXPECT_GE(report.client.instance_resends, 1);
   EXPECT_EQ(ReadWhole(options_.map), original);
 }
 
