@@ -105,6 +105,7 @@ std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners&
   graph.edges_.resize(pairs.size() * 2);
   for (const auto& [a, b] : pairs) {
     const uint32_t cost = OctileCost(graph.cells_[a], graph.cells_[b]);
+    graph.longest_edge_ = std::max(graph.longest_edge_, cost);
     graph.edges_[--graph.first_edge_[a]] = {b, cost};
     graph.edges_[--graph.first_edge_[b]] = {a, cost};
   }

@@ -32,6 +32,7 @@ class CornerGraph {
 
   uint32_t size() const { return static_cast<uint32_t>(cells_.size()); }
   size_t edge_count() const { return edges_.size() / 2; }
+  uint32_t longest_edge() const { return longest_edge_; }
   Cell cell(uint32_t corner) const { return cells_[corner]; }
 
   std::span<const Edge> EdgesOf(uint32_t corner) const {
@@ -42,6 +43,7 @@ class CornerGraph {
   std::vector<Cell> cells_;
   std::vector<uint32_t> first_edge_;
   std::vector<Edge> edges_;
+  uint32_t longest_edge_ = 0;
 };
 
 }  // namespace jerboa

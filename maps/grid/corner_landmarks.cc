@@ -1,10 +1,8 @@
 #include "maps/grid/corner_landmarks.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "maps/grid/corner_graph.h"
-#include "memory/heap.h"
+#include "maps/grid/corner_dijkstra.h"
 
 namespace jerboa {
 namespace {
@@ -19,31 +17,6 @@ constexpr size_t kWorkPerEdgeRelaxed = 8;
 // A search of so few corners is over before landmarks have paid for looking them up.
 constexpr size_t kFewestCorners = 32;
 constexpr size_t kFewestLandmarks = 2;
-
-constexpr uint32_t kUnreached = std::numeric_limits<uint32_t>::max();
-
-// Dijkstra over the corners of `members`, which are one region. False if a distance is too long to
-// keep.
-bool MeasureFrom(const CornerGraph& graph, uint32_t source, std::span<const uint32_t> members,
-                 std::vector<uint32_t>& distance) {
-  constexpr uint64_t kLongest = uint64_t{1} << 30;
-  for (const uint32_t member : members) distance[member] = kUnreached;
-  MemoryBudget unlimited;
-  Heap<uint64_t> heap(unlimited);
-  distance[source] = 0;
-  for (uint64_t key = source; key != Heap<uint64_t>::kNone; key = heap.Pop()) {
-    const auto corner = static_cast<uint32_t>(key);
-    const uint64_t reached = key >> 32;
-    if (reached != distance[corner]) continue;
-    if (reached > kLongest) return false;
-    for (const auto& [to, cost] : graph.EdgesOf(corner)) {
-      if (reached + cost >= distance[to]) continue;
-      distance[to] = static_cast<uint32_t>(reached + cost);
-      if (!heap.Push((reached + cost) << 32 | to)) return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -66,22 +39,24 @@ CornerLandmarks::CornerLandmarks(const GridLayer& layer, const Corners& corners)
   }
   distances_ = LargeArray<Distances>(graph->size());
   std::fill_n(distances_.data(), distances_.size(), Distances{});
-  std::vector<uint32_t> distance(graph->size());
-  std::vector<uint32_t> to_nearest(graph->size(), kUnreached);
+  CornerDijkstra dijkstra(*graph);
+  std::vector<uint32_t> to_nearest(graph->size(), CornerDijkstra::kUnreached);
   for (uint32_t region = 1; region < members_of.size(); ++region) {
     const std::vector<uint32_t>& members = members_of[region];
     if (members.size() < kFewestCorners) continue;
     // The first corner lies on the region's upper rim; each next is the farthest from all before.
     std::vector<Cell> cells;
-    for (uint32_t next = members[0];
-         cells.size() < count && MeasureFrom(*graph, next, members, distance);) {
-      for (const uint32_t member : members) {
-        distances_[member].to[cells.size()] = static_cast<int32_t>(distance[member]);
-        to_nearest[member] = std::min(to_nearest[member], distance[member]);
-      }
+    const auto note = [&](uint32_t corner, uint32_t distance, uint32_t /*parent*/) {
+      distances_[corner].to[cells.size()] = static_cast<int32_t>(distance);
+      to_nearest[corner] = std::min(to_nearest[corner], distance);
+      return true;
+    };
+    uint32_t next = members[0];
+    while (cells.size() < count && dijkstra.Run(next, note, [](uint32_t) {})) {
       cells.push_back(graph->cell(next));
       next = std::ranges::max(members, {}, [&](uint32_t member) { return to_nearest[member]; });
     }
+    if (cells.size() < count) continue;  // Its distances are too long to keep.
     chosen_.push_back({region, std::move(cells)});
   }
 }
