@@ -168,6 +168,8 @@ class PathFinder {
     // A limit that a caller copied from an earlier answer must admit that answer again.
     if (query_.max_cost > 0) search.max_cost = InCells(query_.max_cost) * (1 + 1e-9);
     search.keep_best = query_.allow_partial;
+    std::optional<double> cost_alone;
+    if (query_.shape == Shape::kCostOnly && query_.max_cost == 0) search.cost_alone = &cost_alone;
     if (query_.trace) search.trace = &scratch_.cells;
 
     const SearchResult result = RunSolver(query_, search, aids_, path_.solver);
@@ -186,7 +188,11 @@ class PathFinder {
     if (!query_.other_goals.empty() && path_.outcome == on_arrival) {
       path_.goal_index = scratch_.goals.ReachedAt(layer_, way.back().cell)->index;
     }
-    WritePath(layer_, units_, way, query_.shape, scratch_.spare, path_);
+    if (cost_alone) {
+      path_.cost = *cost_alone * units_.cell_size();
+    } else {
+      WritePath(layer_, units_, way, query_.shape, scratch_.spare, path_);
+    }
     return absl::OkStatus();
   }
 

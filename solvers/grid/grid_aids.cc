@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "maps/status_macros.h"
+#include "solvers/index/route_index.h"
+
 namespace jerboa {
 namespace {
 
@@ -26,6 +29,26 @@ GridAids::GridAids(const GridMap& map) {
     }
     of_profile_.push_back(shared->aids.get());
   }
+}
+
+absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
+  for (const auto& [layer, aids] : distinct_) {
+    if (aids->tables == nullptr || aids->index.get() != nullptr) continue;
+    const IndexBudget rest{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
+                           budget.should_stop};
+    JERBOA_ASSIGN_OR_RETURN(auto index,
+                            RouteIndex::Build(layer->rows(), aids->tables->corners, rest));
+    aids->index.Set(std::move(index));
+  }
+  return IndexBytes() > 0 ? absl::OkStatus() : absl::UnimplementedError("the map has no index");
+}
+
+size_t GridAids::IndexBytes() const {
+  size_t bytes = 0;
+  for (const Shared& shared : distinct_) {
+    if (const RouteIndex* index = shared.aids->index.get()) bytes += index->Bytes();
+  }
+  return bytes;
 }
 
 size_t GridAids::TableBytes() const {

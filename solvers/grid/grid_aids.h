@@ -19,7 +19,11 @@ class GridAids {
 
   const LayerAids& Of(size_t profile) const { return *of_profile_[profile]; }
 
+  // As World::BuildIndex. The layers that were done before a failure keep their indexes.
+  absl::Status BuildIndex(const IndexBudget& budget);
+
   size_t TableBytes() const;
+  size_t IndexBytes() const;
 
  private:
   struct Shared {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "maps/grid/grid_layer.h"
@@ -26,6 +27,9 @@ struct GridSearch {
   // In cells. A search may stop once it cannot be met, but the caller checks the way's exact cost.
   double max_cost = std::numeric_limits<double>::infinity();
   bool keep_best = false;
+  // If set, a solver that knows the cost without the way may store that, in cells, and give only
+  // the way's end.
+  std::optional<double>* cost_alone = nullptr;
   std::vector<Cell>* trace = nullptr;  // Gets the nodes that were expanded.
 };
 

@@ -9,6 +9,8 @@
 
 namespace jerboa {
 
+class RouteIndex;
+
 // A value that one thread sets, once, while any number read it.
 template <class T>
 class Published {
@@ -29,6 +31,7 @@ class Published {
 // What has been precomputed for one layer of a map without patches. Layers that are alike share it.
 struct LayerAids {
   std::unique_ptr<const JumpTables> tables;  // Null unless the layer is jumpable.
+  Published<RouteIndex> index;               // Only where there are tables.
 };
 
 }  // namespace jerboa

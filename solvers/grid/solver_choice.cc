@@ -4,6 +4,7 @@
 #include "maps/status_macros.h"
 #include "solvers/grid/cell_search.h"
 #include "solvers/grid/jump_search.h"
+#include "solvers/index/index_search.h"
 #include "solvers/world.h"
 
 namespace jerboa {
@@ -55,7 +56,8 @@ absl::Status CheckNamedSolver(const PathQuery& query, const GridLayer& layer,
       return CheckHasTables(query, layer, aids);
     case Solver::kIndex:
       JERBOA_RETURN_IF_ERROR(CheckHasTables(query, layer, aids));
-      return absl::FailedPreconditionError("the map has no index");
+      if (aids.index.get() != nullptr) break;
+      return absl::FailedPreconditionError("the map's index has not been built; ListMaps says why");
     case Solver::kHpa:
       return absl::FailedPreconditionError("the map has no index");
   }
@@ -72,9 +74,54 @@ SearchResult RunExactly(const PathQuery& query, const GridSearch& search, const 
     case Solver::kJpsBitPre:
     case Solver::kJpsBitPrunePre:
       return SearchByTable(search, solver, *aids.tables, query.heuristic == Heuristic::kAuto);
+    case Solver::kIndex:
+      return SearchIndex(search, *aids.tables, *aids.index.get());
     default:
       return SearchCells(search, solver, query.heuristic);
   }
+}
+
+// The quicker of JPS+ and the index, on a layer that the tables hold for.
+SearchResult RunPrecomputed(const PathQuery& query, const GridSearch& search, const LayerAids& aids,
+                            Solver& solver) {
+  // A lookup costs the same at any distance: about as much as this many expansions.
+  constexpr uint64_t kExpansionsOfALookup = 12;
+  constexpr int32_t kNearSteps = 32;
+  solver = Solver::kJpsBitPrunePre;
+  // Expansions are neither limited nor shown by an index, and its arrival must change no outcome.
+  if (aids.index.get() == nullptr || query.max_expansions > 0 || query.trace) {
+    return RunExactly(query, search, aids, solver);
+  }
+  if (StepsBetween(search.start, search.goals.goals()[0].cell) <= kNearSteps) {
+    GridSearch brief = search;
+    brief.max_expansions = kExpansionsOfALookup;
+    brief.keep_best = false;
+    const SearchResult result = SearchByTable(brief, solver, *aids.tables, false);
+    if (result.end == SearchEnd::kGoal) return result;
+  }
+  solver = Solver::kIndex;
+  return RunExactly(query, search, aids, solver);
+}
+
+// Where patches only make things harder, the base's best way is still best if they leave it alone.
+std::optional<SearchResult> BorrowFromBase(const PathQuery& query, const GridSearch& search,
+                                           const LayerAids& aids, Solver& solver) {
+  const GridLayer& layer = search.layer;
+  if (query.max_expansions > 0 || query.trace || !layer.only_harder_than_base())
+    return std::nullopt;
+  Solver used = solver;
+  const SearchResult result = RunPrecomputed(
+      query, {layer.base(), search.start, search.goals, search.workspace, search.way}, aids, used);
+  const auto costs_the_same = [&] {
+    return CostOf(layer, search.way) <= CostOf(layer.base(), search.way) * (1 + 1e-12);
+  };
+  if (result.end == SearchEnd::kStopped ||
+      (result.end == SearchEnd::kGoal && IsWalkable(layer, search.way) && costs_the_same())) {
+    solver = used;
+    return result;
+  }
+  search.way.clear();
+  return std::nullopt;
 }
 
 }  // namespace
@@ -95,6 +142,13 @@ absl::StatusOr<Solver> ChooseSolver(const PathQuery& query, const GridLayer& lay
 
 SearchResult RunSolver(const PathQuery& query, const GridSearch& search, const LayerAids& aids,
                        Solver& solver) {
+  if (query.solver == Solver::kAuto && query.heuristic == Heuristic::kAuto &&
+      aids.tables != nullptr && !search.goals.range()) {
+    if (search.layer.jumpable() && !search.layer.rows().repainted()) {
+      return RunPrecomputed(query, search, aids, solver);
+    }
+    if (const auto result = BorrowFromBase(query, search, aids, solver)) return *result;
+  }
   return RunExactly(query, search, aids, solver);
 }
 

@@ -1,0 +1,98 @@
+#include "solvers/index/label_draft.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+namespace jerboa {
+
+LabelDraft::LabelDraft(const CornerGraph& graph, const IndexBudget& budget)
+    : graph_(graph),
+      budget_(budget),
+      labels_(graph.size()),
+      dijkstra_(graph),
+      index_in_tree_(graph.size()),
+      root_to_hub_(graph.size(), CornerDijkstra::kUnreached) {}
+
+bool LabelDraft::WithinBudget(size_t extra_bytes) {
+  if (!status_.ok()) return false;
+  constexpr size_t kBytesPerCorner = 64;
+  const size_t graph_bytes =
+      graph_.size() * kBytesPerCorner + graph_.edge_count() * 2 * sizeof(CornerGraph::Edge);
+  if (graph_bytes + label_bytes_ + extra_bytes > budget_.max_bytes) {
+    status_ = absl::ResourceExhaustedError(
+        absl::StrCat("the index needs more than the ", budget_.max_bytes, " bytes left for it"));
+  } else if (budget_.should_stop()) {
+    status_ = absl::CancelledError("the index build was abandoned");
+  }
+  return status_.ok();
+}
+
+bool LabelDraft::IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hub) const {
+  const std::vector<Entry>& label = labels_[corner];
+  const auto through = [&](size_t i) { return root_to_hub_[label[i].hub] + label[i].distance; };
+  // From the end, as the latest hubs are the nearest and so the likeliest to cover.
+  size_t i = label.size();
+  for (; i >= 4; i -= 4) {
+    if (label[i - 1].hub < first_hub) return false;
+    if (std::min({through(i - 1), through(i - 2), through(i - 3), through(i - 4)}) <= distance) {
+      return true;
+    }
+  }
+  while (i > 0) {
+    if (through(--i) <= distance) return true;
+  }
+  return false;
+}
+
+std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
+  tree_.clear();
+  records_.clear();
+  for (const Entry& entry : labels_[root]) {
+    root_to_hub_[entry.hub] = entry.distance;
+    if (records_.empty() || entry.distance < records_.back().distance) records_.push_back(entry);
+  }
+  // Hubs before this one are further from the root than the search has come, and cover nothing.
+  auto first_hub = static_cast<uint32_t>(hubs_.size());
+  const auto settle = [&](uint32_t corner, uint32_t distance, uint32_t parent) {
+    if (++settled_ % 4096 == 0) WithinBudget();
+    for (; !records_.empty() && records_.back().distance <= distance; records_.pop_back()) {
+      first_hub = records_.back().hub;
+    }
+    if (!status_.ok() || IsCovered(corner, distance, first_hub)) return false;
+    index_in_tree_[corner] = static_cast<uint32_t>(tree_.size());
+    tree_.push_back({corner, distance, index_in_tree_[parent]});
+    return true;
+  };
+  const auto expect = [&](uint32_t corner) {
+    const std::vector<Entry>& label = labels_[corner];
+    for (size_t i = 0; i < std::min<size_t>(label.size(), 64); i += 8) {
+      __builtin_prefetch(&label[label.size() - 1 - i]);
+    }
+    __builtin_prefetch(graph_.EdgesOf(corner).data());
+  };
+  if (!dijkstra_.Run(root, settle, expect) && status_.ok()) {
+    status_ = absl::ResourceExhaustedError("the map's paths are too long for an index");
+  }
+  for (const Entry& entry : labels_[root]) root_to_hub_[entry.hub] = CornerDijkstra::kUnreached;
+  return tree_;
+}
+
+void LabelDraft::AddHub(uint32_t corner) {
+  UncoveredFrom(corner);
+  const auto rank = static_cast<uint32_t>(hubs_.size());
+  for (const TreeNode& node : tree_) {
+    std::vector<Entry>& label = labels_[node.corner];
+    if (label.size() == label.capacity()) {
+      const size_t more = std::max<size_t>(8, label.size() / 3);
+      label.reserve(label.size() + more);
+      label_bytes_ += more * sizeof(Entry);
+    }
+    label.push_back({rank, node.distance});
+  }
+  entries_ += tree_.size();
+  hubs_.push_back(corner);
+  dijkstra_.Close(corner);
+}
+
+}  // namespace jerboa

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "maps/grid/corner_dijkstra.h"
+#include "solvers/world.h"
+
+namespace jerboa {
+
+// Hub labels while they are built, by the pruned labelling of Akiba, Iwata and Yoshida, "Fast Exact
+// Shortest-Path Distance Queries on Large Networks by Pruned Landmark Labeling", 2013.
+//
+// Corners become hubs one by one. A pair of corners is covered once a shortest way between them has
+// a hub on it, and each new hub joins the labels of just the corners that it is not yet covered to.
+class LabelDraft {
+ public:
+  struct Entry {
+    uint32_t hub;  // Its rank: 0 for the first hub.
+    uint32_t distance;
+  };
+
+  // One corner of a shortest-path tree. Parents come before their children.
+  struct TreeNode {
+    uint32_t corner;
+    uint32_t distance;
+    uint32_t parent;  // Its index in the tree; the root is its own.
+  };
+
+  // Both must outlive the draft.
+  LabelDraft(const CornerGraph& graph, const IndexBudget& budget);
+
+  const CornerGraph& graph() const { return graph_; }
+
+  // Not OK once the budget is spent; nothing else then means anything.
+  const absl::Status& status() const { return status_; }
+
+  // The shortest-path tree of the corners that `root`, which is no hub, is not yet covered to.
+  // Valid until the next call.
+  std::span<const TreeNode> UncoveredFrom(uint32_t root);
+
+  void AddHub(uint32_t corner);
+
+  bool IsHub(uint32_t corner) const { return dijkstra_.IsClosed(corner); }
+
+  // The corners by rank.
+  const std::vector<uint32_t>& hubs() const { return hubs_; }
+
+  // Sorted by hub.
+  std::vector<Entry>& LabelOf(uint32_t corner) { return labels_[corner]; }
+  size_t entries() const { return entries_; }
+
+  // Checks the budget as if `extra_bytes` were held besides the draft. False once it is spent.
+  bool WithinBudget(size_t extra_bytes = 0);
+
+ private:
+  // Whether a hub, of rank `first_hub` or later, joins the root to `corner` within `distance`.
+  bool IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hub) const;
+
+  const CornerGraph& graph_;
+  const IndexBudget& budget_;
+  absl::Status status_;
+  std::vector<std::vector<Entry>> labels_;
+  std::vector<uint32_t> hubs_;
+  size_t entries_ = 0;
+  size_t label_bytes_ = 0;
+  size_t settled_ = 0;
+
+  // The last search.
+  CornerDijkstra dijkstra_;
+  std::vector<TreeNode> tree_;
+  std::vector<Entry> records_;           // The root's hubs that are nearer than all before them.
+  std::vector<uint32_t> index_in_tree_;  // By corner.
+  std::vector<uint32_t> root_to_hub_;    // By rank.
+};
+
+}  // namespace jerboa
