@@ -8,8 +8,10 @@ function(jerboa_test name)
   add_executable(${name}_test ${ARG_SOURCES})
   jerboa_configure(${name}_test)
   # Test bodies are large and gain nothing from the optimiser's slowest passes.
-  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>
-                                              $<$<BOOL:${JERBOA_SANITIZE}>:-O0>)
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(JERBOA_SANITIZE)
+    target_compile_options(${name}_test PRIVATE -O0)
+  endif()
   target_link_libraries(${name}_test PRIVATE ${ARG_LIBRARIES} jerboa::test_support
                                              GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES
