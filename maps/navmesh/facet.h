@@ -22,6 +22,7 @@ class Facet {
   // The height at `point` of the facet that it is on in plan, or else least outside of.
   static float HeightOn(std::span<const Facet> facets, Vec point) {
     float height = facets[0].origin_.y;
+    const Facet* best = facets.data();
     float deepest = -kInfinity;
     for (const Facet& facet : facets) {
       const float x = point.x - facet.origin_.x;
@@ -31,9 +32,12 @@ class Facet {
       const float depth = std::min(std::min(b, c), 1 - b - c);
       const float here = facet.origin_.y + b * facet.rise_b_ + c * facet.rise_c_;
       height = depth > deepest ? here : height;
+      best = depth > deepest ? &facet : best;
       deepest = std::max(deepest, depth);
     }
-    return height;
+    // A sliver's plane is steep, and must not be followed far beyond it.
+    return std::clamp(height, best->origin_.y + std::min({0.0F, best->rise_b_, best->rise_c_}),
+                      best->origin_.y + std::max({0.0F, best->rise_b_, best->rise_c_}));
   }
 
  private:

@@ -88,7 +88,7 @@ class Surface {
     const std::span facets(facets_.data() + polygons_[p].first_facet,
                            facets_.data() + polygons_[p + 1].first_facet);
     if (facets.empty()) return corners_[polygons_[p].first_corner].y;
-    return std::clamp(Facet::HeightOn(facets, point), bounds_.min.y, bounds_.max.y);
+    return Facet::HeightOn(facets, point);
   }
 
   // The point of a polygon's ground that is nearest in plan.

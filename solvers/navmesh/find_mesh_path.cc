@@ -58,6 +58,7 @@ class MeshPathFinder {
       outcome = limited ? Outcome::kLimitReached : Outcome::kPartial;
       if (!query_.allow_partial && !query_.range) return limited ? outcome : Outcome::kUnreachable;
       arrival = NearestSearched();
+      arrival.target.spot = scene_.Settle(arrival.target.spot);
     }
     PullString(scene_, start_, arrival.node, arrival.target.spot.at);
     uint32_t goal = arrival.target.goal;

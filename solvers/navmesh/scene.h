@@ -130,6 +130,19 @@ class Scene {
     return spot && IsOpen(spot.polygon) ? spot : Spot{};
   }
 
+  // Moves a spot that is on the rim of its polygon a little way in, if a mover there could be taken
+  // to stand on another. Where shut polygons meet at a corner, that one may be beyond them.
+  Spot Settle(Spot spot) const {
+    if (Stand(spot.at).polygon == spot.polygon) return spot;
+    const std::span<const Vec> corners = surface.corners(spot.polygon);
+    Vec middle;
+    for (const Vec corner : corners)
+      middle = middle + corner * (1.0F / static_cast<float>(corners.size()));
+    const float step = 4 * surface.tolerance();
+    const float t = step / std::max(PlanDistance(spot.at, middle), step);
+    return {spot.polygon, surface.Closest(spot.polygon, Lerp(spot.at, middle, t))};
+  }
+
   // Why a mover cannot be at `point`: `blocked`, or kOutOfBounds if it is well clear of the mesh.
   Outcome Refusal(Vec point, Outcome blocked) const {
     const float margin = 2 * surface.body().radius + surface.body().height;

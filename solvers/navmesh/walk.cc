@@ -133,7 +133,7 @@ RayResult CastRay(Scene& scene, const RayQuery& query) {
   const Spot start = scene.Stand(frame.In(query.start));
   if (!start) return {false, query.start};
   const WalkEnd end = Walk(scene, start, frame.In(query.goal));
-  return {end.arrived, frame.Out(end.spot.at)};
+  return {end.arrived, frame.Out((end.arrived ? end.spot : scene.Settle(end.spot)).at)};
 }
 
 SlideResult SlideAlong(Scene& scene, const SlideQuery& query) {
@@ -145,7 +145,8 @@ SlideResult SlideAlong(Scene& scene, const SlideQuery& query) {
   while (const Spot closer = StepCloser(scene, end, goal)) end = closer;
   const bool arrived = PlanDistance(end.at, goal) <= 2 * scene.surface.tolerance() &&
                        scene.locator.SameStorey(goal, end.at);
-  return {arrived ? Outcome::kFound : Outcome::kPartial, frame.Out(end.at)};
+  if (arrived) return {Outcome::kFound, frame.Out(end.at)};
+  return {Outcome::kPartial, frame.Out(scene.Settle(end).at)};
 }
 
 CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query) {

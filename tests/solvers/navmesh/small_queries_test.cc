@@ -95,6 +95,19 @@ TEST(MeshSlide, RunsAlongAWallAndStopsInACorner) {
   EXPECT_EQ(slide(Mid(0, 2), Mid(0, 0)).outcome, Outcome::kStartBlocked);
 }
 
+TEST(MeshSlide, NeverCreepsBetweenWallsThatMeetAtACorner) {
+  const WorldPtr world = Drawn({".#", "#."});
+  for (const auto& [start, goal] :
+       {std::pair(Mid(0, 0), Mid(1, 1)), std::pair(Mid(1, 1), Mid(0, 0))}) {
+    const Point slid = Must(world->Slide({start, goal}, SharedWorkspace())).end;
+    const Point last = Must(world->Raycast({start, goal}, SharedWorkspace())).last;
+    for (const Point& stopped : {slid, last}) {
+      EXPECT_LT(Apart(stopped, {1, 0, 1}), 0.01);
+      EXPECT_EQ(Must(world->Slide({stopped, goal}, SharedWorkspace())).outcome, Outcome::kPartial);
+    }
+  }
+}
+
 TEST(MeshCheckPath, NamesTheFirstSegmentThatFails) {
   const WorldPtr world = Drawn({"...#."}, R"({"links": [
       {"id": "hop", "from": {"x":2.5,"y":0,"z":0.5}, "to": {"x":4.5,"y":0,"z":0.5}}]})");
