@@ -28,7 +28,8 @@ jerboa_command(serve jerboa::server jerboa::telemetry)
 
 jerboa_command(path jerboa::convert jerboa::picture)
 
-jerboa_command(route jerboa::picture)
+find_package(nlohmann_json REQUIRED)
+jerboa_command(route jerboa::convert jerboa::picture nlohmann_json::nlohmann_json)
 
 jerboa_command(maps jerboa::convert)
 jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
