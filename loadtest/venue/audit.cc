@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kDirections = 16;
 // A chord between two neighbouring points of an arc comes this much nearer to its centre.
-constexpr double kChordShare = 0.98;
+constexpr double kChordShare = 0.97;
 
 bool Crosses(const Segment& p, const Segment& q) {
   return (Cross(p.b - p.a, q.a - p.a) > 0) != (Cross(p.b - p.a, q.b - p.a) > 0) &&
@@ -185,7 +185,7 @@ void Audit::FindCorners(Level& level) {
         const Vec normal =
             LeftOf(end.direction()) * std::cos(angle) + end.direction() * std::sin(angle);
         const Vec at = end.b + normal * wall.clearance;
-        const auto same = [&](Vec other) { return Dot(other - at, other - at) < 0.05 * 0.05; };
+        const auto same = [&](Vec other) { return Dot(other - at, other - at) < 0.02 * 0.02; };
         const auto near = [&](const Wall& other) {
           return other.bounds.Contains(at) && other.line.DistanceTo(at) < other.clearance * 0.999;
         };

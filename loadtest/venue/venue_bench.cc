@@ -83,13 +83,14 @@ class VenueBench {
          })) {
       const Route route = *world_.FindRoute(query, workspace_);
       const std::optional<double> shortest = audit_.Shortest(query.start, query.goal);
-      if (shortest && route.legs.size() == 1)
-        excess.push_back(100 * (route.length / *shortest - 1));
+      // One that pays to go round a costly area is not trying to be short, and one that squeezes
+      // through a gap earns no credit for it.
+      if (!shortest || route.legs.size() > 1 || HasCosts(query.start.floor)) continue;
+      excess.push_back(100 * std::max(0.0, route.length / *shortest - 1));
     }
     if (excess.empty()) return 0;
-    absl::PrintF("  %-22s mean %5.1f %%,  p99 %5.1f %%,  least %.1f %%, of %d routes\n",
-                 "over the shortest", Mean(excess), Percentile(excess, 99), Percentile(excess, 0),
-                 excess.size());
+    absl::PrintF("  %-22s mean %5.1f %%,  p99 %5.1f %%,  of %d routes\n", "over the shortest",
+                 Mean(excess), Percentile(excess, 99), excess.size());
     return Mean(excess);
   }
 
@@ -109,6 +110,11 @@ class VenueBench {
   }
 
  private:
+  bool HasCosts(const std::string& floor) const {
+    const Floor& built = venue_.floors[venue_.floor_names.Find(floor)[0]];
+    return std::ranges::any_of(built.rooms, [](const Room& room) { return room.cost != 1; });
+  }
+
   const World& world_;
   const Venue& venue_;
   Audit audit_;

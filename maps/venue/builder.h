@@ -18,7 +18,7 @@ struct Draft {
   Vec PointOf(const Anchor& anchor) const;
 
   // A zone of its own for a limited access; 0 for a free one.
-  uint32_t NewZone(const Access& access);
+  uint32_t NewZone(const Access& access, bool is_area = false);
 
   void Warn(std::string text) { venue.plan.report.warnings.push_back(std::move(text)); }
 
@@ -39,7 +39,10 @@ absl::Status BuildFloor(Draft& draft);
 // Adds the shafts and edges that join the floors.
 void BuildConnectors(Draft& draft);
 
-// Adds notes and warnings about the finished venue to its report.
+// Once the graph is made: adds notes and warnings about the venue to its report.
 void Review(Draft& draft);
+
+// Groups the restricted areas that adjoin, with the rooms behind them.
+void FindEnclaves(Draft& draft);
 
 }  // namespace jerboa::indoor

@@ -1,12 +1,29 @@
 #include "maps/venue/features.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 
 namespace jerboa::indoor {
 
 void Feature::Fail(const std::string& problem) const {
   json.Fail(absl::StrCat("feature \"", label.id, "\": ", problem));
+}
+
+std::string Feature::Text(const char* key) const {
+  const Json value = properties[key];
+  if (value.is_number()) return absl::StrFormat("%.15g", value.Number());
+  if (value.is_string()) return value.String();
+  if (value.present()) Fail(absl::StrCat("\"", key, "\" must be a string or a number"));
+  return "";
+}
+
+int32_t Feature::Ordinal(const char* key) const {
+  int32_t ordinal = 0;
+  if (absl::SimpleAtoi(Text(key), &ordinal) && ordinal >= -1000 && ordinal <= 1000) return ordinal;
+  Fail(absl::StrCat("\"", key, "\" must be a whole number from -1000 to 1000"));
+  return 0;
 }
 
 const std::vector<Polygon>& Feature::NeedPolygons() const {

@@ -25,6 +25,12 @@ struct Feature {
   // Complains through the feature's document, naming its id.
   void Fail(const std::string& problem) const;
 
+  // A property that is a string, or a number as one. Empty if absent.
+  std::string Text(const char* key) const;
+
+  // A property that numbers a floor.
+  int32_t Ordinal(const char* key) const;
+
   // Complains if there are none.
   const std::vector<Polygon>& NeedPolygons() const;
 

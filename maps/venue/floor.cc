@@ -60,7 +60,7 @@ bool Floor::Attach(Vec at, uint32_t room, double clearance, std::span<const Grap
     }
     if (joined || scratch.size() < count) break;
   }
-  return joined;
+  return !foothold.links.empty();
 }
 
 std::optional<uint32_t> Floor::RoomAt(Vec& at) const {

@@ -29,6 +29,8 @@ struct Room {
   PointTree nodes;  // Those that a position may be joined to.
   double cost = 1;
   uint32_t zone = 0;
+  // Shared by restricted rooms that open into each other, and by those behind them; or 0.
+  uint32_t enclave = 0;
 };
 
 // How a position is joined to the graph, in either direction.

@@ -61,12 +61,12 @@ class FloorBuilder {
     for (const Corner& corner : layout_.corners) {
       AddFreeSite(corner.at, corner.needed ? Site::Role::kMain : Site::Role::kSpare);
     }
-    for (const Vec middle : layout_.middles) AddFreeSite(middle, RoleAt(middle));
+    for (const Middle& middle : layout_.middles)
+      AddFreeSite(middle.at, RoleAt(middle.at), middle.roomy);
     for (const Segment& border : layout_.borders) AddBorder(border);
     for (const Doorway& doorway : layout_.doorways) JERBOA_RETURN_IF_ERROR(AddDoor(doorway));
     const std::vector<std::pair<uint32_t, Ref>> stops = AddStops();
 
-    AssignZones();
     std::vector<bool>& has_exit = draft_.room_has_exit.emplace_back();
     for (uint32_t room = 0; room < rooms_.size(); ++room) {
       JERBOA_RETURN_IF_ERROR(BuildRoom(room));
@@ -126,11 +126,11 @@ class FloorBuilder {
     return floor_.obstacle_locator.Find(at) ? std::nullopt : floor_.room_locator.Find(at);
   }
 
-  void AddFreeSite(Vec at, Site::Role role) {
+  void AddFreeSite(Vec at, Site::Role role, bool roomy = false) {
     const std::optional<uint32_t> room = FreeRoomAt(at);
     if (!room || !Keeps(at, settings_.tight_clearance())) return;
     if (role == Site::Role::kMain && RoleAt(at) != role) role = Site::Role::kSpare;
-    AddSite(*room, {at, role}, {at});
+    AddSite(*room, {at, role, false, roomy}, {at});
   }
 
   void AddBorder(const Segment& border) {
@@ -170,7 +170,9 @@ class FloorBuilder {
       const std::optional<uint32_t> room = floor_.room_locator.Find(probe);
       if (room && !rooms_[*room].sites.empty()) return probe;
     }
-    return std::nullopt;
+    // A cupboard with no room for a node is still reached, at its door.
+    const Vec deep = at + outwards * (depth + kStep);
+    return floor_.room_locator.Find(deep) ? std::optional(deep) : std::nullopt;
   }
 
   bool IsIn(Vec at, const std::string& area) const {
@@ -241,19 +243,6 @@ class FloorBuilder {
     return placed;
   }
 
-  void AssignZones() {
-    Groups groups(rooms_.size());
-    for (const Gate& gate : gates_) {
-      if (layout_.access[gate.from.room].restricted && layout_.access[gate.to.room].restricted) {
-        groups.Merge(gate.from.room, gate.to.room);
-      }
-    }
-    for (uint32_t room = 0; room < rooms_.size(); ++room) {
-      const uint32_t zone = floor_.rooms[room].zone = draft_.NewZone(layout_.access[room]);
-      if (zone != 0) venue_.zones[zone].group = floor_.rooms[groups.Find(room)].zone;
-    }
-  }
-
   uint32_t AddNode(Vec at, std::optional<NodeKind> kind) {
     if (!kind) {
       const FloorLayout::Ground* ground = layout_.AreaAt(at);
@@ -267,6 +256,7 @@ class FloorBuilder {
 
   absl::Status BuildRoom(uint32_t index) {
     Room& room = floor_.rooms[index];
+    room.zone = draft_.NewZone(layout_.access[index], /*is_area=*/true);
     const std::vector<Site>& sites = rooms_[index].sites;
     std::vector<Future>& nodes = rooms_[index].nodes;
     const RoomGraph graph = JoinSites(sites, floor_.walls, settings_);

@@ -12,6 +12,7 @@ using Shape = Shapes::Shape;
 constexpr double kCrackWidth = 0.05;  // Areas that are nearer than this were meant to touch.
 constexpr double kTightCornerRadius = 1.03;
 constexpr double kTightSpacing = 1.5;
+constexpr double kRoomyArea = 2;  // Square metres over which a mover's centre can move.
 
 bool HasWalls(const Area& area, const std::vector<Door>& doors, double tolerance) {
   if (area.walls != Walls::kIfItHasADoor) return area.walls == Walls::kAround;
@@ -145,7 +146,8 @@ class LayoutMaker {
 
     std::vector<Segment> walls = layout_.walls;
     AppendSegments(obstacles, walls);
-    floor_.walls = WallIndex(std::move(walls), thresholds, settings_.min_clearance);
+    floor_.walls = WallIndex(std::move(walls), thresholds,
+                             settings_.min_clearance * kTightCornerRadius * 1.01);
     floor_.obstacle_locator = PolygonLocator(obstacles);
     floor_.full_clearance = settings_.min_clearance;
   }
@@ -171,23 +173,33 @@ class LayoutMaker {
     }
     const std::vector<Polygon> tight =
         Shrink(free, settings_.tight_clearance(), kTightCornerRadius);
-    std::vector<Segment> sides;
-    AppendSegments(tight, sides);
-    for (const Segment& side : sides) {
-      const int count = static_cast<int>(side.length() / kTightSpacing) + 1;
-      for (int i = 0; i < count; ++i) AddIfTight(side.At(static_cast<double>(i) / count));
-    }
+    AddSpares(tight, settings_.min_clearance * (2 * kCornerRadius - 1), settings_.min_clearance);
+    // Rounding the corners closes a gap that is only just wide enough, so those are sought apart.
+    const double least = settings_.tight_clearance();
+    const Shape barely = shapes_.Grow(free, kHalfLine + kClearanceSlack / 4 - least);
+    AddSpares(shapes_.PolygonsOf(barely), least * (2 * kTightCornerRadius - 1),
+              least * kTightCornerRadius);
     for (const Polygon& polygon : wide.empty() ? tight : wide) {
-      layout_.middles.push_back(shapes_.InnerPoint(shapes_.Union({polygon})));
+      const Shape stretch = shapes_.Union({polygon});
+      layout_.middles.push_back(
+          {shapes_.InnerPoint(stretch), shapes_.AreaOf(stretch) >= kRoomyArea});
     }
   }
 
-  // Where a step back from the wall gives the full clearance, there is no need for less.
-  void AddIfTight(Vec at) {
-    const std::optional<Vec> wall = floor_.walls.NearestWall(at);
-    if (!wall) return;
-    const Vec back = *wall + Unit(at - *wall) * (settings_.min_clearance * (2 * kCornerRadius - 1));
-    if (floor_.walls.NearestWall(back)) layout_.corners.push_back({at, false});
+  // Along the rings, but not where a step back to `depth` from the wall leaves `enough` clearance.
+  void AddSpares(const std::vector<Polygon>& rings, double depth, double enough) {
+    std::vector<Segment> sides;
+    AppendSegments(rings, sides);
+    for (const Segment& side : sides) {
+      const int count = static_cast<int>(side.length() / kTightSpacing) + 1;
+      for (int i = 0; i < count; ++i) {
+        const Vec at = side.At(static_cast<double>(i) / count);
+        const std::optional<Vec> wall = floor_.walls.NearestWall(at);
+        if (wall && floor_.walls.ClearanceAt(*wall + Unit(at - *wall) * depth) < enough) {
+          layout_.corners.push_back({at, false});
+        }
+      }
+    }
   }
 
   const PlanFloor& plan_;

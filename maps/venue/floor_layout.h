@@ -20,6 +20,12 @@ struct Corner {
   bool needed;  // Otherwise it serves only to get into or through a tight place.
 };
 
+// A point in one separate stretch of ground on which a mover fits.
+struct Middle {
+  Vec at;
+  bool roomy;  // More than a nook.
+};
+
 // All that is learnt of one floor from its polygons. It points into the plan.
 struct FloorLayout {
   struct Ground {
@@ -39,7 +45,7 @@ struct FloorLayout {
   std::vector<Segment> walls;    // With the doorways cut out, and without obstacles.
   std::vector<Segment> borders;  // Where cost or access changes in the open.
   std::vector<Corner> corners;
-  std::vector<Vec> middles;    // One in each separate stretch of ground where a mover fits.
+  std::vector<Middle> middles;
   std::vector<Access> access;  // By room.
 };
 

@@ -46,7 +46,7 @@ class ImdfReader {
     for (const Feature& anchor : ReadAll("anchor"))
       ReadAnchor(anchor, anchor.properties["unit_id"]);
     for (const Feature& occupant : ReadAll("occupant")) {
-      AddPlace(occupant, occupant.properties["anchor_id"].StringOr(""));
+      AddPlace(occupant, occupant.Text("anchor_id"));
     }
     for (const Feature& amenity : ReadAll("amenity")) {
       const std::vector<Json> units = amenity.properties["unit_ids"].Items();
@@ -90,16 +90,15 @@ class ImdfReader {
     if (!levels_.emplace(level.label.id, plan_.floors.size()).second) {
       level.Fail("its id is used twice");
     }
-    plan_.floors.push_back(
-        {.label = level.label,
-         .aliases = NamesOf(level),
-         .ordinal = static_cast<int32_t>(level.properties["ordinal"].Integer(-1000, 1000)),
-         .outline = level.polygons,
-         .outline_is_ground = false});
+    plan_.floors.push_back({.label = level.label,
+                            .aliases = NamesOf(level),
+                            .ordinal = level.Ordinal("ordinal"),
+                            .outline = level.polygons,
+                            .outline_is_ground = false});
   }
 
   std::optional<uint32_t> LevelOf(const Feature& feature) const {
-    const std::string id = ReadText(feature.properties["level_id"]);
+    const std::string id = feature.Text("level_id");
     if (const auto found = levels_.find(id); found != levels_.end()) return found->second;
     feature.Fail(absl::StrCat("no level has the id \"", id, "\""));
     return std::nullopt;
@@ -109,12 +108,11 @@ class ImdfReader {
     const std::optional<uint32_t> level = LevelOf(unit);
     if (!level) return;
     PlanFloor& floor = plan_.floors[*level];
-    const std::string category = unit.properties["category"].StringOr("unspecified");
+    const std::string category = unit.Text("category");
     const std::optional<NodeKind> kind = KindOfUnit(category);
     if (!kind) return AddWalls(unit, floor);
 
-    const Access access{.restricted = !unit.properties["restriction"].StringOr("").empty() ||
-                                      category == "nonpublic",
+    const Access access{.restricted = !unit.Text("restriction").empty() || category == "nonpublic",
                         .steps = category == "steps" || category == "escalator"};
     const Anchor anchor{*level, features_.ReadPoint(unit.properties["display_point"], unit),
                         floor.areas.size()};
@@ -148,7 +146,7 @@ class ImdfReader {
   void ReadFixture(const Feature& fixture) {
     const std::optional<uint32_t> level = LevelOf(fixture);
     if (!level) return;
-    const bool wall = fixture.properties["category"].StringOr("") == "wall";
+    const bool wall = fixture.Text("category") == "wall";
     (wall ? AddWalls : AddObstacles)(fixture, plan_.floors[*level]);
     if (fixture.label.name.empty()) return;
     anchors_[fixture.label.id] = {*level, features_.Middle(fixture)};

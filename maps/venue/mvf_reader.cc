@@ -65,7 +65,7 @@ class MvfReader {
     floor.label = outline.label;
     floor.label.name = outline.properties["details"]["name"].StringOr("");
     floor.aliases = {outline.properties["details"]["shortName"].StringOr("")};
-    floor.ordinal = static_cast<int32_t>(outline.properties["elevation"].Integer(-1000, 1000));
+    floor.ordinal = outline.Ordinal("elevation");
     floor.outline = outline.polygons;
 
     const Json kinds = bundle_.ReadIfPresent("kinds/" + id + ".json");
@@ -80,6 +80,7 @@ class MvfReader {
         AddWalls(feature, floor);
       } else if ((kind == "room" || kind == "hallway") && !feature.polygons.empty()) {
         anchor.area = floor.areas.size();
+        plan_.places.push_back({feature.label, {}, anchor});
         floor.areas.push_back({feature.label,
                                kind == "room" ? NodeKind::kRoom : NodeKind::kCorridor, kind,
                                feature.polygons, Walls::kNone,

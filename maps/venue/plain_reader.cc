@@ -14,18 +14,16 @@
 namespace jerboa::indoor {
 namespace {
 
-std::string ReadWord(const Json& value) {
-  return absl::AsciiStrToLower(absl::StripAsciiWhitespace(value.StringOr("")));
+std::string AsWord(const std::string& text) {
+  return absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
 }
 
 // The attribute tables of GIS tools often hold numbers and flags as text, and blanks as "".
 std::optional<double> ReadNumber(const Feature& feature, const char* key, double min, double max) {
-  const Json value = feature.properties[key];
-  if (!value.present() || (value.is_string() && ReadWord(value).empty())) return std::nullopt;
-  double number = value.is_number() ? value.Number() : 0;
-  const bool read =
-      value.is_number() || (value.is_string() && absl::SimpleAtod(value.String(), &number));
-  if (read && number >= min && number <= max) return number;
+  const std::string text = AsWord(feature.Text(key));
+  if (text.empty()) return std::nullopt;
+  double number = 0;
+  if (absl::SimpleAtod(text, &number) && number >= min && number <= max) return number;
   feature.Fail(absl::StrCat("\"", key, "\" must be a number from ", min, " to ", max));
   return std::nullopt;
 }
@@ -33,7 +31,7 @@ std::optional<double> ReadNumber(const Feature& feature, const char* key, double
 bool ReadBool(const Feature& feature, const char* key, bool absent) {
   const Json value = feature.properties[key];
   if (value.is_bool()) return value.Bool();
-  const std::string text = value.is_number() ? ReadText(value) : ReadWord(value);
+  const std::string text = AsWord(feature.Text(key));
   bool flag = absent;
   if (!text.empty() && !absl::SimpleAtob(text, &flag)) {
     feature.Fail(absl::StrCat("\"", key, "\" must be true or false"));
@@ -45,7 +43,7 @@ class PlainReader {
  public:
   absl::StatusOr<Plan> Read(const Json& root, const std::string& file) && {
     plan_.format = "GeoJSON";
-    const std::string units = ReadWord(root["units"]);
+    const std::string units = AsWord(root["units"].StringOr(""));
     const bool metres = units == "metres" || units == "meters" || units == "m";
     if (!metres && !units.empty() && units != "degrees") {
       root["units"].Fail(R"(must be "degrees" or "metres")");
@@ -53,7 +51,7 @@ class PlainReader {
     FeatureReader reader(plan_, !metres);
     std::vector<Feature> features = reader.Read(root, file);
     for (Feature& feature : features) {
-      feature.label.name = ReadText(feature.properties["name"]);
+      feature.label.name = feature.Text("name");
       absl::StripAsciiWhitespace(&feature.label.name);
       has_floors_ = has_floors_ || feature.properties["floor"].present();
     }
@@ -65,11 +63,7 @@ class PlainReader {
 
  private:
   uint32_t FloorOf(const Feature& feature) {
-    const std::optional<double> number = ReadNumber(feature, "floor", -1000, 1000);
-    if (number ? *number != std::floor(*number) : has_floors_) {
-      feature.Fail("\"floor\" must be a whole number");
-    }
-    const auto ordinal = static_cast<int32_t>(number.value_or(0));
+    const int32_t ordinal = has_floors_ ? feature.Ordinal("floor") : 0;
     const auto known = floors_.emplace(ordinal, plan_.floors.size());
     if (known.second) {
       plan_.floors.push_back(
@@ -84,7 +78,7 @@ class PlainReader {
                                                                {"lift", NodeKind::kLift},
                                                                {"elevator", NodeKind::kLift},
                                                                {"ramp", NodeKind::kRamp}};
-    const std::string kind = ReadWord(feature.properties["kind"]);
+    const std::string kind = AsWord(feature.Text("kind"));
     Anchor anchor{FloorOf(feature)};
     PlanFloor& floor = plan_.floors[anchor.floor];
     if (kind == "floor") return AddOutline(feature, floor);
@@ -128,8 +122,8 @@ class PlainReader {
   }
 
   static uint32_t AddArea(const Feature& feature, NodeKind kind, Walls walls, PlanFloor& floor) {
-    const std::string word = ReadWord(feature.properties["kind"]);
-    const std::string category = ReadText(feature.properties["category"]);
+    const std::string word = AsWord(feature.Text("kind"));
+    const std::string category = feature.Text("category");
     floor.areas.push_back({.label = feature.label,
                            .kind = kind,
                            .category = category.empty() ? word : category,
@@ -148,8 +142,8 @@ class PlainReader {
         .label = feature.label,
         .line = point ? Segment{feature.points[0], feature.points[0]} : feature.NeedSegment(),
         .width = ReadNumber(feature, "width", 0.01, 100).value_or(1),
-        .from = ReadText(feature.properties["from"]),
-        .to = ReadText(feature.properties["to"]),
+        .from = feature.Text("from"),
+        .to = feature.Text("to"),
         .cost = ReadNumber(feature, "cost", 0, kMaxCost).value_or(0),
         .access = AccessOf(feature)};
     if (ReadBool(feature, "one_way", false) && door.from.empty() && door.to.empty()) {
@@ -159,11 +153,11 @@ class PlainReader {
   }
 
   void AddStop(const Feature& feature, NodeKind kind, const Anchor& anchor) {
-    const std::string direction = ReadWord(feature.properties["direction"]);
+    const std::string direction = AsWord(feature.Text("direction"));
     if (!direction.empty() && direction != "up" && direction != "down" && direction != "both") {
       feature.Fail(R"("direction" must be "up", "down" or "both")");
     }
-    const std::string connector = ReadText(feature.properties["connector"]);
+    const std::string connector = feature.Text("connector");
     if (!connector.empty()) {
       std::vector<uint32_t>& members = connectors_[connector];
       if (!members.empty() && plan_.stops[members[0]].kind != kind) {

@@ -20,8 +20,8 @@ constexpr double kSqueezeWeight = 3;
 constexpr size_t kSitesForLongEdges = 600;
 constexpr double kLongEdge = 12;
 constexpr size_t kTightNeighbours = 32;
-// A sealed-off nook below this size, in metres across, gets no nodes.
-constexpr double kPocketSize = 3;
+// Sealed-off ground that is nowhere roomy, and fewer metres across than this, gets no nodes.
+constexpr double kPocketSize = 8;
 constexpr uint32_t kNoSite = UINT32_MAX;
 
 using Queue = std::priority_queue<std::pair<double, uint32_t>,
@@ -131,7 +131,8 @@ class SiteJoiner {
     if (distances_[to] <= length * kStretch) return;
     double clearance = full_;
     if (length <= 2 * full_) {  // The step into a narrow door has only the room that the door has.
-      clearance = std::min(walls_.ClearanceAt(sites_[from].at), walls_.ClearanceAt(sites_[to].at));
+      clearance =
+          std::min({full_, walls_.ClearanceAt(sites_[from].at), walls_.ClearanceAt(sites_[to].at)});
     }
     if (!Sees(from, to, std::max(clearance, tight_)) || IsWithin(to, length * kStretch)) return;
     AddEdge(from, to);
@@ -239,17 +240,17 @@ class SiteJoiner {
       for (const Neighbour& next : neighbours_[site]) groups.Merge(site, next.site);
     }
     std::vector<Bounds> bounds(sites_.size());
-    std::vector<bool> has_exit(sites_.size());
+    std::vector<bool> matters(sites_.size());
     for (uint32_t site = 0; site < sites_.size(); ++site) {
       bounds[groups.Find(site)].Add(sites_[site].at);
-      if (sites_[site].exit) has_exit[groups.Find(site)] = true;
+      if (sites_[site].exit || sites_[site].roomy) matters[groups.Find(site)] = true;
     }
     const bool sealed = std::ranges::none_of(sites_, &Site::exit);
     RoomGraph graph{std::vector<bool>(sites_.size())};
     for (uint32_t site = 0; site < sites_.size(); ++site) {
       const uint32_t group = groups.Find(site);
       if (sites_[site].role == Site::Role::kSpare && neighbours_[site].empty()) continue;
-      if (!sealed && !has_exit[group] &&
+      if (!sealed && !matters[group] &&
           Length(bounds[group].max - bounds[group].min) < kPocketSize) {
         continue;
       }

@@ -20,7 +20,8 @@ struct Site {
 
   Vec at;
   Role role = Role::kMain;
-  bool exit = false;  // A door, a connector or a border, which leads out of the room.
+  bool exit = false;   // A door, a connector or a border, which leads out of the room.
+  bool roomy = false;  // It stands on ground that is more than a nook.
 };
 
 struct RoomGraph {

@@ -7,6 +7,25 @@
 namespace jerboa::indoor {
 namespace {
 
+// Leaves out the links that another link and one edge all but match. A name may stand for hundreds
+// of places, and a search pays for every link of each.
+std::vector<Foothold::Link> WithoutDetours(const Graph& graph, std::vector<Foothold::Link> links) {
+  constexpr double kNearlyAsGood = 0.15;  // In metres.
+  std::ranges::stable_sort(links, {}, &Foothold::Link::cost);
+  std::vector<Foothold::Link> kept;
+  for (const Foothold::Link& link : links) {
+    const auto leads_to_it = [&](const Foothold::Link& other) {
+      return std::ranges::any_of(graph.EdgesFrom(other.node), [&](const GraphEdge& edge) {
+        return edge.to == link.node && edge.feature == kNoFeature &&
+               other.cost + edge.cost <= link.cost + kNearlyAsGood;
+      });
+    };
+    if (std::ranges::none_of(kept, leads_to_it)) kept.push_back(link);
+  }
+  kept.shrink_to_fit();
+  return kept;
+}
+
 // A place that is on furniture or against a wall is reached at the nearest point to stand on.
 Foothold StandAt(const Draft& draft, const Anchor& anchor) {
   constexpr double kRoomyRadius = 1.5;
@@ -17,13 +36,14 @@ Foothold StandAt(const Draft& draft, const Anchor& anchor) {
   Foothold foothold{anchor.floor};
   const auto stand = [&](double radius, double clearance) {
     return floor.FindStanding(draft.PointOf(anchor), radius, clearance, [&](Vec at, uint32_t room) {
-      return floor.Attach(at, room, clearance, draft.nodes, scratch, foothold);
+      return floor.Attach(at, room, clearance, draft.venue.graph.nodes(), scratch, foothold);
     });
   };
   if (!stand(kRoomyRadius, settings.min_clearance) &&
       !stand(kPlaceSnapRadius, settings.tight_clearance())) {
     foothold.links.clear();
   }
+  foothold.links = WithoutDetours(draft.venue.graph, foothold.links);
   return foothold;
 }
 
@@ -56,11 +76,10 @@ Vec Draft::PointOf(const Anchor& anchor) const {
   return anchor.at && layout.AreaAt(*anchor.at) == &ground ? *anchor.at : ground.inner;
 }
 
-uint32_t Draft::NewZone(const Access& access) {
+uint32_t Draft::NewZone(const Access& access, bool is_area) {
   if (!access.limited()) return 0;
-  const auto zone = static_cast<uint32_t>(venue.zones.size());
-  venue.zones.push_back({access, zone});
-  return zone;
+  venue.zones.push_back({access, is_area});
+  return venue.zones.size() - 1;
 }
 
 size_t Venue::Bytes() const {
@@ -106,12 +125,13 @@ absl::StatusOr<Venue> LoadVenue(const MapSource& source) {
         absl::StrCat(source.file, ": the venue has nowhere wide enough to stand"));
   }
   BuildConnectors(draft);
+  venue.graph = Graph(std::move(draft.nodes), std::move(draft.edges));
   for (uint32_t i = 0; i < plan.places.size(); ++i) {
     venue.places.push_back(StandAt(draft, plan.places[i].anchor));
     AddNames(venue.place_names, plan.places[i].label, plan.places[i].aliases, i);
   }
-  venue.graph = Graph(std::move(draft.nodes), std::move(draft.edges));
   Review(draft);
+  FindEnclaves(draft);
   return std::move(venue);
 }
 

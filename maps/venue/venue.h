@@ -33,7 +33,8 @@ struct Landing {
 // Who may not use the edges of a zone.
 struct Zone {
   Access access;
-  uint32_t group = 0;  // Shared by restricted rooms that open into each other.
+  bool is_area = false;  // Otherwise it is a door or a connector.
+  uint32_t enclave = 0;  // As Room::enclave.
 };
 
 // A building, ready to be searched. A node's floor is an index into `floors`, and its position is

@@ -30,7 +30,6 @@ class GraphSearch::Rule {
     }
   }
 
-  Place end() const { return PlaceOfVertex(graph_.size()); }
   bool IsGoal(Place place) const { return place == end(); }
 
   Cost Estimate(Place place) const {
@@ -54,6 +53,8 @@ class GraphSearch::Rule {
   }
 
  private:
+  Place end() const { return PlaceOfVertex(graph_.size()); }
+
   const GraphSearch& search_;
   const Graph& graph_;
   const Landmarks& landmarks_;
@@ -96,6 +97,7 @@ SearchResult GraphSearch::Run(const Graph& graph, const Landmarks& landmarks,
                               const Options& options, Workspace& workspace) {
   graph_ = &graph;
   barriers_ = options.barriers;
+  cost = std::numeric_limits<double>::infinity();
   start = goal = nullptr;
   edges.clear();
   DropOtherPieces(goals, starts);
@@ -105,11 +107,12 @@ SearchResult GraphSearch::Run(const Graph& graph, const Landmarks& landmarks,
   Rule rule(*this, landmarks, options.guidance);
   BestFirst search(rule, ExtentOfGraph(graph.size() + 1), workspace, options.limits);
   reached_ = &search.nodes();
-  if (options.shortcut) search.AddStart(rule.end(), *options.shortcut);
+
   for (const Terminal& terminal : starts)
     search.AddStart(PlaceOfVertex(terminal.node), terminal.cost);
   const SearchResult result = search.Run();
-  if (result.end == SearchEnd::kGoal && !(*reached_)[result.goal].is_start()) {
+  if (result.end == SearchEnd::kGoal) {
+    cost = (*reached_)[result.goal].g;
     const uint32_t last = (*reached_)[result.goal].parent();
     goal = goal_slots_[SlotOf(VertexAt((*reached_)[last].place))];
     Trace(last);

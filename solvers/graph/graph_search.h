@@ -47,8 +47,7 @@ class GraphSearch final : public Workspace::Part {
     Barriers barriers;
     Guidance guidance = Guidance::kLandmarks;
     SearchOptions limits;
-    // The cost of a way that needs no graph. If none is cheaper, the goal is reached with no nodes.
-    std::optional<double> shortcut;
+
     // Without this, goals that are plainly out of reach are answered with no search.
     bool exhaust = false;
   };
@@ -74,7 +73,8 @@ class GraphSearch final : public Workspace::Part {
   std::vector<Terminal> starts;
   std::vector<Terminal> goals;
 
-  // The way found. It has no start if it is the shortcut, and no goal if it stops short.
+  // The way found. It has no goal, and an infinite cost, if it stops short.
+  double cost = 0;
   const Terminal* start = nullptr;
   const Terminal* goal = nullptr;
   std::vector<const GraphEdge*> edges;

@@ -1,5 +1,8 @@
 #include "solvers/graph/route_finder.h"
 
+#include <array>
+#include <utility>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "maps/status_macros.h"
@@ -7,9 +10,10 @@
 namespace jerboa::indoor {
 namespace {
 
-// A position in a nook that no mover fits into is left by any gap, or else from a node this near.
-constexpr double kNookClearance = 0.02;
-constexpr double kNookReach = 3;
+// A position in a nook that no mover fits into is left by as wide a gap as there is, or else moved
+// to a node this near.
+constexpr std::array kNookClearances = {0.2, 0.02};
+constexpr double kNookReach = 4;
 
 // One end of a route: the position asked for, or all the places that have the name.
 struct End {
@@ -78,17 +82,17 @@ class RouteFinder {
     ListTerminals(scratch_.goal, search_.goals);
     CloseZones(query);
     options.barriers.closed_zones = scratch_.closed_zones;
-    const std::optional<Shortcut> shortcut = FindShortcut();
-    if (shortcut) options.shortcut = shortcut->cost;
+
     const SearchResult result = search_.Run(venue_.graph, landmarks, options, workspace_);
     if (result.end == SearchEnd::kStopped) return absl::CancelledError("the search was stopped");
 
     route_.expanded = result.expanded;
     if (query.trace) Trace();
     if (result.end == SearchEnd::kLimit) route_.outcome = Outcome::kLimitReached;
-    if (result.end != SearchEnd::kGoal) return std::move(route_);
+    const std::optional<Shortcut> shortcut = FindShortcut(search_.cost);
+    if (!shortcut && result.end != SearchEnd::kGoal) return std::move(route_);
     route_.outcome = Outcome::kFound;
-    search_.start != nullptr ? WalkEdges() : WalkShortcut(*shortcut);
+    shortcut ? WalkShortcut(*shortcut) : WalkEdges();
     for (const RouteLeg& leg : route_.legs) route_.length += leg.length;
     return std::move(route_);
   }
@@ -137,9 +141,11 @@ class RouteFinder {
                           end.position);
     };
     if (!attach(at, venue_.settings.min_clearance) &&
-        !attach(at, venue_.settings.tight_clearance()) && !attach(at, kNookClearance)) {
+        !attach(at, venue_.settings.tight_clearance()) &&
+        std::ranges::none_of(kNookClearances, [&](double less) { return attach(at, less); })) {
       floor.rooms[*room].nodes.Nearest(Lift(at), 1, kNookReach, scratch_.hits);
-      if (scratch_.hits.empty() || !attach(Flat(scratch_.hits[0].entry->at), kNookClearance))
+      if (scratch_.hits.empty() ||
+          !attach(Flat(scratch_.hits[0].entry->at), kNookClearances.back()))
         return true;
     }
     end.footholds.push_back(&end.position);
@@ -181,7 +187,7 @@ class RouteFinder {
     }
   }
 
-  // Whoever starts or ends in a restricted area, or on steps, is let through that one.
+  // Whoever starts or ends in or behind a restricted area, or on steps, is let through that one.
   void CloseZones(const RouteQuery& query) {
     constexpr uint8_t kRestricted = 1;
     constexpr uint8_t kSteps = 2;
@@ -193,10 +199,10 @@ class RouteFinder {
     }
     for (const End* end : {&scratch_.start, &scratch_.goal}) {
       for (const Foothold* foothold : end->footholds) {
-        const uint32_t own = RoomOf(*foothold).zone;
-        if ((std::exchange(closed[own], 0) & kRestricted) == 0) continue;
-        for (size_t zone = 0; zone < closed.size(); ++zone) {
-          if (venue_.zones[zone].group == venue_.zones[own].group) closed[zone] &= kSteps;
+        const Room& room = RoomOf(*foothold);
+        closed[room.zone] = 0;
+        for (size_t zone = 0; room.enclave != 0 && zone < closed.size(); ++zone) {
+          if (venue_.zones[zone].enclave == room.enclave) closed[zone] &= kSteps;
         }
       }
     }
@@ -221,14 +227,18 @@ class RouteFinder {
     return Shortcut{&from, &to, true, length * RoomOf(from).cost};
   }
 
-  std::optional<Shortcut> FindShortcut() const {
+  // The cheapest, if that costs no more than `limit`.
+  std::optional<Shortcut> FindShortcut(double limit) const {
     std::optional<Shortcut> best;
     for (const Foothold* from : scratch_.start.footholds) {
       for (const Foothold* to : scratch_.goal.footholds) {
         if (from->floor != to->floor || from->room != to->room) continue;
-        if (best && Length(to->at - from->at) * RoomOf(*to).cost >= best->cost) continue;
+        if (Length(to->at - from->at) * RoomOf(*to).cost > limit) continue;
         const std::optional<Shortcut> shortcut = ShortcutBetween(*from, *to);
-        if (shortcut && (!best || shortcut->cost < best->cost)) best = shortcut;
+        if (!shortcut || shortcut->cost > limit) continue;
+        if (shortcut->cost == 0) return shortcut;
+        best = shortcut;
+        limit = shortcut->cost;
       }
     }
     return best;
@@ -281,12 +291,11 @@ class RouteFinder {
   void WalkEdges() {
     const Foothold& from = *scratch_.start.footholds[search_.start->tag / 2];
     const Foothold& to = *scratch_.goal.footholds[search_.goal->tag / 2];
-    route_.cost = search_.start->cost + search_.goal->cost;
+    route_.cost = search_.cost;
     BeginLeg(from.floor, from.at);
     if (search_.start->tag % 2 != 0) WalkTo(from.step);
     WalkTo(Flat(venue_.graph.node(search_.start->node).position));
     for (const GraphEdge* edge : search_.edges) {
-      route_.cost += edge->cost;
       const GraphNode& next = venue_.graph.node(edge->to);
       const Landing* left = venue_.LandingOfShaft(edge->from);
       const Landing* entered = venue_.LandingOfShaft(edge->to);
