@@ -1,0 +1,2 @@
+jerboa_test(venue_reader SOURCES bundles_test.cc geometry_test.cc plain_test.cc
+            LIBRARIES jerboa::solvers PkgConfig::libzip)

@@ -1,0 +1,4 @@
+if(TARGET jerboa::venue_audit)
+  jerboa_test(graph SOURCES route_test.cc venue_audit_test.cc waypoint_test.cc
+              LIBRARIES jerboa::venue_audit)
+endif()

@@ -1,0 +1,169 @@
+#include <random>
+#include <set>
+
+#include "tests/maps/venue/sketch.h"
+#include "tests/solvers/graph/plain_dijkstra.h"
+
+namespace jerboa {
+namespace {
+
+using indoor::Tour;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+absl::StatusOr<std::shared_ptr<const World>> GraphOf(const std::string& text) {
+  return LoadGraphWorld(MemorySource("g.graph.json", {{"g.graph.json", text}}));
+}
+
+Path Walk(const Tour& tour, const PathQuery& query) {
+  Workspace workspace;
+  Path path;
+  EXPECT_EQ(tour.world->FindPath(query, workspace, path), absl::OkStatus());
+  return path;
+}
+
+// A road along x, a free one-way portal from behind its start to near its end, and an island.
+Tour Road() {
+  return Tour(GraphOf(R"({
+      "nodes": [{"id":"start","x":2,"y":0}, {"id":"a","x":0,"y":0}, {"id":"b","x":10,"y":0},
+                {"id":"c","x":18,"y":0,"type":"door"}, {"id":"d","x":19,"y":0},
+                {"id":"island","x":12,"y":5}],
+      "edges": [{"from":"a","to":"start"}, {"from":"start","to":"b"}, {"from":"b","to":"c"},
+                {"from":"c","to":"d"}, {"from":"a","to":"c","cost":0,"one_way":true,"id":"portal"}]})"));
+}
+
+TEST(Waypoints, AFreePortalDoesNotMisleadTheEstimate) {
+  for (const Heuristic heuristic : {Heuristic::kAuto, Heuristic::kEuclidean, Heuristic::kZero}) {
+    const Path path = Walk(Road(), {.start = {2, 0}, .goal = {19, 0}, .heuristic = heuristic});
+    EXPECT_EQ(path.cost, 3);
+    EXPECT_THAT(path.points, ElementsAre(Point{2, 0}, Point{0, 0}, Point{18, 0}, Point{19, 0}));
+    EXPECT_THAT(path.links, ElementsAre(LinkUse{1, "portal"}));
+  }
+  EXPECT_EQ(Walk(Road(), {{19, 0}, {2, 0}}).cost, 17);
+}
+
+TEST(Waypoints, CostWhatDijkstraFindsOnRandomGraphs) {
+  constexpr uint32_t kNodes = 300;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    std::mt19937_64 random(seed);
+    const auto position = [](uint32_t i) {
+      return Point{1.0 * (i % 10), std::floor(i % 100 / 10.0), std::floor(i / 100.0)};
+    };
+    std::vector<std::string> nodes;
+    std::vector<std::string> lines;
+    std::vector<GraphEdge> edges;
+    const uint32_t shut = random() % kNodes;
+    for (uint32_t i = 0; i < kNodes; ++i) {
+      nodes.push_back(absl::StrFormat(R"({"id":%d,"x":%g,"y":%g,"z":%g})", i, position(i).x,
+                                      position(i).y, position(i).z));
+      for (const uint32_t step : {1, 10, 100, 299, 290, static_cast<int>(random() % kNodes)}) {
+        if (random() % 2 == 0) continue;
+        const uint32_t to = (i + step) % kNodes;
+        const double least = seed % 2 == 0 ? 0 : std::ceil(Distance(position(i), position(to)));
+        const GraphEdge edge{i, to, least + static_cast<double>(random() % 40) / 8};
+        lines.push_back(
+            absl::StrFormat(R"({"from":%d,"to":%d,"cost":%g,"one_way":true})", i, to, edge.cost));
+        edges.push_back(edge);
+      }
+    }
+    const Tour tour = Tour(GraphOf(absl::StrCat(R"({"nodes":[)", absl::StrJoin(nodes, ","),
+                                                R"(],"edges":[)", absl::StrJoin(lines, ","), "]}")))
+                          .Shutting(absl::StrCat(shut));
+    const uint32_t start = (shut + 1) % kNodes;
+    std::vector<double> costs(kNodes, INFINITY);
+    costs[start] = 0;
+    PlainDijkstra(Graph(std::vector<GraphNode>(kNodes), edges), costs,
+                  [&](const GraphEdge& edge) { return edge.to != shut; });
+    Workspace workspace;
+    for (uint32_t goal = 0; goal < kNodes; ++goal) {
+      const uint32_t other = goal % 3 == 0 ? random() % kNodes : goal;
+      const Path path =
+          Walk(tour, {.start = position(start),
+                      .goal = position(goal),
+                      .heuristic = goal % 2 == 0 ? Heuristic::kAuto : Heuristic::kEuclidean,
+                      .other_goals = {position(other)}});
+      const bool found = path.outcome == Outcome::kFound;
+      ASSERT_EQ(found ? path.cost : INFINITY, std::min(costs[goal], costs[other]))
+          << seed << " " << goal;
+      if (!found) continue;
+      EXPECT_EQ(path.points.back(), position(path.goal_index == 0 ? goal : other));
+      EXPECT_TRUE(tour.world->CheckPath({path.points}, workspace).value().valid);
+    }
+  }
+}
+
+TEST(Waypoints, AnInstanceShutsNodesAndLinks) {
+  const Tour road = Road();
+  const Path before = Walk(road, {{2, 0}, {19, 0}});
+  const Tour shut = road.Shutting("portal");
+  EXPECT_EQ(Walk(shut, {{2, 0}, {19, 0}}).cost, 17);
+  EXPECT_EQ(Walk(road.Shutting("c"), {{2, 0}, {19, 0}}).outcome, Outcome::kUnreachable);
+  EXPECT_EQ(Walk(road.Shutting("d"), {{2, 0}, {19, 0}}).outcome, Outcome::kGoalBlocked);
+  EXPECT_EQ(Walk(road.Shutting("d"), {.start = {2, 0}, .goal = {19, 0}, .snap_radius = 1}).cost, 2);
+  EXPECT_EQ(Walk(road.Shutting("start"), {{2, 0}, {19, 0}}).outcome, Outcome::kStartBlocked);
+  Workspace workspace;
+  const CheckPathResult check =
+      shut.world->CheckPath({before.points, before.links}, workspace).value();
+  EXPECT_FALSE(check.valid);
+  EXPECT_EQ(check.failed_segment, 1);
+}
+
+TEST(Waypoints, HonourTheOptionsOfFindPath) {
+  const Tour road = Road();
+  const Path none = Walk(road, {{2, 0}, {12, 5}});
+  EXPECT_EQ(none.outcome, Outcome::kUnreachable);
+  EXPECT_EQ(none.expanded, 0);
+  const Path partial = Walk(road, {.start = {2, 0}, .goal = {12, 5}, .allow_partial = true});
+  EXPECT_EQ(partial.outcome, Outcome::kPartial);
+  EXPECT_EQ(partial.points.back(), (Point{10, 0}));
+  EXPECT_EQ(Walk(road, {.start = {19, 0}, .goal = {2, 0}, .max_cost = 17}).outcome,
+            Outcome::kFound);
+  EXPECT_EQ(Walk(road, {.start = {19, 0}, .goal = {2, 0}, .max_cost = 16}).outcome,
+            Outcome::kLimitReached);
+  EXPECT_EQ(Walk(road, {.start = {19, 0}, .goal = {2, 0}, .max_expansions = 1}).outcome,
+            Outcome::kLimitReached);
+  EXPECT_EQ(Walk(road, {.start = {19, 0}, .goal = {2, 0}, .range = GoalRange{0, 8}}).cost, 9);
+  EXPECT_EQ(Walk(road, {.start = {50, 0}, .goal = {2, 0}, .snap_radius = 5}).outcome,
+            Outcome::kStartBlocked);
+  EXPECT_THAT(Walk(road, {{2.1, 0}, {1.9, 0}}).points, ElementsAre(Point{2, 0}));
+
+  Workspace workspace;
+  Path path;
+  for (const PathQuery& query :
+       {PathQuery{.solver = Solver::kJps}, PathQuery{.shape = Shape::kSmooth},
+        PathQuery{.heuristic = Heuristic::kOctile}}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(road.world->FindPath(query, workspace, path)));
+  }
+}
+
+TEST(Waypoints, GiveNearestAndRandomNodes) {
+  const Tour road = Road();
+  Workspace workspace;
+  EXPECT_EQ(road.Shutting("b").world->NearestWalkable({{10, 1}}, workspace)->point, (Point{12, 5}));
+  std::set<double> drawn;
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    drawn.insert(road.world->RandomPoint({{10, 0}, 8, seed}, workspace)->point.x);
+  }
+  EXPECT_THAT(drawn, ElementsAre(2, 10, 18));
+}
+
+TEST(Waypoints, SayWhatIsWrongWithAFile) {
+  const auto error = [](const char* nodes, const char* edges) {
+    return GraphOf(absl::StrFormat(R"({"nodes":[{"id":"a","x":0,"y":0}%s],"edges":[%s]})", nodes,
+                                   edges))
+        .status()
+        .ToString();
+  };
+  EXPECT_THAT(error(R"(,{"id":"a","x":1,"y":1})", ""),
+              HasSubstr("nodes[1].id: the id \"a\" is used twice"));
+  EXPECT_THAT(error(R"(,{"id":"b","x":1})", ""), HasSubstr("nodes[1].y"));
+  EXPECT_THAT(error("", R"({"from":"a","to":"z"})"), HasSubstr("no node has the id \"z\""));
+  EXPECT_THAT(error("", R"({"from":"a","to":"a","cost":-1})"), HasSubstr("edges[0].cost"));
+  EXPECT_THAT(error("", R"({"from":"a","to":"a","oneway":true})"), HasSubstr("\"oneway\""));
+  EXPECT_THAT(GraphOf("{}").status().ToString(), HasSubstr("at least one node"));
+  EXPECT_THAT(Road().Warnings(),
+              HasSubstr(R"(2 separate pieces, beginning at the nodes "start", "island")"));
+}
+
+}  // namespace
+}  // namespace jerboa
