@@ -4,6 +4,7 @@ namespace jerboa::indoor {
 namespace {
 
 constexpr double kMaxCellsAcross = 1024;
+constexpr double kMaxCellsPerSegment = 64;  // So that memory follows the file, not the acreage.
 
 // Whether the segment from p to q meets the x axis between 0 and `length`.
 bool MeetsAxis(Vec p, Vec q, double length) {
@@ -68,7 +69,9 @@ WallIndex::WallIndex(std::vector<Segment> walls, const std::vector<Segment>& thr
   if (segments_.empty()) bounds.Add({});
   origin_ = bounds.min - Vec{reach, reach};
   const Vec size = bounds.max + Vec{reach, reach} - origin_;
-  cell_size_ = std::max({1.0, 2 * reach, size.x / kMaxCellsAcross, size.y / kMaxCellsAcross});
+  const double max_cells = kMaxCellsPerSegment * static_cast<double>(segments_.size() + 16);
+  cell_size_ = std::max({1.0, 2 * reach, std::sqrt(size.x * size.y / max_cells),
+                         size.x / kMaxCellsAcross, size.y / kMaxCellsAcross});
   columns_ = static_cast<int>(size.x / cell_size_) + 1;
   rows_ = static_cast<int>(size.y / cell_size_) + 1;
   cells_ = Buckets<uint32_t>(static_cast<size_t>(columns_) * rows_, [&](auto put) {
