@@ -48,6 +48,12 @@ class GridWorld final : public World {
     return ViewGrid(map_.layer(profile), map_.units(), query);
   }
 
+  absl::Status BuildIndex(const IndexBudget& budget) const override {
+    return version_->aids.BuildIndex(budget);
+  }
+
+  size_t IndexBytes() const override { return version_->aids.IndexBytes(); }
+
   size_t Bytes() const override {
     return sizeof(*this) + map_.Bytes() +
            (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
