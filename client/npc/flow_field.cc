@@ -19,7 +19,7 @@ absl::StatusOr<FlowField> FlowField::Create(const GridFrame& frame, std::string 
   field.frame_ = frame;
   field.directions_ = std::move(directions);
   field.links_ = std::move(links);
-  std::stable_sort(field.links_.begin(), field.links_.end(), [&](const Link& a, const Link& b) {
+  std::sort(field.links_.begin(), field.links_.end(), [&](const Link& a, const Link& b) {
     return frame.CellAt(a.from) < frame.CellAt(b.from);
   });
   return field;

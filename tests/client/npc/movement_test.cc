@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "client/npc/flow_field.h"
@@ -160,8 +161,7 @@ TEST(SpatialGrid, AgreesWithLookingAtEveryBody) {
     for (size_t i = 1; i < bodies.size(); ++i) {
       if (away(&bodies[i]) <= radius * radius) expected.push_back(&bodies[i]);
     }
-    std::stable_sort(expected.begin(), expected.end(),
-                     [&](const Body* a, const Body* b) { return away(a) < away(b); });
+    std::ranges::sort(expected, {}, [&](const Body* body) { return std::pair(away(body), body); });
     std::vector<const Body*> found(1 + random.Below(30));
     expected.resize(std::min(expected.size(), found.size()));
     found.resize(grid.Nearest(center, radius, found, bodies.data()).size());
