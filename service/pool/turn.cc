@@ -1,5 +1,7 @@
 #include "service/pool/turn.h"
 
+#include <ctime>
+
 namespace jerboa {
 namespace {
 
@@ -17,8 +19,7 @@ Turn::Turn(Workspace& workspace, std::atomic<size_t>& workspace_bytes, size_t wo
       allowance_(allowance) {}
 
 bool Turn::BeginSearch(bool likely_long) {
-  search_began_ = now_;
-  suspended_ = {};
+  effort_origin_.reset();
   cut_short_ = guest() && likely_long && !allowance_->Available(now_);
   return !cut_short_;
 }
@@ -27,19 +28,25 @@ Clock::duration Turn::EndSearch() {
   workspace_bytes_.store(workspace_.Bytes(), std::memory_order_relaxed);
   now_ = Clock::now();
   const Clock::duration took = now_ - search_began_ - suspended_;
-  ran_long_ |= took > kGuestTime;
   search_began_ = now_;
   suspended_ = {};
   return took;
 }
 
+Clock::duration Turn::SearchEffort() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  const auto effort = std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+  if (!effort_origin_) effort_origin_ = effort;
+  return effort - *effort_origin_;
+}
+
 bool Turn::CutIfLong(Clock::time_point now) {
-  const Clock::duration taken = now - search_began_;
-  if (!cut_short_ && taken > (allowance_->Available(now) ? kGuestTime : kHurriedGuestTime)) {
-    // Hurried guests are not charged, or a flood would run up a debt that outlasts it.
-    if (allowance_->Available(now)) allowance_->Spend(std::min(taken, 2 * kGuestTime), now);
-    cut_short_ = true;
-  }
+  if (cut_short_) return true;
+  // Hurried guests are not charged, or a flood would run up a debt that outlasts it.
+  if (!allowance_->Available(now)) return cut_short_ = now - search_began_ > kHurriedGuestTime;
+  cut_short_ = SearchEffort() > kGuestTime;
+  if (cut_short_) allowance_->Spend(kGuestTime, now);
   return cut_short_;
 }
 

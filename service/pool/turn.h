@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <optional>
 
 #include "solvers/workspace.h"
 
@@ -62,6 +64,10 @@ class Turn {
 
   bool guest() const { return allowance_ != nullptr; }
 
+  // Processor time that this thread has used since the first such call in this search. By the wall
+  // clock, a short search looks long whenever the system gives its core to another thread.
+  Clock::duration SearchEffort();
+
   // Cuts a guest short if its search has had its time.
   bool CutIfLong(Clock::time_point now);
 
@@ -75,8 +81,9 @@ class Turn {
   Clock::time_point search_began_ = began_;
   Clock::time_point resumed_ = began_;
   Clock::duration suspended_{};
+  std::optional<Clock::duration> effort_origin_;
   bool cut_short_ = false;
-  bool ran_long_ = false;
+  bool ran_long_ = false;  // One of its searches was long enough to be suspended.
 };
 
 }  // namespace jerboa

@@ -162,7 +162,9 @@ bool WorkerPool::ShouldStopHost(Worker& worker) {
   Turn& turn = *worker.host.turn;
   const Clock::time_point now = Clock::now();
   if (worker.host.task->Poll(now)) return true;
-  if (waiting_ > 0 && free_ == 0 && now - std::max(turn.search_began_, turn.resumed_) >= kSlice) {
+  if (waiting_ > 0 && free_ == 0 && now - turn.resumed_ >= kSlice &&
+      turn.SearchEffort() >= kSlice / 2) {
+    turn.ran_long_ = true;
     ServeGuests(worker);
     turn.resumed_ = Clock::now();
     turn.suspended_ += turn.resumed_ - now;
