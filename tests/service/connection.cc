@@ -50,6 +50,15 @@ class GenericCall final : public OpenCall {
     return writable_ = Await(&writable_, patience);
   }
 
+  // In one step, as the client of a unary call does.
+  void WriteLast(const std::string& message) {
+    unary_ = true;
+    if (!std::exchange(writable_, false)) return;
+    const grpc::Slice slice(message);
+    stream_->WriteLast(grpc::ByteBuffer(&slice, 1), {}, &writable_);
+    Await(&writable_);
+  }
+
   void EndWrites() override {
     if (!std::exchange(writable_, false)) return;
     stream_->WritesDone(&writable_);
@@ -67,12 +76,13 @@ class GenericCall final : public OpenCall {
   }
 
   absl::StatusOr<std::string> Finish() override {
-    std::string last;
-    while (std::optional<std::string> message = Read()) last = *std::move(message);
+    std::optional<std::string> last;
+    while (std::optional<std::string> message = Read()) last = std::move(message);
     grpc::Status status;
     stream_->Finish(&status, &status);
     Await(&status);
-    if (status.ok()) return last;
+    if (status.ok() && unary_ && !last) return absl::InternalError("the call had no reply");
+    if (status.ok()) return last.value_or("");
     return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   }
 
@@ -93,6 +103,7 @@ class GenericCall final : public OpenCall {
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
   bool writable_ = false;
   bool readable_ = true;
+  bool unary_ = false;
 };
 
 }  // namespace
@@ -128,8 +139,7 @@ std::unique_ptr<OpenCall> Connection::Open(const std::string& method) const {
 std::unique_ptr<OpenCall> Connection::Start(const std::string& method,
                                             const std::string& request) const {
   std::unique_ptr<OpenCall> call = Open(method);
-  call->Write(request);
-  call->EndWrites();
+  static_cast<GenericCall&>(*call).WriteLast(request);
   return call;
 }
 

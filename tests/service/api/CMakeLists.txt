@@ -1,0 +1,3 @@
+if(JERBOA_SERVICE)
+  jerboa_test(api SOURCES service_test.cc LIBRARIES jerboa::api jerboa::convert THREADED)
+endif()

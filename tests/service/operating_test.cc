@@ -1,0 +1,108 @@
+#include <csignal>
+
+#include "absl/strings/str_split.h"
+#include "tests/service/requests.h"
+
+namespace jerboa {
+namespace {
+
+using testing::HasSubstr;
+
+std::string Fetch(const RealServer& server, const std::string& path) {
+  Process curl({"curl", "--silent", "--noproxy", "*", "http://" + server.http_address() + path});
+  EXPECT_EQ(curl.Wait(), 0);
+  return curl.output();
+}
+
+// The log's lines for `event`. Every line must be JSON.
+std::vector<Json> Logged(RealServer& server, const std::string& event) {
+  EXPECT_EQ(server.Stop(SIGTERM), 0);
+  const std::vector<std::string> lines =
+      absl::StrSplit(server.process().errors(), '\n', absl::SkipEmpty());
+  std::vector<Json> found;
+  for (const std::string& text : lines) {
+    const Json line = Json::Parse(text, "log");
+    if (line["event"].String() == event) found.push_back(line);
+    EXPECT_EQ(line.status(), absl::OkStatus()) << text;
+  }
+  return found;
+}
+
+TEST(Metrics, CountByCallAndOutcomeAndHoldNoCallersText) {
+  const RealServer server({{"keep.map", MapFile(kKeep)}}, {"--http", "127.0.0.1:0"});
+  server.api().Get<v1::BatchResponse>(Repeated(AcrossKeep(), 3));
+  server.api().Get<v1::FindPathResponse>(PathRequest("keep", {0, 0}, {1, 1}));
+  EXPECT_EQ(StatusOf(server.api(), AcrossKeep("mischief\"}\n")).code(), Code::kNotFound);
+
+  const std::string page = Fetch(server, "/metrics");
+  for (const char* sample :
+       {R"(call_duration_seconds_count{call="Batch",code="OK"} 1)",
+        R"(call_duration_seconds_count{call="FindPath",code="NOT_FOUND"} 1)",
+        R"(query_duration_seconds_count{call="FindPath",outcome="found"} 3)",
+        R"(query_duration_seconds_count{call="FindPath",outcome="goal_blocked"} 1)",
+        R"(reloads_total{result="loaded"} 1)", "queue_depth 0"}) {
+    EXPECT_THAT(page, HasSubstr(absl::StrCat("\njerboa_", sample, "\n")));
+  }
+  EXPECT_THAT(page, testing::Not(HasSubstr("mischief")));
+  EXPECT_EQ(Fetch(server, "/healthz"), "ok\n");
+  EXPECT_EQ(Fetch(server, "/elsewhere"), "no such page\n");
+
+  const std::string file = server.folder() / "page.txt";
+  WriteWhole(file, page);
+  Process promtool({"sh", "-c", R"(promtool check metrics < "$0")", file});
+  EXPECT_EQ(promtool.Wait(), 0) << promtool.output() << promtool.errors();
+}
+
+TEST(Log, HasASlowQueryThatCanBeReplayed) {
+  const std::string odd = "it's \"odd\" $(false)\n\x1b";
+  RealServer server({{"keep.map", MapFile(kKeep)}}, {"--slow-query-ms", "0.000001"});
+  auto set = MessageFrom<v1::SetInstanceRequest>(
+      absl::StrCat(R"({"map":"keep", "patches":[)", kGate, "]}"));
+  set.set_instance(odd);
+  set.mutable_patches(0)->set_id(odd);
+  ASSERT_EQ(StatusOf(server.api(), set), absl::OkStatus());
+  ASSERT_EQ(CostOf(server.api(), AcrossKeep(odd)), 8);
+
+  const std::vector<Json> lines = Logged(server, "slow_query");
+  ASSERT_EQ(lines.size(), 1);
+  const std::string folder = std::filesystem::path(JerboaProgram()).parent_path();
+  Process replay({"sh", "-c", R"(PATH="$0:$PATH"; )" + lines[0]["replay"].String(), folder});
+  ASSERT_EQ(replay.Wait(), 0) << replay.errors();
+  EXPECT_EQ(MessageFrom<v1::FindPathResponse>(replay.output()).cost(), 8);
+}
+
+TEST(Log, NamesAMapThatDoesNotLoad) {
+  RealServer server({{"ru\"in.map", "type \xff\n"}}, {"--log-level", "error"});
+  const std::vector<Json> lines = Logged(server, "map_failed");
+  ASSERT_EQ(lines.size(), 1);
+  EXPECT_EQ(lines[0]["map"].String(), "ru\"in");
+  EXPECT_THAT(Logged(server, "serving"), testing::SizeIs(0));
+}
+
+TEST(Flags, ComeFromTheLineThenTheEnvironmentThenAFile) {
+  const TempFolder folder;
+  const std::string file = folder.path() / "jerboa.conf";
+  WriteWhole(file, "# Sized for the test.\nworkers = 3\n");
+  EXPECT_EQ(RealServer({}, {"--config", file}).Stats().workers(), 3);
+  EXPECT_EQ(RealServer({}, {"--config", file}, {"JERBOA_WORKERS=4"}).Stats().workers(), 4);
+  EXPECT_EQ(RealServer({}, {"--workers", "5"}, {"JERBOA_WORKERS=4"}).Stats().workers(), 5);
+}
+
+TEST(Ports, AreNeverShared) {
+  const RealServer first({}, {"--http", "127.0.0.1:0"});
+  const std::string port = first.address().substr(first.address().find(':'));
+  const auto complaint = [&](const std::string& listen, const std::string& http) {
+    Process second(
+        {JerboaProgram(), "serve", "--maps", first.folder(), "--listen", listen, "--http", http});
+    EXPECT_EQ(second.Wait(), 1);
+    EXPECT_EQ(second.output(), "");
+    return second.errors();
+  };
+  EXPECT_THAT(complaint(first.address(), "127.0.0.1:0"), HasSubstr("in use"));
+  EXPECT_THAT(complaint("localhost" + port, "127.0.0.1:0"), HasSubstr("in use"));
+  EXPECT_THAT(complaint("127.0.0.1:0", first.http_address()), HasSubstr("in use"));
+  EXPECT_THAT(complaint("50051", "127.0.0.1:0"), HasSubstr("HOST:PORT"));
+}
+
+}  // namespace
+}  // namespace jerboa
