@@ -76,15 +76,15 @@ class FlagFile : public CLI::ConfigTOML {
   std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
     const std::string text(std::istreambuf_iterator<char>(input), {});
     std::istringstream unmarked(std::string(absl::StripPrefix(text, "\xEF\xBB\xBF")));
-    std::vector<CLI::ConfigItem> items = ConfigBase::from_config(unmarked);
-    for (CLI::ConfigItem& item : items) {
+    std::vector<CLI::ConfigItem> entries = ConfigBase::from_config(unmarked);
+    for (CLI::ConfigItem& item : entries) {
       item.name = absl::StrReplaceAll(absl::StripPrefix(item.name, "--"), {{"_", "-"}});
       if (!item.parents.empty()) throw CLI::ConfigError("--config: the file takes no [sections]");
       if (app_.get_option_no_throw("--" + item.name) == nullptr) {
         throw CLI::ConfigError("--config: there is no flag called " + item.name);
       }
     }
-    return items;
+    return entries;
   }
 
  private:

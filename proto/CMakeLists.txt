@@ -43,5 +43,10 @@ target_link_libraries(jerboa_stubs PUBLIC jerboa::proto PkgConfig::Grpc)
 
 # Generated code is not ours to mend. The stubs only forward, and are slow to optimise.
 target_compile_options(jerboa_proto PRIVATE -w)
+if(JERBOA_SANITIZE)
+  target_compile_options(jerboa_proto PRIVATE -O0 -fno-sanitize=undefined)
+endif()
 target_compile_options(jerboa_stubs PRIVATE -w $<$<CONFIG:Release>:-O1>)
 set_target_properties(jerboa_stubs PROPERTIES UNITY_BUILD ON)
+# The generated messages reuse file-local names.
+set_target_properties(jerboa_proto PROPERTIES UNITY_BUILD OFF)
