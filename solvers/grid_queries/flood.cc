@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "maps/cpu.h"
 #include "solvers/grid/grid_search.h"
 
 namespace jerboa {
@@ -11,31 +12,43 @@ namespace {
 
 // Resizes `values`, and adds what that allocates to `bytes`.
 template <class T>
-void ResizeCounted(std::vector<T>& values, size_t size, size_t& bytes) {
+[[gnu::noinline]] void ResizeCounted(std::vector<T>& values, size_t size, size_t& bytes) {
   const size_t before = values.capacity();
   values.resize(size);
   bytes += (values.capacity() - before) * sizeof(T);  // NOLINT(bugprone-sizeof-expression)
 }
-
-// Prices are multiples of 2^-24, so that sums are exact and equally good ways tie.
-double RoundedPrice(double price) { return std::floor(price * 0x1p24 + 0.5) * 0x1p-24; }
 
 uint64_t BucketOf(double cost) { return static_cast<int64_t>(cost); }
 
 // The direction of a flow field that undoes a step.
 constexpr uint8_t FlowBack(uint32_t direction) { return Turn(direction, 4) + 1; }
 
+// What a step in each direction adds to an index.
+constexpr std::array<int32_t, 8> StepsInRowsOf(int32_t width) {
+  std::array<int32_t, 8> steps{};
+  for (size_t i = 0; i < steps.size(); ++i) steps[i] = kStepY[i] * width + kStepX[i];
+  return steps;
+}
+
 }  // namespace
 
 constinit const Flood::Tile Flood::kBlank{};
 
-void Flood::Reset(const GridLayer& layer, size_t max_bytes) {
-  if (bytes_ > max_bytes / 4 * 3) *this = Flood();
+void Flood::Reset(const GridLayer& layer, size_t max_bytes, const FloodOptions& options) {
+  if (bytes_ > max_bytes / 4 * 3) {
+    const uint64_t settled = settled_;
+    *this = Flood();
+    settled_ = polled_at_ = settled;
+  }
   layer_ = &layer;
+  options_ = options;
+  per_price_ = 1.0 / std::bit_floor(options.scale.step);
   max_bytes_ = max_bytes;
   for (size_t symbol = 0; symbol < prices_.size(); ++symbol) {
-    const double price = layer.profile().terrain[symbol].cost / layer.min_cost();
-    prices_[symbol] = {RoundedPrice(price), RoundedPrice(price * layer.profile().diagonal_cost)};
+    const Terrain& terrain = layer.profile().terrain[symbol];
+    if (terrain.blocked) continue;
+    const double price = terrain.cost / layer.min_cost();
+    prices_[symbol] = {PriceOf(price), PriceOf(price * layer.profile().diagonal_cost)};
   }
   for (const size_t index : taken_) top_[index] = nullptr;
   taken_.clear();
@@ -48,43 +61,47 @@ void Flood::Reset(const GridLayer& layer, size_t max_bytes) {
   distant_.clear();
 }
 
+[[gnu::noinline]] void Flood::TakeTile(size_t index) {
+  if (taken_.size() == tiles_.size()) {
+    tiles_.push_back(std::make_unique<Tile>());
+    bytes_ += sizeof(Tile) + 2 * sizeof(size_t);
+  }
+  top_[index] = tiles_[taken_.size()].get();
+  taken_.push_back(index);
+  const uint64_t bits = options_.confined ? Mark::kShut : Mark::kOpen;
+  for (Mark& mark : *top_[index]) mark.bits_ = bits;
+}
+
+void Flood::Admit(const Box& box) {
+  for (int32_t y = box.min.y; y <= box.max.y && !out_of_memory(); ++y) {
+    for (int32_t x = box.min.x; x <= box.max.x;) {
+      const size_t index = TileIndex({x, y});
+      if (top_[index] == nullptr) TakeTile(index);
+      const int32_t count = std::min(box.max.x, x | (kTileSide - 1)) + 1 - x;
+      for (Mark& mark : std::span(&(*top_[index])[IndexInTile({x, y})], count)) {
+        mark.bits_ = Mark::kOpen;
+      }
+      x += count;
+    }
+  }
+}
+
 void Flood::AddGoal(Cell cell) {
   if (!out_of_memory()) Offer(cell, 0, kFlowGoal);
 }
 
-void Flood::TakeTile(size_t index) {
-  if (taken_.size() == tiles_.size()) {
-    tiles_.push_back(std::make_unique<Tile>());
-    bytes_ += sizeof(Tile) + 2 * sizeof(size_t);
-  } else {
-    *tiles_[taken_.size()] = kBlank;
+inline void Flood::EnqueueNear(uint64_t bucket, uint32_t place) {
+  Bucket& near = ring_[bucket % kRing];
+  if (near.size == near.room.size()) [[unlikely]] {
+    ResizeCounted(near.room, 2 * near.size + 16, bytes_);
   }
-  top_[index] = tiles_[taken_.size()].get();
-  taken_.push_back(index);
-}
-
-inline Flood::Mark& Flood::Touch(Cell cell) {
-  const size_t index = TileIndex(cell);
-  if (top_[index] == nullptr) [[unlikely]] {
-    TakeTile(index);
-  }
-  return (*top_[index])[IndexInTile(cell)];
-}
-
-// A bucket of the ring, with room for all the neighbours of one cell.
-inline Flood::Bucket& Flood::WithRoom(uint64_t bucket) {
-  Bucket& found = ring_[bucket % kRing];
-  if (found.size + 8 > found.room.size()) [[unlikely]] {
-    ResizeCounted(found.room, 2 * found.size + 16, bytes_);
-  }
+  near.room[near.size++] = place;
   last_ = std::max(last_, bucket);
-  return found;
 }
 
 inline void Flood::Enqueue(uint64_t bucket, uint32_t place) {
   if (bucket - current_ < kRing) [[likely]] {
-    Bucket& near = WithRoom(bucket);
-    near.room[near.size++] = place;
+    EnqueueNear(bucket, place);
     return;
   }
   ResizeCounted(distant_, distant_.size() + 1, bytes_);
@@ -95,7 +112,12 @@ inline void Flood::Enqueue(uint64_t bucket, uint32_t place) {
 // Only a cheaper way replaces a known one, so directions never lead in a circle. A link that is
 // cheaper than a step can improve a settled cell of the current bucket, which is then done again.
 inline bool Flood::Offer(Cell cell, double cost, uint8_t direction) {
-  Mark& mark = Touch(cell);
+  const size_t index = TileIndex(cell);
+  if (top_[index] == nullptr) [[unlikely]] {
+    if (options_.confined) return false;
+    TakeTile(index);
+  }
+  Mark& mark = (*top_[index])[IndexInTile(cell)];
   const auto bits = std::bit_cast<uint64_t>(cost);
   if ((bits | Mark::kTags) >= mark.bits_) return false;
   mark.bits_ = (bits & ~Mark::kTags) | direction;
@@ -103,49 +125,79 @@ inline bool Flood::Offer(Cell cell, double cost, uint8_t direction) {
   return true;
 }
 
-inline void Flood::Settle(uint32_t place) {
-  const Cell cell = CellOf(place);
-  Mark* const mark = &(*top_[TileIndex(cell)])[IndexInTile(cell)];
-  if (mark->settled()) return;
-  mark->bits_ |= Mark::kSettled;
-  const double cost = mark->cost();
-  // A step costs what the cell entered does, and these are the steps that enter `cell`.
-  const std::array<double, 2>& prices = prices_[layer_->TerrainAt(cell)];
-  const std::array<double, 2> costs = {cost + prices[0], cost + prices[1]};
-  const DirectionSet moves = layer_->MovesFrom(cell);
-
-  const bool inner = ((cell.x + 1) & 30) != 0 && ((cell.y + 1) & 30) != 0;
-  if (inner && BucketOf(costs[1]) - current_ < kRing) [[likely]] {
-    // Offer without its branches, which no predictor can guess, for a cell amid its tile.
-#pragma GCC unroll 2
-    for (uint32_t kind = 0; kind < 2; ++kind) {
-      Bucket& bucket = WithRoom(BucketOf(costs[kind]));
-      uint32_t* end = bucket.room.data() + bucket.size;
-      const uint64_t bits = std::bit_cast<uint64_t>(costs[kind]) | Mark::kTags;
-#pragma GCC unroll 4
-      for (uint32_t direction = kind; direction < 8; direction += 2) {
-        uint64_t& known = mark[kStepY[direction] * kTileSide + kStepX[direction]].bits_;
-        const uint64_t better = uint64_t{bits < known} & moves >> direction;
-        known ^= (known ^ (bits - Mark::kTags + FlowBack(direction))) & (0 - better);
-        *end = place + kStepY[direction] * (1 << 16) + kStepX[direction];
-        end += better;
-      }
-      bucket.size = end - bucket.room.data();
-    }
-  } else {
-    for (DirectionSet rest = moves; rest != 0; rest &= rest - 1) {
+// A step costs what the cell entered does, and these are the steps that enter the task's cell.
+inline void Flood::OfferStepsInto(const Task& task) {
+  const Cell cell = CellOf(task.place);
+  const std::array<double, 2>& prices = prices_[task.terrain];
+  const std::array<double, 2> costs = {task.mark->cost() + prices[0],
+                                       task.mark->cost() + prices[1]};
+  const bool amid_tile = ((cell.x + 1) & 30) != 0 && ((cell.y + 1) & 30) != 0;
+  if (!amid_tile || BucketOf(costs[1]) - current_ >= kRing) [[unlikely]] {
+    for (DirectionSet rest = task.moves; rest != 0; rest &= rest - 1) {
       const auto direction = static_cast<uint32_t>(std::countr_zero(rest));
       Offer(Step(cell, direction), costs[direction & 1], FlowBack(direction));
     }
+    return;
   }
+  // The same, with one branch for each neighbour that gains, not for each neighbour.
+  static constexpr auto kInTile = StepsInRowsOf(kTileSide);
+  static constexpr auto kInPlace = StepsInRowsOf(1 << 16);
+  const std::array<uint64_t, 2> bits = {std::bit_cast<uint64_t>(costs[0]) | Mark::kTags,
+                                        std::bit_cast<uint64_t>(costs[1]) | Mark::kTags};
+  DirectionSet gains = 0;
+  for (int direction = 7; direction >= 0; --direction) {
+    gains += gains + uint32_t{bits[direction & 1] < task.mark[kInTile[direction]].bits_};
+  }
+  for (gains &= task.moves; gains != 0; gains &= gains - 1) {
+    const auto direction = static_cast<uint32_t>(std::countr_zero(gains));
+    task.mark[kInTile[direction]].bits_ = bits[direction & 1] - Mark::kTags + FlowBack(direction);
+    EnqueueNear(BucketOf(costs[direction & 1]), task.place + kInPlace[direction]);
+  }
+}
 
-  if (layer_->links().empty()) return;
-  for (const Hop& hop : layer_->links().Into(cell)) {
-    const double price = RoundedPrice(hop.cost / layer_->min_cost());
-    if (layer_->IsFree(hop.from) && Offer(hop.from, cost + price, kFlowLink)) {
+inline void Flood::OfferStepsFrom(const Task& task) {
+  for (DirectionSet rest = task.moves; rest != 0; rest &= rest - 1) {
+    const auto direction = static_cast<uint32_t>(std::countr_zero(rest));
+    const Cell next = Step(CellOf(task.place), direction);
+    Offer(next, task.mark->cost() + prices_[layer_->TerrainAt(next)][direction & 1], kFlowNone);
+  }
+}
+
+[[gnu::noinline]] void Flood::OfferLinks(Cell cell, double cost) {
+  const LinkTable& links = layer_->links();
+  for (const Hop& hop : options_.outward ? links.From(cell) : links.Into(cell)) {
+    const Cell other = options_.outward ? hop.to : hop.from;
+    const double sum = cost + PriceOf(hop.cost / layer_->min_cost());
+    if (layer_->IsFree(other) && Offer(other, sum, kFlowLink)) {
       hops_taken_[HopIndex(hop.from)] = &hop;
     }
   }
+}
+
+// First reads what each cell needs, without a branch, so that the cache misses overlap.
+inline void Flood::Settle(std::span<const uint32_t> places) {
+  const GridLayer& layer = *layer_;
+  const bool uniform = layer.uniform();
+  const uint8_t any_terrain = layer.TerrainAt(CellOf(places[0]));
+  std::array<Task, kBatch> tasks;
+  size_t count = 0;
+  for (const uint32_t place : places) {
+    const Cell cell = CellOf(place);
+    Mark* const mark = &(*top_[TileIndex(cell)])[IndexInTile(cell)];
+    tasks[count] = {mark, place, static_cast<uint8_t>(layer.MovesFrom(cell)),
+                    uniform ? any_terrain : layer.TerrainAt(cell)};
+    count += size_t{!mark->settled()};
+    mark->bits_ |= Mark::kSettled;
+  }
+  settled_ += count;
+  const std::span<const Task> fresh(tasks.data(), count);
+  if (options_.outward && !uniform) {
+    for (const Task& task : fresh) OfferStepsFrom(task);
+  } else {
+    for (const Task& task : fresh) OfferStepsInto(task);
+  }
+  if (layer.links().empty()) return;
+  for (const Task& task : fresh) OfferLinks(CellOf(task.place), task.mark->cost());
 }
 
 bool Flood::FindNextBucket() {
@@ -164,14 +216,18 @@ bool Flood::FindNextBucket() {
   }
 }
 
-size_t Flood::Advance() {
-  if (!FindNextBucket()) return 0;
+// Settles the next bucket. False if there is none, or no memory for it.
+bool Flood::Advance() {
+  if (!FindNextBucket()) return false;
   Bucket& bucket = ring_[current_ % kRing];
-  for (size_t i = 0; i < bucket.size; ++i) {
-    if (out_of_memory()) return 0;
-    Settle(bucket.room[i]);
+  for (size_t done = 0; done < bucket.size;) {
+    if (out_of_memory()) return false;
+    const std::span batch(&bucket.room[done], std::min(bucket.size - done, kBatch));
+    RunTuned([&] { Settle(batch); });
+    done += batch.size();
   }
-  return std::exchange(bucket.size, 0);
+  bucket.size = 0;
+  return true;
 }
 
 }  // namespace jerboa

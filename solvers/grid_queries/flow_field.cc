@@ -70,17 +70,12 @@ absl::Status FieldTooLarge(const Workspace& workspace) {
 
 absl::Status FloodWindow(const GridContext& grid, const Box& window, const std::vector<Cell>& goals,
                          Flood& flood) {
-  constexpr size_t kCellsPerPoll = 8192;
   for (const Cell goal : goals) flood.AddGoal(goal);
   std::optional<WindowWatch> watch;
   if (window != grid.layer.bounds()) watch.emplace(grid.layer, window, goals);
-  size_t unpolled = 0;
-  while (const size_t cells = flood.Advance()) {
-    if (watch && watch->IsDone(flood)) break;
-    if (unpolled += cells; unpolled >= kCellsPerPoll) {
-      if (grid.workspace.ShouldStop()) return FieldStopped();
-      unpolled = 0;
-    }
+  if (!flood.Spread([&] { return grid.workspace.ShouldStop(); },
+                    [&] { return watch && watch->IsDone(flood); })) {
+    return FieldStopped();
   }
   return flood.out_of_memory() ? FieldTooLarge(grid.workspace) : absl::OkStatus();
 }

@@ -19,6 +19,49 @@ Cell AimAt(const GridUnits& units, const Point& point) {
           static_cast<int32_t>(dy / longer * kFarthest)};
 }
 
+// The same as exact(layer, from, to), which is WalkLine or SightLine, but faster. Each turn
+// moves one cell along the longer axis, and looks at two cells whether or not the line also moves
+// across, as no predictor can guess that.
+template <bool kSteep, class Passes, class Exact>
+Cell SweepAlong(const GridLayer& layer, Cell from, Cell to, Passes passes, Exact exact) {
+  const auto turned = [](Cell cell) { return kSteep ? Cell{cell.y, cell.x} : cell; };
+  Cell at = turned(from);
+  const Cell end = turned(to);
+  const Cell sign{Sign(end.x - at.x), Sign(end.y - at.y)};
+  const int64_t along = std::abs(int64_t{end.x} - at.x);
+  const int64_t across = std::abs(int64_t{end.y} - at.y);
+  for (int64_t lead = along - across; at.x != end.x;) {
+    const int32_t crosses = -int32_t{lead <= 0};
+    const Cell beside{at.x, at.y + (sign.y & crosses)};
+    const Cell next{at.x + sign.x, beside.y};
+    if (lead == 0) [[unlikely]] {
+      if (exact(layer, turned(at), turned(next)) == turned(at)) break;
+    } else if (!passes(turned(beside))) {
+      break;
+    } else if (!passes(turned(next))) {
+      return turned(beside);
+    }
+    lead += (2 * along & crosses) - 2 * across;
+    at = next;
+  }
+  return turned(at);
+}
+
+template <class Passes, class Exact>
+Cell Sweep(const GridLayer& layer, Cell from, Cell to, Passes passes, Exact exact) {
+  return std::abs(to.y - from.y) > std::abs(to.x - from.x)
+             ? SweepAlong<true>(layer, from, to, passes, exact)
+             : SweepAlong<false>(layer, from, to, passes, exact);
+}
+
+Cell SweepWalk(const GridLayer& layer, Cell from, Cell to) {
+  return Sweep(layer, from, to, [&](Cell cell) { return layer.rows().Get(cell); }, WalkLine);
+}
+
+Cell SweepSight(const GridLayer& layer, Cell from, Cell to) {
+  return Sweep(layer, from, to, [&](Cell cell) { return !layer.IsOpaque(cell); }, SightLine);
+}
+
 // What to report for a start that cannot be left.
 Point AsReported(const GridContext& grid, const Point& start) {
   const Cell cell = grid.units.CellAt(start);
@@ -41,7 +84,7 @@ RayResult AnswerOnGrid(const GridContext& grid, const RayQuery& query) {
     return {false, AsReported(grid, query.start)};
   }
   const Cell to = AimAt(grid.units, query.goal);
-  const Cell last = sight ? SightLine(layer, from, to) : WalkLine(layer, from, to);
+  const Cell last = sight ? SweepSight(layer, from, to) : SweepWalk(layer, from, to);
   return {last == to, grid.units.PointOf(last)};
 }
 
@@ -57,7 +100,7 @@ absl::StatusOr<CheckPathResult> AnswerOnGrid(const GridContext& grid, const Chec
     const Cell from = at;
     const Cell to = AimAt(grid.units, query.points[segment + 1]);
     const LinkUse* const use = link_of.empty() ? nullptr : link_of[segment];
-    at = use != nullptr ? to : WalkLine(grid.layer, from, to);
+    at = use != nullptr ? to : SweepWalk(grid.layer, from, to);
     if (use != nullptr ? !CanTakeLink(grid.layer, from, to, *use) : at != to) {
       return CheckPathResult{false, segment, grid.units.PointOf(use != nullptr ? from : at)};
     }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <random>
+#include <vector>
+
+#include "tests/solvers/grid/scene.h"
+
+namespace jerboa {
+
+// A seeded map with any mix of terrain costs, links and movement rules for its default mover.
+struct VariedMap {
+  // Adds a few boxes to both the scene and the rules. They only close cells or make them dearer,
+  // unless `may_ease` is set.
+  void AddPatches(bool may_ease);
+
+  Cell AnyCell() { return RandomCell(random, rules); }
+
+  // A blocked one only if free ones are scarce.
+  Cell FreeCell();
+
+  Box bounds() const { return {{0, 0}, {rules.width() - 1, rules.height() - 1}}; }
+
+  std::mt19937 random;
+  Scene scene;
+  Reference rules;
+};
+
+// Calls `check` for each of so many maps, until the test fails.
+void OnVariedMaps(uint32_t count, int longest_side, const std::function<void(VariedMap&)>& check);
+
+// The answer to `query`, in a workspace that all tests share. An error fails the test.
+template <class Result, class Query>
+Result Ask(const Scene& scene,
+           absl::StatusOr<Result> (World::*call)(const Query&, Workspace&) const,
+           const std::type_identity_t<Query>& query) {
+  static Workspace workspace;
+  absl::StatusOr<Result> result = (*scene.world.*call)(query, workspace);
+  EXPECT_TRUE(result.ok()) << result.status();
+  return std::move(result).value_or(Result{});
+}
+
+}  // namespace jerboa
