@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "maps/status_macros.h"
 #include "solvers/index/route_index.h"
+#include "solvers/terrain/cluster_graph.h"
+#include "solvers/terrain/landmarks.h"
 
 namespace jerboa {
 namespace {
@@ -32,21 +33,40 @@ GridAids::GridAids(const GridMap& map) {
 }
 
 absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
-  for (const auto& [layer, aids] : distinct_) {
-    if (aids->tables == nullptr || aids->index.get() != nullptr) continue;
-    const IndexBudget rest{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
-                           budget.should_stop};
-    JERBOA_ASSIGN_OR_RETURN(auto index,
-                            RouteIndex::Build(layer->rows(), aids->tables->corners, rest));
-    aids->index.Set(std::move(index));
+  // What does not fit leaves room for what comes after it. The first failure is the one reported.
+  absl::Status status;
+  const auto build = [&](auto& published, auto make) {
+    if (published.get() != nullptr || absl::IsCancelled(status)) return;
+    auto made = make(IndexBudget{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
+                                 budget.should_stop});
+    if (status.ok() || absl::IsCancelled(made.status())) status = made.status();
+    if (made.ok()) published.Set(*std::move(made));
+  };
+  for (const Shared& shared : distinct_) {
+    const GridLayer& layer = *shared.layer;
+    LayerAids& aids = *shared.aids;
+    if (aids.tables != nullptr) {
+      build(aids.index, [&](const IndexBudget& rest) {
+        return RouteIndex::Build(layer.rows(), aids.tables->corners, rest);
+      });
+    } else if (!layer.jumpable()) {
+      build(aids.landmarks, [&](const IndexBudget& rest) { return Landmarks::Build(layer, rest); });
+    }
   }
-  return IndexBytes() > 0 ? absl::OkStatus() : absl::UnimplementedError("the map has no index");
+  // Last, as they serve only those who ask for HPA.
+  for (const Shared& shared : distinct_) {
+    build(shared.aids->clusters,
+          [&](const IndexBudget& rest) { return ClusterGraph::Build(*shared.layer, rest); });
+  }
+  return status;
 }
 
 size_t GridAids::IndexBytes() const {
+  const auto bytes_of = [](const auto* aid) { return aid != nullptr ? aid->Bytes() : 0; };
   size_t bytes = 0;
-  for (const Shared& shared : distinct_) {
-    if (const RouteIndex* index = shared.aids->index.get()) bytes += index->Bytes();
+  for (const auto& [layer, aids] : distinct_) {
+    bytes += bytes_of(aids->index.get()) + bytes_of(aids->landmarks.get()) +
+             bytes_of(aids->clusters.get());
   }
   return bytes;
 }

@@ -19,7 +19,7 @@ class GridAids {
 
   const LayerAids& Of(size_t profile) const { return *of_profile_[profile]; }
 
-  // As World::BuildIndex. The layers that were done before a failure keep their indexes.
+  // As World::BuildIndex. Whatever was built is kept, even if something else fails.
   absl::Status BuildIndex(const IndexBudget& budget);
 
   size_t TableBytes() const;

@@ -9,6 +9,8 @@
 
 namespace jerboa {
 
+class ClusterGraph;
+class Landmarks;
 class RouteIndex;
 
 // A value that one thread sets, once, while any number read it.
@@ -32,6 +34,8 @@ class Published {
 struct LayerAids {
   std::unique_ptr<const JumpTables> tables;  // Null unless the layer is jumpable.
   Published<RouteIndex> index;               // Only where there are tables.
+  Published<Landmarks> landmarks;            // Only where the layer is not jumpable.
+  Published<ClusterGraph> clusters;
 };
 
 }  // namespace jerboa

@@ -5,6 +5,8 @@
 #include "solvers/grid/cell_search.h"
 #include "solvers/grid/jump_search.h"
 #include "solvers/index/index_search.h"
+#include "solvers/terrain/cluster_search.h"
+#include "solvers/terrain/landmark_guide.h"
 #include "solvers/world.h"
 
 namespace jerboa {
@@ -15,6 +17,21 @@ bool HasRange(const PathQuery& query) { return query.range && query.range->max >
 absl::Status CannotHonour(Solver solver, const char* what) {
   return absl::InvalidArgumentError(
       absl::StrCat("the solver ", NameOf(solver), " cannot honour ", what, "; use auto or astar"));
+}
+
+absl::Status NotBuilt() {
+  return absl::FailedPreconditionError("the map's index has not been built; ListMaps says why");
+}
+
+absl::Status CheckCanUseClusters(const PathQuery& query, const GridLayer& layer,
+                                 const LayerAids& aids) {
+  if (HasRange(query)) return CannotHonour(query.solver, "a range");
+  if (query.max_expansions > 0) return CannotHonour(query.solver, "max_expansions");
+  if (query.heuristic != Heuristic::kAuto) return CannotHonour(query.solver, "a named heuristic");
+  if (!layer.only_harder_than_base()) {
+    return CannotHonour(query.solver, "patches that open cells or make them cheaper");
+  }
+  return aids.clusters.get() != nullptr ? absl::OkStatus() : NotBuilt();
 }
 
 absl::Status CheckCanJump(const PathQuery& query, const GridLayer& layer) {
@@ -57,9 +74,9 @@ absl::Status CheckNamedSolver(const PathQuery& query, const GridLayer& layer,
     case Solver::kIndex:
       JERBOA_RETURN_IF_ERROR(CheckHasTables(query, layer, aids));
       if (aids.index.get() != nullptr) break;
-      return absl::FailedPreconditionError("the map's index has not been built; ListMaps says why");
+      return NotBuilt();
     case Solver::kHpa:
-      return absl::FailedPreconditionError("the map has no index");
+      return CheckCanUseClusters(query, layer, aids);
   }
   return absl::OkStatus();
 }
@@ -79,6 +96,23 @@ SearchResult RunExactly(const PathQuery& query, const GridSearch& search, const 
     default:
       return SearchCells(search, solver, query.heuristic);
   }
+}
+
+// A* with the strongest estimate that holds. A named `astar` or heuristic gets what it names.
+SearchResult RunGuided(const GridSearch& search, const LayerAids& aids) {
+  const Landmarks* const landmarks = aids.landmarks.get();
+  if (landmarks == nullptr || !search.layer.only_harder_than_base()) {
+    return SearchCells(search, Solver::kAStar, Heuristic::kAuto);
+  }
+  return SearchWithLandmarks(search, *landmarks);
+}
+
+// HPA, or an exact search where patches have spoilt its route.
+SearchResult RunClusters(const GridSearch& search, const LayerAids& aids, Solver& solver) {
+  const SearchResult result = SearchClusters(search, *aids.clusters.get(), aids.landmarks.get());
+  if (result.end != SearchEnd::kExhausted) return result;
+  solver = search.layer.jumpable() ? Solver::kJpsBitPrune : Solver::kAStar;
+  return solver == Solver::kAStar ? RunGuided(search, aids) : SearchByScans(search, solver);
 }
 
 // The quicker of JPS+ and the index, on a layer that the tables hold for.
@@ -148,6 +182,11 @@ SearchResult RunSolver(const PathQuery& query, const GridSearch& search, const L
       return RunPrecomputed(query, search, aids, solver);
     }
     if (const auto result = BorrowFromBase(query, search, aids, solver)) return *result;
+  }
+  if (solver == Solver::kHpa) return RunClusters(search, aids, solver);
+  if (solver == Solver::kAStar && query.solver == Solver::kAuto &&
+      query.heuristic == Heuristic::kAuto) {
+    return RunGuided(search, aids);
   }
   return RunExactly(query, search, aids, solver);
 }

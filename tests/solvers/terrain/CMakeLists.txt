@@ -1,0 +1,3 @@
+jerboa_test(terrain
+  SOURCES terrain_test.cc
+  LIBRARIES jerboa::varied_maps)
