@@ -53,7 +53,9 @@ void Backend::Finish(Call& call, absl::StatusOr<std::string> reply) {
         {{"call", NameOf(call.method())}, {"message", MessageOf(reply.status())}});
   }
   if (call.method() == Method::kStream) {
-    return call.Finish(absl::OkStatus(), FailedStreamReply(call.request(), reply.status()));
+    // Of an oversized request, no more is searched for its id than a usual one could hold.
+    const std::string_view request = call.request().substr(0, options.max_request_bytes);
+    return call.Finish(absl::OkStatus(), FailedStreamReply(request, reply.status()));
   }
   call.Finish(absl::Status(reply.status().code(), MessageOf(reply.status())), "");
 }
@@ -74,9 +76,10 @@ absl::Status Backend::CheckReplySize(size_t bytes) const {
 }
 
 absl::Status Backend::MayGrow(size_t bytes) {
-  if ((memory_estimate_ += bytes) <= options.max_memory_bytes) return absl::OkStatus();
-  MeasureMemory();
-  if ((memory_estimate_ += bytes) <= options.max_memory_bytes) return absl::OkStatus();
+  const auto fits = [&] { return (memory_estimate_ += bytes) <= options.max_memory_bytes; };
+  if (fits()) return absl::OkStatus();
+  MeasureMemory();  // The estimate knows nothing of what has been freed.
+  if (fits()) return absl::OkStatus();
   return absl::ResourceExhaustedError(absl::StrCat(
       "the server would hold more than ", options.max_memory_bytes, " bytes (--max-memory)"));
 }

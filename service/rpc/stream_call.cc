@@ -102,11 +102,11 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
     Advance();
   }
 
-  void Send(Unsent unsent) {
+  void Send(const Unsent& unsent) {
     {
       const std::lock_guard lock(mutex_);
       unsent_bytes_ += unsent.reply.Length();
-      unsent_.push_back(std::move(unsent));
+      unsent_.push_back(unsent);
     }
     Advance();
   }

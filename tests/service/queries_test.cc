@@ -169,6 +169,30 @@ TEST(FlowField, OfAWholeLargeMapFitsADefaultClient) {
   EXPECT_THAT(part.costs(), IsEmpty());
 }
 
+TEST(FindRoute, GoesByFloorsAndObeysAnInstance) {
+  const RealServer server({{"hall.geojson", ReadWhole("demo/guildhall.geojson")}});
+  const auto route = [&](const std::string& more) {
+    return server.api().Get<v1::FindRouteResponse>(
+        R"({"map": "hall", "start": {"place": "Reception"}, "goal": {"place": "Library"},
+            "accessible": true)" +
+        more + "}");
+  };
+  const v1::FindRouteResponse open = route("");
+  ASSERT_EQ(open.legs_size(), 2);
+  EXPECT_FALSE(open.legs(0).has_entry());
+  EXPECT_EQ(open.legs(0).exit().kind(), "lift");
+  EXPECT_EQ(open.legs(1).floor_name(), "Upper");
+  EXPECT_GT(open.legs(1).doors_size(), 0);
+  EXPECT_EQ(route("").SerializeAsString(), open.SerializeAsString());
+  EXPECT_EQ(server.Stats().path_cache().hits(), 1);
+
+  ASSERT_EQ(server.api().Try("SetInstance", R"({"map": "hall", "instance": "night",
+                             "patches": [{"id": "a", "feature": "lift-door-1"}]})"),
+            absl::OkStatus());
+  EXPECT_EQ(route(R"(, "instance": "night")").outcome(), v1::OUTCOME_UNREACHABLE);
+  EXPECT_EQ(route(R"(, "instance": "night", "ignore_patches": ["a"])").cost(), open.cost());
+}
+
 TEST(PathCache, ServesSlowSolversOnly) {
   const RealServer server({{"keep.map", MapFile(kKeep)},
                            {"bog.map", MapFile("S9G/...")},
