@@ -22,7 +22,8 @@ namespace {
 constexpr int kTownSide = 768;
 constexpr size_t kQueries = 1000;
 constexpr size_t kUnreachableQueries = 200;
-constexpr int kRounds = 5;
+constexpr int kMinRounds = 5;
+constexpr std::chrono::seconds kMinTime{1};
 constexpr float kNearby = 40;
 constexpr double kReachableTarget = 1 / 1.1;
 constexpr double kUnreachableTarget = 20;
@@ -58,7 +59,8 @@ bool Race(const char* kind, const Queries& queries, const World& world, PlainDet
   }
   double our_time = kInfinity;
   double their_time = kInfinity;
-  for (int round = 0; round < kRounds; ++round) {
+  const auto enough = std::chrono::steady_clock::now() + kMinTime;
+  for (int round = 0; round < kMinRounds || std::chrono::steady_clock::now() < enough; ++round) {
     our_time = std::min(our_time, SecondsFor([&] {
                           for (const auto& ends : queries) ours(ends.first, ends.second);
                         }));

@@ -42,7 +42,7 @@ class ByteReader {
   T Read() {
     T value{};
     const std::string_view bytes = Take(sizeof(T));
-    if (ok_) std::memcpy(&value, bytes.data(), sizeof(T));
+    if (ok_) std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 
