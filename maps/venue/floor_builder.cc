@@ -11,6 +11,7 @@ constexpr size_t kMaxVenueNodes = 2'000'000;
 constexpr double kDoorSiteOffset = 1e-4;
 constexpr double kBorderSiteOffset = 0.03;
 constexpr double kCrossingSpacing = 1.25;
+constexpr int kMaxCrossings = 48;  // On one stretch; a longer one has them further apart.
 constexpr double kStopSnapRadius = 3;
 
 // The points at which a threshold is crossed: each end of, and along, every stretch that keeps the
@@ -34,8 +35,8 @@ std::vector<Vec> FindCrossings(const Segment& line, const WallIndex& walls,
     while (room[first] < enough) ++first;
     while (room[last] < enough) --last;
     const double width = Length(at(last) - at(first));
-    const int gaps =
-        width < settings.min_clearance ? 0 : static_cast<int>(width / kCrossingSpacing) + 1;
+    const int spaced = std::min(static_cast<int>(width / kCrossingSpacing) + 1, kMaxCrossings);
+    const int gaps = width < settings.min_clearance ? 0 : spaced;
     for (int i = 0; i <= gaps; ++i) {
       const Vec crossing = at(first + (last - first) * (gaps > 0 ? 1.0 * i / gaps : 0.5));
       if (walls.ClearanceAt(crossing) + kClearanceSlack >= settings.tight_clearance()) {

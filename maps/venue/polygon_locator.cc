@@ -27,8 +27,7 @@ size_t PolygonLocator::StripOf(double y) const {
   return static_cast<size_t>((y - bounds_.min.y) / strip_height_);
 }
 
-std::optional<uint32_t> PolygonLocator::Find(Vec point) const {
-  if (!bounds_.Contains(point)) return std::nullopt;
+std::optional<uint32_t> PolygonLocator::FindInBounds(Vec point) const {
   // A ray leaves every other polygon as often as it enters it, so their numbers cancel.
   uint32_t inside = 0;
   for (const Edge& edge : strips_[StripOf(point.y)]) {

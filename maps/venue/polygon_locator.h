@@ -16,7 +16,9 @@ class PolygonLocator {
   PolygonLocator() = default;
   explicit PolygonLocator(const std::vector<Polygon>& polygons);
 
-  std::optional<uint32_t> Find(Vec point) const;
+  std::optional<uint32_t> Find(Vec point) const {
+    return bounds_.Contains(point) ? FindInBounds(point) : std::nullopt;
+  }
 
   size_t Bytes() const { return strips_.Bytes(); }
 
@@ -26,6 +28,7 @@ class PolygonLocator {
     uint32_t polygon;  // From 1.
   };
 
+  std::optional<uint32_t> FindInBounds(Vec point) const;
   size_t StripOf(double y) const;
 
   size_t count_ = 0;

@@ -17,6 +17,7 @@ namespace jerboa {
 template <class Self, class Map>
 class FeatureWorld : public World {
  public:
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): inherited constructors keep their access.
   explicit FeatureWorld(std::shared_ptr<const Map> map) : map_(std::move(map)) {}
 
   FeatureWorld(std::shared_ptr<const Map> map, PatchSet instance_patches)
@@ -26,6 +27,7 @@ class FeatureWorld : public World {
     });
     std::ranges::sort(shut_);
   }
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
 
   size_t Bytes() const override {
     return sizeof(*this) +

@@ -19,14 +19,14 @@ class GraphSearch::Rule {
         rate_(graph_.cost_per_distance()) {
     if (guidance_ == Guidance::kNone) return;
     min_ = max_ = search.goals[0].at;
-    for (const Terminal& goal : search.goals) {
-      landmarks.Add(goal.node, goal.cost, bounds_);
-      min_ = {std::min(min_.x, goal.at.x), std::min(min_.y, goal.at.y),
-              std::min(min_.z, goal.at.z)};
-      max_ = {std::max(max_.x, goal.at.x), std::max(max_.y, goal.at.y),
-              std::max(max_.z, goal.at.z)};
-      const double length = Distance(graph_.node(goal.node).position, goal.at);
-      if (length * rate_ > goal.cost) rate_ = goal.cost / length;
+    for (const Terminal& target : search.goals) {
+      landmarks.Add(target.node, target.cost, bounds_);
+      min_ = {std::min(min_.x, target.at.x), std::min(min_.y, target.at.y),
+              std::min(min_.z, target.at.z)};
+      max_ = {std::max(max_.x, target.at.x), std::max(max_.y, target.at.y),
+              std::max(max_.z, target.at.z)};
+      const double length = Distance(graph_.node(target.node).position, target.at);
+      if (length * rate_ > target.cost) rate_ = target.cost / length;
     }
   }
 
@@ -47,8 +47,8 @@ class GraphSearch::Rule {
     for (const GraphEdge& edge : graph_.EdgesFrom(vertex)) {
       if (search_.barriers_.Allow(edge)) emit(PlaceOfVertex(edge.to), edge.cost, 0);
     }
-    if (const Terminal* goal = search_.goal_slots_[search_.SlotOf(vertex)]) {
-      emit(end(), goal->cost, 0);
+    if (const Terminal* target = search_.goal_slots_[search_.SlotOf(vertex)]) {
+      emit(end(), target->cost, 0);
     }
   }
 
