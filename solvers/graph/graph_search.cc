@@ -11,7 +11,7 @@ class GraphSearch::Rule {
   using Cost = double;
   static constexpr Ties kTies = Ties::kLargerG;
 
-  Rule(const GraphSearch& search, const Landmarks& landmarks, Guidance guidance)
+  Rule(const GraphSearch& search, const GraphLandmarks& landmarks, Guidance guidance)
       : search_(search),
         graph_(*search.graph_),
         landmarks_(landmarks),
@@ -57,12 +57,12 @@ class GraphSearch::Rule {
 
   const GraphSearch& search_;
   const Graph& graph_;
-  const Landmarks& landmarks_;
+  const GraphLandmarks& landmarks_;
   Guidance guidance_;
   double rate_;
   Point min_;  // The box that holds the goals.
   Point max_;
-  Landmarks::Goals bounds_;
+  GraphLandmarks::Goals bounds_;
 };
 
 void GraphSearch::DropOtherPieces(std::vector<Terminal>& from,
@@ -93,7 +93,7 @@ void GraphSearch::IndexGoals() {
   }
 }
 
-SearchResult GraphSearch::Run(const Graph& graph, const Landmarks& landmarks,
+SearchResult GraphSearch::Run(const Graph& graph, const GraphLandmarks& landmarks,
                               const Options& options, Workspace& workspace) {
   graph_ = &graph;
   barriers_ = options.barriers;

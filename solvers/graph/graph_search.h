@@ -53,7 +53,7 @@ class GraphSearch final : public Workspace::Part {
   };
 
   // With SearchEnd::kGoal, sets the way. Drops the terminals that cannot matter.
-  SearchResult Run(const Graph& graph, const Landmarks& landmarks, const Options& options,
+  SearchResult Run(const Graph& graph, const GraphLandmarks& landmarks, const Options& options,
                    Workspace& workspace);
 
   // Sets the way to the expanded node that is nearest to a goal; false if there is none.

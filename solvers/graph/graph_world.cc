@@ -27,7 +27,7 @@ struct VenueMap {
   size_t Bytes() const { return venue.Bytes() + landmarks.Bytes(); }
 
   indoor::Venue venue;
-  Landmarks landmarks;
+  GraphLandmarks landmarks;
   WorldInfo info;
 };
 

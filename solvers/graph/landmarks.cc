@@ -31,7 +31,7 @@ Graph BothWays(const Graph& graph) {
 
 }  // namespace
 
-Landmarks::Landmarks(const Graph& graph) : rows_(graph.size()) {
+GraphLandmarks::GraphLandmarks(const Graph& graph) : rows_(graph.size()) {
   const Graph open = BothWays(graph);
   double longest = 0;  // No cheapest way can cost more.
   for (uint32_t node = 0; node < open.size(); ++node) {

@@ -15,7 +15,7 @@ namespace jerboa {
 // walls and stairs. They are measured with every edge open both ways, so they hold in every
 // instance; and in whole numbers, rounded down edge by edge, so they are exactly consistent.
 // Immutable.
-class Landmarks {
+class GraphLandmarks {
  public:
   static constexpr size_t kCount = 16;  // For each piece of the graph; one cache line a node.
   using Distances = std::array<int32_t, kCount>;
@@ -31,7 +31,7 @@ class Landmarks {
     Distances farthest;
   };
 
-  explicit Landmarks(const Graph& graph);
+  explicit GraphLandmarks(const Graph& graph);
 
   // Adds a goal that costs `extra` to reach from `node`.
   void Add(uint32_t node, double extra, Goals& goals) const {

@@ -70,7 +70,7 @@ class RouteFinder {
         scratch_(workspace.Get<RouteScratch>()),
         search_(workspace.Get<GraphSearch>()) {}
 
-  absl::StatusOr<Route> Find(const RouteQuery& query, const Landmarks& landmarks,
+  absl::StatusOr<Route> Find(const RouteQuery& query, const GraphLandmarks& landmarks,
                              GraphSearch::Options options) && {
     JERBOA_ASSIGN_OR_RETURN(const bool start_inside, Locate(query.start, "start", scratch_.start));
     JERBOA_ASSIGN_OR_RETURN(const bool goal_inside, Locate(query.goal, "goal", scratch_.goal));
@@ -325,7 +325,7 @@ class RouteFinder {
 
 }  // namespace
 
-absl::StatusOr<Route> FindRoute(const Venue& venue, const Landmarks& landmarks,
+absl::StatusOr<Route> FindRoute(const Venue& venue, const GraphLandmarks& landmarks,
                                 std::span<const uint32_t> shut, const RouteQuery& query,
                                 Workspace& workspace, Guidance guidance) {
   return RouteFinder(venue, workspace).Find(query, landmarks, {{.shut = shut}, guidance});

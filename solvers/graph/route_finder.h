@@ -13,7 +13,7 @@ namespace jerboa::indoor {
 
 // Joins the query's two ends to the venue's graph, searches it, and cuts the way into legs. `shut`
 // is sorted, and numbers fittings. Every guidance gives the same cost.
-absl::StatusOr<Route> FindRoute(const Venue& venue, const Landmarks& landmarks,
+absl::StatusOr<Route> FindRoute(const Venue& venue, const GraphLandmarks& landmarks,
                                 std::span<const uint32_t> shut, const RouteQuery& query,
                                 Workspace& workspace, Guidance guidance = Guidance::kLandmarks);
 

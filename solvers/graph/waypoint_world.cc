@@ -25,7 +25,7 @@ struct WaypointMap : Waypoints {
   }
   size_t Bytes() const { return Waypoints::Bytes() + landmarks.Bytes(); }
 
-  Landmarks landmarks;
+  GraphLandmarks landmarks;
   WorldInfo info;
 };
 

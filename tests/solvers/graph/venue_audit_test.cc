@@ -82,7 +82,7 @@ struct Audited {
   }
 
   Venue venue;
-  Landmarks landmarks;
+  GraphLandmarks landmarks;
   Audit audit;
   Workspace workspace;
   int out_of_nooks = 0;  // Routes that had less than the tight clearance somewhere.
