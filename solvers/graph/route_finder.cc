@@ -136,17 +136,18 @@ class RouteFinder {
     if (!room || floor.obstacle_locator.Find(at)) return true;
 
     end.position.floor = *index;
-    const auto attach = [&](Vec from, double clearance) {
-      return floor.Attach(from, *room, clearance, venue_.graph.nodes(), scratch_.hits,
-                          end.position);
+    const auto attach = [&](Vec from) {
+      const std::array clearances = {venue_.settings.min_clearance,
+                                     venue_.settings.tight_clearance(), kNookClearances[0],
+                                     kNookClearances[1]};
+      return std::ranges::any_of(clearances, [&](double clearance) {
+        return floor.Attach(from, *room, clearance, venue_.graph.nodes(), scratch_.hits,
+                            end.position);
+      });
     };
-    if (!attach(at, venue_.settings.min_clearance) &&
-        !attach(at, venue_.settings.tight_clearance()) &&
-        std::ranges::none_of(kNookClearances, [&](double less) { return attach(at, less); })) {
+    if (!attach(at)) {
       floor.rooms[*room].nodes.Nearest(Lift(at), 1, kNookReach, scratch_.hits);
-      if (scratch_.hits.empty() ||
-          !attach(Flat(scratch_.hits[0].entry->at), kNookClearances.back()))
-        return true;
+      if (scratch_.hits.empty() || !attach(Flat(scratch_.hits[0].entry->at))) return true;
     }
     end.footholds.push_back(&end.position);
     return true;
