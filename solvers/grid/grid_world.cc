@@ -24,12 +24,16 @@ struct GridVersion {
       const std::string& name = map.profiles()[i].name;
       if (i > 0) info.profiles.push_back(name);
       if (!map.layer(i).jumpable()) info.slow_profiles.push_back(name);
+      for (const Terrain& terrain : map.profiles()[i].terrain) {
+        has_smoke = has_smoke || (terrain.opaque && !terrain.blocked);
+      }
     }
   }
 
   WorldInfo info;
   GridMap map;
   GridAids aids;
+  bool has_smoke = false;
 };
 
 class GridWorld final : public World {
@@ -94,7 +98,7 @@ class GridWorld final : public World {
   template <class Result, class Query>
   absl::StatusOr<Result> OnLayer(const Query& query, Workspace& workspace) const {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return AnswerOnGrid({map_.layer(profile), map_.units(), workspace}, query);
+    return AnswerOnGrid({map_.layer(profile), map_.units(), workspace, version_->has_smoke}, query);
   }
 
   absl::Status CheckPatch(const Patch& patch) const override {

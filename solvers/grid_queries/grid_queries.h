@@ -16,6 +16,7 @@ struct GridContext {
   const GridLayer& layer;
   const GridUnits& units;
   Workspace& workspace;
+  bool has_smoke = true;  // False promises that no terrain is both walkable and opaque.
 };
 
 // The ray runs between the centres of two cells. An end that stops rays makes it not clear.

@@ -58,7 +58,13 @@ Cell SweepWalk(const GridLayer& layer, Cell from, Cell to) {
   return Sweep(layer, from, to, [&](Cell cell) { return layer.rows().Get(cell); }, WalkLine);
 }
 
-Cell SweepSight(const GridLayer& layer, Cell from, Cell to) {
+Cell SweepSight(const GridContext& grid, Cell from, Cell to) {
+  const GridLayer& layer = grid.layer;
+  if (!grid.has_smoke) {
+    // The bitmap is far quicker to read than the symbols.
+    const auto passes = [&](Cell cell) { return layer.rows().Get(cell) || !layer.IsOpaque(cell); };
+    return Sweep(layer, from, to, passes, SightLine);
+  }
   return Sweep(layer, from, to, [&](Cell cell) { return !layer.IsOpaque(cell); }, SightLine);
 }
 
@@ -84,7 +90,7 @@ RayResult AnswerOnGrid(const GridContext& grid, const RayQuery& query) {
     return {false, AsReported(grid, query.start)};
   }
   const Cell to = AimAt(grid.units, query.goal);
-  const Cell last = sight ? SweepSight(layer, from, to) : SweepWalk(layer, from, to);
+  const Cell last = sight ? SweepSight(grid, from, to) : SweepWalk(layer, from, to);
   return {last == to, grid.units.PointOf(last)};
 }
 
