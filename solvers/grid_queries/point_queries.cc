@@ -45,7 +45,7 @@ class CellLottery {
 
   // Nothing if no cell qualifies.
   absl::StatusOr<std::optional<Cell>> Draw() {
-    Box board = Grown({home_, home_}, static_cast<int32_t>(radius_ + 0.5));
+    Box board = Grown({home_, home_}, static_cast<int32_t>(std::lround(radius_)));
     if (const auto cell = ThrowDarts(board, 32)) return cell;
     board = board.Intersect(AroundReachable(board));
     if (const auto cell = ThrowDarts(board, 2 * board.height())) return cell;

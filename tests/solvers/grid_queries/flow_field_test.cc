@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_cat.h"
 #include "maps/grid/direction.h"
 #include "tests/solvers/grid_queries/varied_maps.h"
 
@@ -60,8 +61,9 @@ TEST(FlowField, TurnsRoundOnceADoorIsShut) {
 TEST(FlowField, LargeCostsDoNotWrap) {
   for (const auto& [cost, total] : {std::pair("255", 76'500.0F), std::pair("1e6", 3e8F)}) {
     for (const Rows& rows : Symmetries({"S" + std::string(299, '.') + "G"})) {
-      const std::string dear = std::string(R"({"cost":)") + cost + "}";
-      const Scene scene = Draw(rows, R"({"terrain":{".":)" + dear + R"(,"G":)" + dear + "}}");
+      const std::string dear = absl::StrCat(R"({"cost":)", cost, "}");
+      const Scene scene =
+          Draw(rows, absl::StrCat(R"({"terrain":{".":)", dear, R"(,"G":)", dear, "}}"));
       const FlowField field = FieldOf(scene);
       EXPECT_EQ(field.costs[EntryOf(field, scene.start)], total);
     }
