@@ -4,6 +4,7 @@
 #include "service/address.h"
 #include "service/http/http_server.h"
 #include "service/telemetry/log.h"
+#include "service/viewer/viewer.h"
 
 namespace jerboa {
 
@@ -32,7 +33,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 
 absl::Status Server::ServeHttp(const std::string& where) {
   JERBOA_ASSIGN_OR_RETURN(Address address, Address::Resolve(where));
-  HttpRoutes routes;
+  HttpRoutes routes = ViewerRoutes(*service_, where);
   routes["GET /metrics"] = [this](const HttpRequest&) {
     return HttpResponse{service_->MetricsText(), "text/plain; version=0.0.4; charset=utf-8"};
   };
