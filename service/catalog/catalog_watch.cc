@@ -114,7 +114,11 @@ void FolderCatalog::Consider(const std::string& name, std::vector<std::string> f
   };
   if (gone) {
     if (lasted(entry.seen_since, kRemovalPatience)) Drop(name);
-  } else if (lasted(entry.seen_since, 1) || lasted(*entry.changing_since, kChangePatience)) {
+    return;
+  }
+  // Two files of one name are an error only if they stay: another replica may be swapping them.
+  if (lasted(entry.seen_since, 1) ||
+      (lasted(*entry.changing_since, kChangePatience) && ChooseFile(entry.seen.files).ok())) {
     StartLoad(name, entry);
   }
 }
@@ -162,7 +166,8 @@ void FolderCatalog::Reload(const std::string& name, const std::string& file, con
   // has since moved a file.
   const std::filesystem::path place = root_ / name;
   const bool whole = FolderChange::JournaledMap(place.parent_path()) != place.filename() &&
-                     Refreshed(candidate.dependencies) == candidate.dependencies;
+                     Refreshed(candidate.dependencies) == candidate.dependencies &&
+                     candidate.dependencies.at(file) != kNoFile;
 
   const std::lock_guard lock(change_mutex_);
   if (stopping_ || job.abandoned) return;

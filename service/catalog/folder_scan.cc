@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 uint64_t Fingerprint(const std::string& path) {
   struct stat facts{};
   // A link that leads nowhere differs from no link.
-  if (stat(path.c_str(), &facts) != 0 && lstat(path.c_str(), &facts) != 0) return 0;
+  if (stat(path.c_str(), &facts) != 0 && lstat(path.c_str(), &facts) != 0) return kNoFile;
   std::string text;
   if (S_ISDIR(facts.st_mode)) {
     for (const std::string& file : ListFiles(path).value_or(std::vector<std::string>())) {

@@ -16,6 +16,7 @@ namespace jerboa {
 // Differs whenever what `path` leads to has been written, replaced, made or removed. For a folder,
 // that covers the files below it.
 uint64_t Fingerprint(const std::string& path);
+inline constexpr uint64_t kNoFile = 0;
 
 // Files and folders, each with the fingerprint that it had when it was read.
 using Dependencies = std::map<std::string, uint64_t>;

@@ -18,5 +18,4 @@ int main(int argc, char** argv) {
   const mesh::TileSet tiles =
       mesh::DrawTiles({"..1.", ".#.-"}, 1, 2, {{{0.5, 0, 0.5}, {2.5, 0, 1.5}, true, 7}});
   jerboa::WriteWhole(folder / "recast-demo", mesh::SaveAsRecastDemo(tiles));
-  jerboa::WriteWhole(folder / "recast-demo-wide", mesh::SaveAsRecastDemo(tiles, true));
 }

@@ -1,0 +1,149 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "service/convert/json.h"
+#include "tests/service/real_server.h"
+
+namespace jerboa {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+struct Ran {
+  int code = 0;
+  std::string out;
+  std::string err;
+};
+
+Ran Jerboa(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), JerboaProgram());
+  Process process(std::move(arguments));
+  const int code = process.Wait();
+  return {code, process.output(), process.errors()};
+}
+
+class Cli : public testing::Test {
+ protected:
+  std::string File(const std::string& name, const std::string& content) const {
+    WriteWhole(folder_.path() / name, content);
+    return folder_.path() / name;
+  }
+
+  // What `path` prints on the ring.
+  std::string PathOnRing(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), {"path", ring_});
+    const Ran ran = Jerboa(arguments);
+    EXPECT_EQ(ran.code, 0) << ran.err;
+    return ran.out;
+  }
+
+  TempFolder folder_;
+  const std::string ring_ = File("ring.map", MapFile("S...G/.###./....."));
+};
+
+TEST_F(Cli, PathPrintsTheOutcomeAndThePoints) {
+  EXPECT_THAT(PathOnRing({"0,0", "4,1", "--solver", "astar"}),
+              AllOf(StartsWith("found, cost 5 (astar, "), testing::EndsWith("\n0,0\n4,0\n4,1\n")));
+  EXPECT_THAT(PathOnRing({"0,0", "2,1"}), StartsWith("goal-blocked"));
+  EXPECT_THAT(PathOnRing({"-1,0", "4,0"}), StartsWith("out-of-bounds"));
+}
+
+TEST_F(Cli, EachOptionOfPathTakesEffect) {
+  const std::string door = R"([{"id":"door","min":{"x":2,"y":0}}])";
+  const std::string slow = File("slow", R"({"profiles":{"slow":{"terrain":{".":{"cost":2}}}}})");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"4,0", "--shape", "cells"}, "0,0\n1,0\n2,0\n3,0\n4,0\n"},
+      {{"4,0", "--patches", door}, "found, cost 8 "},
+      {{"4,0", "--patches", "@" + File("door", door), "--ignore-patch", "door"}, "found, cost 4 "},
+      {{"3,0", "--settings", slow, "--profile", "slow"}, "found, cost 6 "},
+      {{"2,1", "--allow-partial"}, "partial, cost 2 "},
+      {{"5,0", "--snap-radius", "1"}, "found, cost 4 "},
+      {{"4,0", "--max-cost", "3"}, "limit-reached"},
+      {{"4,2", "--solver", "dijkstra", "--max-expansions", "2"}, "limit-reached"},
+      {{"4,0", "--other-goal", "0,2", "--other-goal", "4,2"}, "found, cost 2 "},
+      {{"4,0", "--range", "1,3"}, "found, cost 1 "},
+      {{"2,2", "--range", "3", "--needs-sight"}, "found, cost 2 "},
+      {{"4,0", "--solver", "astar", "--heuristic", "zero"}, "(astar, "},
+      {{"4,2", "--solver", "index"}, "found, cost 6 (index, "},
+  };
+  for (auto [arguments, expected] : cases) {
+    arguments.insert(arguments.begin(), "0,0");
+    EXPECT_THAT(PathOnRing(arguments), HasSubstr(expected)) << arguments[2];
+  }
+}
+
+TEST_F(Cli, PathGivesTheServersReply) {
+  const RealServer server({{"ring.map", ReadWhole(ring_)}}, {"--index", "off"});
+  const std::string request = R"({"map":"ring","start":{"x":0,"y":1},"goal":{"x":4,"y":2}})";
+  EXPECT_EQ(PathOnRing({"--request", request, "--json"}),
+            ToJson(server.api().Get<v1::FindPathResponse>(request), true) + "\n");
+}
+
+TEST_F(Cli, PathDraws) {
+  PathOnRing({"0,0", "4,0", "--png", folder_.path() / "a.png"});
+  EXPECT_THAT(ReadWhole(folder_.path() / "a.png"), StartsWith("\x89PNG"));
+}
+
+TEST_F(Cli, AMistakeIsNamedAndSetsTheExitCode) {
+  const std::vector<std::tuple<std::vector<std::string>, int, std::string>> cases = {
+      {{}, 2, "path"},
+      {{"pth"}, 2, "pth"},
+      {{"maps"}, 2, "check"},
+      {{"path", ring_, "0,0"}, 2, "goal"},
+      {{"path", ring_, "0,0", "1,0", "--solver", "fast"}, 2, "jps-bit"},
+      {{"path", ring_, "0,0", "1,0", "--max-expansions", "-1"}, 2, "negative"},
+      {{"path", ring_, "0;0", "1,0"}, 1, "X,Y"},
+      {{"path", ring_, "nan,0", "1,0"}, 1, "not finite"},
+      {{"path", ring_, "0,0", "1,0", "--profile", "ogre"}, 1, "ogre"},
+      {{"path", ring_, "0,0", "1,0", "--png", ring_ + "/a.png"}, 1, "a.png"},
+      {{"path", ring_, "--request", R"({"begin":1})"}, 1, "begin"},
+      {{"path", "absent.map", "0,0", "1,0"}, 1, "absent.map"},
+      {{"serve", "--config", File("bad.conf", "wrokers = 2\n")}, 2, "wrokers"},
+  };
+  for (const auto& [arguments, code, cause] : cases) {
+    const Ran ran = Jerboa(arguments);
+    EXPECT_EQ(ran.code, code) << cause;
+    EXPECT_THAT(ran.err, HasSubstr(cause));
+    EXPECT_EQ(ran.out, "");
+  }
+}
+
+TEST_F(Cli, AFlagOutranksTheEnvironmentWhichOutranksTheFile) {
+  const std::string file =
+      File("serve.conf", "\xEF\xBB\xBF# Ours.\r\nworkers = 3\r\nmap_memory = 1GB\r\n");
+  EXPECT_EQ(RealServer({}, {}, {"JERBOA_CONFIG=" + file}).Stats().workers(), 3);
+  EXPECT_EQ(RealServer({}, {"--config", file}, {"JERBOA_WORKERS=4"}).Stats().workers(), 4);
+  EXPECT_EQ(RealServer({}, {"--workers", "5"}, {"JERBOA_WORKERS=4"}).Stats().workers(), 5);
+}
+
+TEST_F(Cli, CheckReportsEveryMapOfAFolder) {
+  EXPECT_EQ(Jerboa({"maps", "check", folder_.path()}).code, 0);
+  File("zone/short.map", "type octile\nheight 2\nwidth 2\nmap\n..\n.\n");
+  const Ran ran = Jerboa({"maps", "check", folder_.path()});
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_THAT(ran.out, HasSubstr("ring: ok, grid"));
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("zone/short: error"), HasSubstr("short.map: line 6")));
+}
+
+TEST_F(Cli, PutListAndDeleteManageAServersMaps) {
+  const std::string token = File("token", "a-token-for-this-test\n");
+  const RealServer server({}, {"--admin-token-file", token});
+  const auto maps = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "maps");
+    arguments.insert(arguments.end(), {"--server", server.address(), "--token-file", token});
+    return Jerboa(arguments);
+  };
+  File("ring.settings.json", R"({"profiles":{"ogre":{"size":2}}})");
+  EXPECT_EQ(maps({"put", ring_, "--name", "raids/ring"}).code, 0);
+  EXPECT_THAT(maps({"list"}).out, HasSubstr("raids/ring  grid"));
+  EXPECT_THAT(maps({"list", "--json"}).out, HasSubstr(R"("profiles":["ogre"])"));
+  EXPECT_THAT(Jerboa({"maps", "list", "--server", server.address()}).err,
+              HasSubstr("UNAUTHENTICATED"));
+  EXPECT_EQ(maps({"delete", "raids/ring"}).code, 0);
+  EXPECT_THAT(maps({"delete", "raids/ring"}).err, HasSubstr("NOT_FOUND"));
+}
+
+}  // namespace
+}  // namespace jerboa

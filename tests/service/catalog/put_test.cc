@@ -1,0 +1,263 @@
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+
+#include "service/catalog/folder_change.h"
+#include "tests/service/catalog/catalog_fixture.h"
+
+namespace jerboa {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class CatalogPut : public CatalogFixture {
+ protected:
+  // Odd and even widths go as different formats, so that each change also removes a file.
+  static absl::Status PutRow(Catalog& catalog, int width) {
+    return (width % 2 == 0 ? catalog.Put("a", "map", RowMap(width), SettingsFor(width))
+                           : catalog.Put("a", "tmj", TiledRowMap(width), SettingsFor(width)))
+        .status();
+  }
+
+  void ExpectWhole(int width) {
+    ASSERT_EQ(WidthOf("a"), width);
+    EXPECT_TRUE(HasItsOwnSettings(*ListingOf("a").map.world));
+    EXPECT_EQ(ListingOf("a").last_error, "");
+    EXPECT_THAT(Files(), testing::UnorderedElementsAre(width % 2 == 0 ? "a.map" : "a.tmj",
+                                                       "a.settings.json"));
+  }
+
+  // What a process leaves that is killed while it replaces width 2 with 3, after `steps` steps.
+  void LeaveChangeBehind(int steps) {
+    Write(".jerboa-lock", "");
+    Write(".jerboa-new-map", TiledRowMap(3));
+    Write(".jerboa-new-settings", SettingsFor(3));
+    Write(".jerboa-new-journal", "jerboa journal 1\na.tmj\na.map\n");
+    if (steps > 0) fs::rename(root_ / ".jerboa-new-journal", root_ / ".jerboa-journal");
+    if (steps > 1) fs::rename(root_ / ".jerboa-new-map", root_ / "a.tmj");
+    if (steps > 2) fs::rename(root_ / ".jerboa-new-settings", root_ / "a.settings.json");
+    if (steps > 3) fs::remove(root_ / "a.map");
+  }
+};
+
+TEST_F(CatalogPut, IsServedOnReturnAndAfterARestart) {
+  Open();
+  const auto version = catalog_->Put("zone/deep/a", "map", RowMap(5), SettingsFor(5));
+  ASSERT_TRUE(version.ok()) << version.status();
+  EXPECT_EQ(WidthOf("zone/deep/a"), 5);
+  catalog_->Refresh();
+  EXPECT_EQ(catalog_->Stats().loads, 1);
+  Open();
+  EXPECT_EQ(ListingOf("zone/deep/a").map.version, *version);
+}
+
+TEST_F(CatalogPut, ReplacesAnyOldFormAndItsSettings) {
+  for (const char* file : {"a/level.geojson", "a/unit.geojson", "a.obj", "a.settings.json"}) {
+    Write(file, "{}");
+  }
+  Write("a.json", R"({"type":"tileset"})");
+  Open();
+  ASSERT_TRUE(catalog_->Put("a", ".MAP", RowMap(4), "").ok());
+  EXPECT_THAT(Files(), ElementsAre("a.json", "a.map"));
+  EXPECT_TRUE(absl::IsFailedPrecondition(catalog_->Put("a", "json", TiledRowMap(2), "").status()));
+}
+
+TEST_F(CatalogPut, WhatIsRefusedChangesNothing) {
+  options_.limits.max_cells = 1000;
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  EXPECT_FALSE(catalog_->Put("a", "map", "type octile\n", "").ok());
+  EXPECT_FALSE(catalog_->Put("a", "map", RowMap(4), "{\"what\":1}").ok());
+  EXPECT_FALSE(catalog_->Put("a", "map", RowMap(1001), "").ok());
+  EXPECT_FALSE(catalog_->Put("a", "json", "{}", "").ok());
+  for (const char* extension : {"", "txt", "settings.json", "x/../a.map"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put("a", extension, RowMap(4), "").status()));
+  }
+  for (const char* name : {"a.settings", "a.graph"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put(name, "json", TiledRowMap(4), "").status()));
+  }
+  ExpectWhole(2);
+}
+
+TEST_F(CatalogPut, RefusesNamesThatLeaveTheFolder) {
+  fs::create_directory(temp_.path() / "outside");
+  Link("door", temp_.path() / "outside");
+  Open();
+  const std::vector<std::string> names = {"",
+                                          "../a",
+                                          "x/../../a",
+                                          (temp_.path() / "a").native(),
+                                          "x//a",
+                                          "x/",
+                                          ".a",
+                                          "x\\a",
+                                          "a\nb",
+                                          std::string("a\0b", 3),
+                                          std::string(300, 'a'),
+                                          "door/a"};
+  for (const std::string& name : names) {
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put(name, "map", RowMap(2), "").status()))
+        << name;
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Delete(name))) << name;
+  }
+  EXPECT_THAT(Files(), ElementsAre("door"));
+  EXPECT_TRUE(fs::is_empty(temp_.path() / "outside"));
+}
+
+TEST_F(CatalogPut, HoldsToTheLimitOnMemory) {
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  options_.max_map_bytes = catalog_->Stats().map_bytes * 3 / 2;
+  Open();
+  EXPECT_TRUE(absl::IsResourceExhausted(catalog_->Put("b", "map", RowMap(2), "").status()));
+  EXPECT_TRUE(PutRow(*catalog_, 4).ok()) << "a replacement needs room only for itself";
+  ExpectWhole(4);
+}
+
+TEST_F(CatalogPut, DeleteTakesTheSettingsToo) {
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  EXPECT_TRUE(catalog_->Delete("a").ok());
+  EXPECT_EQ(WidthOf("a"), 0);
+  EXPECT_THAT(Files(), IsEmpty());
+  EXPECT_TRUE(absl::IsNotFound(catalog_->Delete("a")));
+  EXPECT_TRUE(absl::IsNotFound(catalog_->Delete("no/such")));
+}
+
+TEST_F(CatalogPut, AChangeLeftAtAnyStepEndsWhollyOldOrWhollyNew) {
+  for (int steps = 0; steps <= 4; ++steps) {
+    SCOPED_TRACE(steps);
+    ASSERT_TRUE(PutRow(*NewCatalog(), 2).ok());
+    LeaveChangeBehind(steps);
+    Open();
+    ExpectWhole(steps == 0 ? 2 : 3);
+    catalog_ = nullptr;
+  }
+}
+
+TEST_F(CatalogPut, AWatcherLeavesAMapAloneWhileItsJournalExists) {
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  auto other_replica = FolderChange::Begin(root_, /*wait=*/true).value();
+  LeaveChangeBehind(3);
+  Write("b.map", RowMap(7));
+  catalog_->Refresh();
+  EXPECT_EQ(WidthOf("a"), 2);
+  EXPECT_EQ(ListingOf("a").last_error, "");
+  EXPECT_EQ(WidthOf("b"), 7);
+  fs::remove(root_ / "b.map");
+  other_replica = nullptr;
+  ASSERT_TRUE(BecomesWidth("a", 3));
+  ExpectWhole(3);
+}
+
+TEST_F(CatalogPut, AKillAtAnyMomentLosesNothingAcknowledged) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 25; ++round) {
+    int acknowledgements[2];
+    ASSERT_EQ(pipe(acknowledgements), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+      const auto catalog = NewCatalog();
+      for (int width = 2; PutRow(*catalog, width).ok(); ++width) {
+        if (write(acknowledgements[1], &width, sizeof width) < 0) break;
+      }
+      _exit(1);
+    }
+    close(acknowledgements[1]);
+    int acknowledged = 0;
+    const auto next = [&] { return read(acknowledgements[0], &acknowledged, sizeof(int)) > 0; };
+    EXPECT_TRUE(next());
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 20'000));
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
+    while (next()) continue;
+    close(acknowledgements[0]);
+
+    Open();
+    EXPECT_THAT(WidthOf("a"), testing::AnyOf(acknowledged, acknowledged + 1));
+    ExpectWhole(WidthOf("a"));
+    catalog_ = nullptr;
+  }
+}
+
+TEST_F(CatalogPut, AWriteThatFindsNoSpaceLeavesTheOldMapWhole) {
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{1000, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  const absl::Status for_map = PutRow(*catalog_, 2000);
+  const auto for_settings = catalog_->Put("a", "map", RowMap(4), "{}" + std::string(2000, ' '));
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_TRUE(absl::IsResourceExhausted(for_map)) << for_map;
+  EXPECT_TRUE(absl::IsResourceExhausted(for_settings.status())) << for_settings.status();
+  ExpectWhole(2);
+  Open();
+  ExpectWhole(2);
+}
+
+TEST_F(CatalogPut, ReplicasThatWriteAtOnceServeOnlyWholeVersionsAndAgree) {
+  options_.poll_interval = std::chrono::milliseconds(1);
+  options_.on_event = [](const CatalogEvent& event) {
+    EXPECT_NE(event.kind, CatalogEvent::Kind::kFailed) << event.message;
+    EXPECT_TRUE(event.map.world == nullptr || HasItsOwnSettings(*event.map.world));
+  };
+  Open();
+  const std::array writers = {NewCatalog(), NewCatalog()};
+  {
+    std::vector<std::jthread> threads;
+    for (const int first : {2, 101}) {
+      threads.emplace_back([&, first] {
+        for (int i = 0; i < 40; ++i) EXPECT_TRUE(PutRow(*writers[first % 2], first + i).ok());
+      });
+    }
+  }
+  const int last = fs::exists(root_ / "a.map") ? 140 : 41;
+  EXPECT_TRUE(BecomesWidth("a", last));
+  for (const auto& writer : writers) {
+    EXPECT_TRUE(
+        Eventually([&] { return writer->List().at(0).map.version == ListingOf("a").map.version; }));
+  }
+}
+
+TEST_F(CatalogPut, QueriesSeeOneVersionAndOldOnesAreFreed) {
+  std::vector<std::weak_ptr<const World>> versions;
+  options_.index = IndexMode::kBackground;
+  options_.on_event = [&](const CatalogEvent& event) {
+    if (event.kind == CatalogEvent::Kind::kLoaded) versions.push_back(event.map.world);
+  };
+  Open();
+  ASSERT_TRUE(PutRow(*catalog_, 2).ok());
+  const auto threads = [] { return std::distance(fs::directory_iterator("/proc/self/task"), {}); };
+  std::jthread worker([&](const std::stop_token& stop) {
+    Workspace workspace;
+    Path path;
+    while (!stop.stop_requested()) {
+      const auto snapshot = catalog_->Pin();
+      const World& world = *snapshot->Find("a")->world;
+      const double end = world.info().width - 1;
+      ASSERT_TRUE(world.FindPath({.goal = {end, 0}}, workspace, path).ok());
+      ASSERT_EQ(path.cost, end);
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+  });
+  const auto threads_before = threads();
+  for (int width = 3; width <= 102; ++width) ASSERT_TRUE(PutRow(*catalog_, width).ok());
+  EXPECT_EQ(threads(), threads_before);
+  EXPECT_TRUE(Eventually([&] {
+    return std::ranges::count(versions, false, &std::weak_ptr<const World>::expired) == 1;
+  }));
+  worker = {};
+  catalog_ = nullptr;
+}
+
+}  // namespace
+}  // namespace jerboa
