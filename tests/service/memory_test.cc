@@ -37,7 +37,7 @@ TEST(Memory, LevelsOffOverReloadsAndInstances) {
   const long threads = server.process().Status("Threads");
   churn(1000);
   EXPECT_TRUE(Eventually([&] { return server.Stats().allocated_bytes() <= bytes + kMegabyte; }));
-  EXPECT_TRUE(Eventually([&] { return server.process().Status("Threads") <= threads; }));
+  EXPECT_TRUE(ThreadsLevelAt(server, threads));
   EXPECT_EQ(server.Stats().instance_bytes(), 0);
 }
 
@@ -53,7 +53,7 @@ TEST(Memory, AndThreadsDoNotFollowTheNumberOfClients) {
   const uint64_t bytes = server.Stats().allocated_bytes();
   const long threads = server.process().Status("Threads");
   connect_up_to(900);  // Short of the usual limit on this process's open files.
-  EXPECT_TRUE(Eventually([&] { return server.process().Status("Threads") <= threads; }));
+  EXPECT_TRUE(ThreadsLevelAt(server, threads));
   RecordProperty("bytes_per_client", (server.Stats().allocated_bytes() - bytes) / 890);
   clients.clear();
   EXPECT_TRUE(

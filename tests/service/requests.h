@@ -107,6 +107,13 @@ inline Path AsPath(const v1::FindPathResponse& response) {
   return path;
 }
 
+// Whether the server's threads come back to what they were. gRPC starts a few of its own, for
+// timers and deferred work, only when it first needs them.
+inline bool ThreadsLevelAt(RealServer& server, long threads) {
+  constexpr long kLateThreads = 4;
+  return Eventually([&] { return server.process().Status("Threads") <= threads + kLateThreads; });
+}
+
 // Sanitizer builds have no jemalloc, and so no figure.
 inline bool CountsMemory(const RealServer& server) { return server.Stats().allocated_bytes() > 0; }
 

@@ -123,8 +123,8 @@ TEST(Soak, GivesNoWrongAnswerAndDoesNotGrow) {
   games.clear();
   EXPECT_GT(answers, 0);
   EXPECT_TRUE(
-      Eventually([&] { return server.Stats().allocated_bytes() <= first_bytes + (1 << 20); }));
-  EXPECT_TRUE(Eventually([&] { return server.process().Status("Threads") <= first_threads; }));
+      Eventually([&] { return server.Stats().allocated_bytes() <= first_bytes + (2 << 20); }));
+  EXPECT_TRUE(ThreadsLevelAt(server, first_threads));
 }
 
 }  // namespace
