@@ -49,7 +49,7 @@ class ExactSolver : public testing::TestWithParam<Solver> {
 INSTANTIATE_TEST_SUITE_P(All, ExactSolver,
                          testing::Values(Solver::kDijkstra, Solver::kAStar, Solver::kJps,
                                          Solver::kJpsBit, Solver::kJpsBitPrune, Solver::kJpsBitPre,
-                                         Solver::kJpsBitPrunePre),
+                                         Solver::kJpsBitPrunePre, Solver::kIndex),
                          [](const auto& test) {
                            std::string name = NameOf(test.param);
                            std::ranges::replace(name, '-', '_');

@@ -83,7 +83,9 @@ void OnRandomMaps(uint32_t maps, int longest_side, const char* profile, MakeScen
 }
 
 Scene PlainScene(std::mt19937& random, int width, int height) {
-  return Draw(RandomRows(random, width, height));
+  Scene scene = Draw(RandomRows(random, width, height));
+  EXPECT_EQ(scene.world->BuildIndex({}), absl::OkStatus());
+  return scene;
 }
 
 Scene VariedScene(std::mt19937& random, int width, int height) {
@@ -102,13 +104,26 @@ TEST(RandomMaps, EveryJumpSolverMatchesDijkstra) {
           for (int more = i % 5 == 0 ? i : 0; more > 0; --more) {
             query.other_goals.push_back(AsPoint(ends.emplace_back(RandomCell(random, rules))));
           }
-          for (const Solver solver : {Solver::kJps, Solver::kJpsBit, Solver::kJpsBitPrune,
-                                      Solver::kJpsBitPre, Solver::kJpsBitPrunePre}) {
+          for (const Solver solver :
+               {Solver::kJps, Solver::kJpsBit, Solver::kJpsBitPrune, Solver::kJpsBitPre,
+                Solver::kJpsBitPrunePre, Solver::kIndex, Solver::kAuto}) {
             query.solver = solver;
             ExpectCheapest(rules, costs, ends, scene.Find(start, ends[0], query), Outcome::kFound);
           }
         }
       });
+}
+
+TEST(RandomMaps, TheIndexGivesTheSameCostWithoutUnpacking) {
+  OnRandomMaps(60, 100, "", PlainScene,
+               [](const Scene& scene, const Reference& rules, Cell start, const auto&,
+                  std::mt19937& random) {
+                 const Cell goal = RandomCell(random, rules);
+                 const Path bare =
+                     scene.Find(start, goal, {.solver = Solver::kIndex, .shape = Shape::kCostOnly});
+                 EXPECT_EQ(bare.cost, scene.Find(start, goal, {.solver = Solver::kAStar}).cost);
+                 EXPECT_TRUE(bare.points.empty());
+               });
 }
 
 TEST(RandomMaps, EveryAdmissibleHeuristicMatchesDijkstraForEveryMover) {

@@ -1,0 +1,1 @@
+jerboa_test(memory SOURCES memory_test.cc LIBRARIES jerboa::memory)
