@@ -35,32 +35,40 @@ void ForEachStep(const GridLayer& layer, const Way& way, Visit visit) {
   }
 }
 
-// Calls visit(Waypoint) for the start, each turn, both ends of each link, and the end.
-template <class Visit>
-void ForEachCorner(const Way& way, Visit visit) {
+// Keeps the start, each turn, both ends of each link, and the end. No predictor can guess where a
+// way turns, so every point is written, over the last if it only carries the line on.
+void FindCorners(const Way& way, Way& corners) {
   constexpr int32_t kStanding = 0;
-  Waypoint last = way[0];
+  corners.assign(way.size() * 2, {});
+  Waypoint* last = &(corners[0] = way[0]);
   int32_t heading = kStanding;
-  const auto head_for = [&](Cell cell, int32_t new_heading) {
-    if (new_heading == kStanding) return;
-    if (new_heading != heading) visit(last);
-    last = {cell};
-    heading = new_heading;
+  const auto walk = [&](Cell from, Cell to) {
+    const int32_t onward = Sign(to.x - from.x) + 3 * Sign(to.y - from.y);
+    last += (onward != kStanding) & (onward != heading);
+    last->cell = to;
+    heading = onward + (heading & -static_cast<int32_t>(onward == kStanding));
   };
   for (size_t i = 1; i < way.size(); ++i) {
     if (way[i].hop != nullptr) [[unlikely]] {
-      visit(last);
-      last = way[i];
+      *++last = way[i];
       heading = kStanding;
       continue;
     }
-    const Cell from = last.cell;
-    const Cell to = way[i].cell;
-    const Cell bend = BendBetween(from, to);
-    head_for(bend, Sign(bend.x - from.x) + 3 * Sign(bend.y - from.y));
-    head_for(to, Sign(to.x - bend.x) + 3 * Sign(to.y - bend.y));
+    const Cell bend = BendBetween(way[i - 1].cell, way[i].cell);
+    walk(way[i - 1].cell, bend);
+    walk(bend, way[i].cell);
   }
-  visit(last);
+  corners.resize(last - corners.data() + 1);
+}
+
+void WritePoints(const GridUnits& units, const Way& points, Path& path) {
+  path.points.resize(points.size());
+  for (uint32_t i = 0; i < points.size(); ++i) {
+    path.points[i] = units.PointOf(points[i].cell);
+    if (points[i].hop != nullptr) [[unlikely]] {
+      path.links.push_back({i - 1, points[i].hop->link->id});
+    }
+  }
 }
 
 }  // namespace
@@ -116,33 +124,19 @@ void Truncate(const GridLayer& layer, double max_cost, Way& way) {
 
 void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, Shape shape,
                Way& spare, Path& path) {
-  const auto add = [&](const Waypoint& point) {
-    if (point.hop != nullptr) [[unlikely]] {
-      path.links.push_back({static_cast<uint32_t>(path.points.size() - 1), point.hop->link->id});
-    }
-    path.points.push_back(units.PointOf(point.cell));
-  };
   double cost = CostOf(layer, way);
-  switch (shape) {
-    case Shape::kCorners:
-      ForEachCorner(way, add);
-      break;
-    case Shape::kCells:
-      add(way[0]);
-      ForEachStep(layer, way, [&](const Waypoint& point, double) {
-        add(point);
-        return true;
-      });
-      break;
-    case Shape::kSmooth:
-      spare.clear();
-      ForEachCorner(way, [&](const Waypoint& point) { spare.push_back(point); });
-      cost = Smooth(layer, spare);
-      for (const Waypoint& point : spare) add(point);
-      break;
-    case Shape::kCostOnly:
-      break;
+  spare.clear();
+  if (shape == Shape::kCells) {
+    spare.push_back(way[0]);
+    ForEachStep(layer, way, [&](const Waypoint& point, double) {
+      spare.push_back(point);
+      return true;
+    });
+  } else if (shape != Shape::kCostOnly) {
+    FindCorners(way, spare);
+    if (shape == Shape::kSmooth) cost = Smooth(layer, spare);
   }
+  WritePoints(units, spare, path);
   path.cost = cost * units.cell_size();
 }
 
