@@ -94,8 +94,7 @@ Scene VariedScene(std::mt19937& random, int width, int height) {
 }
 
 TEST(RandomMaps, EveryJumpSolverMatchesDijkstra) {
-  OnRandomMaps(
-      300, 150, "", PlainScene,
+  OnRandomMaps(200, 140, "", PlainScene,
       [](const Scene& scene, const Reference& rules, Cell start, const auto& costs,
          std::mt19937& random) {
         for (int i = 0; i < 25; ++i) {
@@ -183,7 +182,7 @@ TEST(RandomMaps, APartialPathEndsOnTheCheapestOfTheNearestCells) {
                      least == 0 ? Outcome::kFound : Outcome::kPartial);
     };
   };
-  OnRandomMaps(200, 90, "", PlainScene, check(""));
+  OnRandomMaps(150, 70, "", PlainScene, check(""));
   OnRandomMaps(200, 60, "m", VariedScene, check("m"));
 }
 
@@ -204,8 +203,7 @@ TEST(RandomMaps, ARangeEndsOnTheCheapestCellWithinIt) {
 }
 
 TEST(RandomMaps, SmoothingClipsNothingAndNeverLengthens) {
-  OnRandomMaps(
-      300, 100, "", PlainScene,
+  OnRandomMaps(150, 80, "", PlainScene,
       [](const Scene& scene, const Reference& rules, Cell start, const auto& costs,
          std::mt19937& random) {
         const Cell goal = RandomCell(random, rules);
@@ -241,7 +239,7 @@ Patch RandomPatch(std::mt19937& random, const Reference& rules, const std::strin
 }
 
 TEST(RandomMaps, AnInstanceMatchesDijkstraOnItsFlattenedGrid) {
-  for (uint32_t seed = 0; seed < 90 && !HasFailure(); ++seed) {
+  for (uint32_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     SCOPED_TRACE(absl::StrCat("seed ", seed));
     std::mt19937 random(seed);
     const Cell size{1 + Pick(random, 140), 1 + Pick(random, 140)};

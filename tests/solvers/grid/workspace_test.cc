@@ -98,8 +98,6 @@ TEST(Workspace, SixteenHoldFourMegabytesByTheAllocatorsCount) {
     Path path;
     map.Answer(workspace, path);
     const uint64_t bytes = held() - before;
-    RecordProperty("bytes", static_cast<int>(bytes));
-    printf("BYTES %zu %zu\n", bytes, workspace.Bytes());
     EXPECT_LE(16 * bytes, 4'000'000);
     EXPECT_NEAR(workspace.Bytes(), bytes, 0.25 * bytes);
   }
