@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <cstdlib>
 #include <limits>
-#include <memory>
 #include <type_traits>
 
 namespace jerboa {
@@ -30,7 +29,7 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
   ~Pool() { Release(); }
 
-  // Makes room for `count` more values, or returns false. Memory that is new reads as zero.
+  // Makes room for `count` more values, or returns false. New memory is not initialised.
   [[nodiscard]] bool Reserve(size_t count) {
     return size_ + count <= capacity_ || Grow(size_ + count);
   }
@@ -51,16 +50,17 @@ class Pool {
   // Clears, and frees the memory.
   void Release() {
     budget_.used -= capacity_ * sizeof(T);
-    values_.reset();
+    std::free(values_);
+    values_ = nullptr;
     size_ = capacity_ = 0;
   }
 
   T& operator[](size_t index) { return values_[index]; }
   const T& operator[](size_t index) const { return values_[index]; }
   size_t size() const { return size_; }
-  T* begin() { return values_.get(); }
+  T* begin() { return values_; }
   T* end() { return begin() + size_; }
-  const T* begin() const { return values_.get(); }
+  const T* begin() const { return values_; }
   const T* end() const { return begin() + size_; }
 
  private:
@@ -70,9 +70,10 @@ class Pool {
     if (needed > most) return false;
     const size_t capacity =
         std::min(std::max({needed, capacity_ + capacity_ / 2, size_t{64}}), most);
-    auto values = std::make_unique<T[]>(capacity);
-    if (capacity_ > 0) std::memcpy(values.get(), values_.get(), capacity_ * sizeof(T));
-    values_ = std::move(values);
+    // A large block mostly grows in place, where a copy would stall the search for milliseconds.
+    void* const values = std::realloc(values_, capacity * sizeof(T));
+    if (values == nullptr) return false;
+    values_ = static_cast<T*>(values);
     budget_.used += (capacity - capacity_) * sizeof(T);
     capacity_ = capacity;
     return true;
@@ -81,7 +82,7 @@ class Pool {
   // Leaves four bits of an index free for whoever stores one.
   static constexpr size_t kMaxSize = size_t{1} << 28;
 
-  std::unique_ptr<T[]> values_;
+  T* values_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
   MemoryBudget& budget_;

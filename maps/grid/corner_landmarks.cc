@@ -9,7 +9,7 @@ namespace {
 
 // Work is counted, not timed, so that a map gets the same landmarks on any machine. The units are
 // about nanoseconds.
-constexpr size_t kWorkPerCell = 70;
+constexpr size_t kWorkPerCell = 60;
 constexpr size_t kWorkPerScanStep = 8;
 constexpr size_t kWorkPerCornerSettled = 50;
 constexpr size_t kWorkPerEdgeRelaxed = 8;

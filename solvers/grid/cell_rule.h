@@ -78,6 +78,9 @@ class CellRule {
     }
   }
 
+  // A range is tried for each goal at each node, perhaps with a ray.
+  size_t ExpansionsPerPoll() const { return goals_.range() ? 64 / goals_.goals().size() : 512; }
+
   const Hop* HopTo(Cell from, const Node<Cost>& to) const {
     if (to.tag() != kHopped) return nullptr;
     const Hop* cheapest = nullptr;

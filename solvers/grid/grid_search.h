@@ -36,13 +36,15 @@ struct GridSearch {
 constexpr Place PlaceOf(Cell cell) { return PlaceAt(cell.x, cell.y); }
 constexpr Cell CellOf(Place place) { return {XOf(place), YOf(place)}; }
 
-// The node that lies nearest to a goal in a straight line; the cheapest of equals.
+// The node that lies nearest to a goal in a straight line; the cheapest of equals. Of very many
+// goals some stand for the rest, which keeps this cheaper than the search was.
 template <class Cost>
 uint32_t BestSoFar(const Pool<Node<Cost>>& nodes, const GoalSet& goals) {
+  const size_t stride = (goals.goals().size() + 15) / 16;
   const auto best = std::ranges::min_element(nodes, {}, [&](const Node<Cost>& node) {
     double nearest = std::numeric_limits<double>::infinity();
-    for (const Goal& goal : goals.goals()) {
-      nearest = std::min(nearest, SquaredDistance(CellOf(node.place), goal.centre));
+    for (size_t i = 0; i < goals.goals().size(); i += stride) {
+      nearest = std::min(nearest, SquaredDistance(CellOf(node.place), goals.goals()[i].centre));
     }
     return std::pair(nearest, node.g);
   });
@@ -51,11 +53,13 @@ uint32_t BestSoFar(const Pool<Node<Cost>>& nodes, const GoalSet& goals) {
 
 // Runs `rule` on the best-first loop and fills the search's way and trace. A cost of one cell is at
 // most `scale` in the rule's units. Beyond what the loop needs, the rule has
-// `const Hop* HopTo(Cell from, Node to)`, which is null for a walk.
+// `const Hop* HopTo(Cell from, Node to)`, which is null for a walk, and `size_t
+// ExpansionsPerPoll()`.
 template <class Rule>
 SearchResult RunGridSearch(Rule& rule, const GridSearch& search, double scale,
                            bool greedy = false) {
   SearchOptions options{.max_expansions = search.max_expansions, .greedy = greedy};
+  options.expansions_per_poll = std::max<uint64_t>(1, rule.ExpansionsPerPoll());
   // For the best way so far to be of any use, the search must get as far as the limit allows.
   (search.keep_best || greedy ? options.max_g : options.max_f) =
       search.max_cost * scale * (1 + 1e-6);

@@ -34,6 +34,8 @@ struct Jump {
 // Finds straight jump points a cell at a time (Harabor and Grastien, "The JPS Pathfinding System",
 // 2012): a cell is one if a wall beside the last cell has ended beside it.
 struct CellScan {
+  static constexpr size_t kExpansionsPerPoll = 4;
+
   template <int kSign>
   static Jump Along(const Bitmap& free, Cell from) {
     const uint8_t* const above = free.Row(from.y - 1);
@@ -52,6 +54,8 @@ struct CellScan {
 // The same test on 64 cells at once (Harabor and Grastien, "Improving Jump Point Search", 2014).
 // Words are read from the nearest byte, so that one covers almost every jump.
 struct BitScan {
+  static constexpr size_t kExpansionsPerPoll = 64;
+
   template <int kSign>
   static Jump Along(const Bitmap& free, Cell from) {
     const uint8_t* const above = free.Row(from.y - 1);
@@ -80,6 +84,8 @@ struct BitScan {
 template <class Scan>
 class ScanLocator {
  public:
+  static constexpr size_t kExpansionsPerPoll = Scan::kExpansionsPerPoll;
+
   explicit ScanLocator(const GridLayer& layer) : layer_(layer) {}
 
   DirectionSet Moves(Cell cell) const { return layer_.MovesFrom(cell); }
@@ -140,6 +146,8 @@ class ScanLocator {
 
 class TableLocator {
  public:
+  static constexpr size_t kExpansionsPerPoll = 256;
+
   explicit TableLocator(const JumpTable& table) : table_(table) {}
 
   DirectionSet Moves(Cell cell) const { return table_.At(cell).Moves(); }

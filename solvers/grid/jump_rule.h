@@ -61,6 +61,8 @@ class JumpRule {
     }
   }
 
+  size_t ExpansionsPerPoll() const { return Locator::kExpansionsPerPoll / goals_.size(); }
+
   const Hop* HopTo(Cell /*from*/, const Node<Cost>& /*to*/) const { return nullptr; }
 
  private:

@@ -31,6 +31,8 @@ struct SearchOptions {
   // The search gives up at a node whose cost so far (g), or that plus its estimate (f), is higher.
   double max_g = std::numeric_limits<double>::infinity();
   double max_f = std::numeric_limits<double>::infinity();
+  // How often to ask Workspace::ShouldStop: about every 100 microseconds.
+  uint64_t expansions_per_poll = 512;
   bool greedy = false;  // Orders by the estimate alone.
 };
 
@@ -70,6 +72,7 @@ class BestFirst {
     const Cost max_g = Bound(options_.max_g);
     const Cost max_f = Bound(options_.max_f);
     uint64_t expanded = 0;
+    uint64_t next_poll = options_.expansions_per_poll;
     while (trouble_ == kNoTrouble) {
       const Key key = space_.heap<Key>().Pop();
       if (key == Heap<Key>::kNone) return {SearchEnd::kExhausted, 0, expanded};
@@ -79,8 +82,9 @@ class BestFirst {
       if (node.g > max_g || PriorityOf(key) > max_f) return {SearchEnd::kLimit, 0, expanded};
       if (rule_.IsGoal(node.place)) return {SearchEnd::kGoal, index, expanded};
       if (expanded == options_.max_expansions) return {SearchEnd::kLimit, 0, expanded};
-      if (++expanded % kPollEvery == 0 && workspace_.ShouldStop()) {
-        return {SearchEnd::kStopped, 0, expanded};
+      if (++expanded == next_poll) [[unlikely]] {
+        if (workspace_.ShouldStop()) return {SearchEnd::kStopped, 0, expanded};
+        next_poll += options_.expansions_per_poll;
       }
       nodes()[index].link |= 1;
       rule_.Expand(node, [&](Place place, Cost step, uint32_t tag) {
@@ -100,7 +104,6 @@ class BestFirst {
   using Sum = std::conditional_t<kNarrow, uint64_t, double>;
 
   static constexpr SearchEnd kNoTrouble = SearchEnd::kGoal;
-  static constexpr uint64_t kPollEvery = 512;
   static constexpr uint32_t kIndexMask = Node<Cost>::kNoParent;
 
   static Cost Bound(double limit) {

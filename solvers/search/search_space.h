@@ -56,8 +56,8 @@ class SearchSpace final : public Workspace::Part {
  public:
   size_t Bytes() const override { return sizeof(*this) + budget_.used; }
 
-  // Forgets the last search, in time proportional to its nodes. False if `max_bytes` cannot hold
-  // even the coarse level of the matrix.
+  // Forgets the last search, in time proportional to what it touched. False if `max_bytes` cannot
+  // hold even the coarse level of the matrix.
   [[nodiscard]] bool Reset(Extent extent, size_t max_bytes) {
     budget_.limit = max_bytes;
     // One kind of search must not find the budget spent on another's pools.
@@ -65,8 +65,12 @@ class SearchSpace final : public Workspace::Part {
       matrix_.Release();
       std::apply([](auto&... pool) { (pool.Release(), ...); }, pools_);
     }
-    for (const auto& node : nodes<uint32_t>()) Forget(node.place);
-    for (const auto& node : nodes<double>()) Forget(node.place);
+    if (nodes<uint32_t>().size() + nodes<double>().size() > 16 * matrix_.blocks_in_use()) {
+      matrix_.ZeroAll();
+    } else {
+      for (const auto& node : nodes<uint32_t>()) Forget(node.place);
+      for (const auto& node : nodes<double>()) Forget(node.place);
+    }
     std::apply([](auto&... pool) { (pool.Clear(), ...); }, pools_);
     return matrix_.Reset(extent.width, extent.height);
   }

@@ -60,6 +60,10 @@ TEST(BlockMatrix, HoldsWhatAMapWouldAcrossResetsToOtherSizes) {
       ASSERT_EQ(*slot, model[at]);
       *slot = model[at] = i;
     }
+    if (round % 3 == 0) {
+      matrix.ZeroAll();
+      continue;
+    }
     for (const auto& [at, value] : model) matrix.Touched(at.first, at.second) = 0;
   }
 }
