@@ -1,6 +1,7 @@
 jerboa_add_sources(solvers
   cell_search.cc
   find_path.cc
+  goal_set.cc
   grid_aids.cc
   grid_view.cc
   grid_world.cc

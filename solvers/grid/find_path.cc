@@ -42,6 +42,10 @@ class PathFinder {
     if (!PlaceStart()) return absl::OkStatus();
     scratch_.reachable.Reset(layer_, start_);
     JERBOA_RETURN_IF_ERROR(CollectGoals());
+    if (RimIsQuicker()) {
+      scratch_.goals.ReplaceRangeByRim(layer_, scratch_.reachable);
+      JERBOA_ASSIGN_OR_RETURN(path_.solver, ChooseSolver({}, layer_, aids_));
+    }
     if (!scratch_.goals.goals().empty()) JERBOA_RETURN_IF_ERROR(Search(Outcome::kFound));
     if (query_.allow_partial &&
         (path_.outcome == Outcome::kUnreachable || path_.outcome == Outcome::kGoalBlocked)) {
@@ -144,6 +148,16 @@ class PathFinder {
     }
     if (possible) scratch_.goals.Add(goal);
     return Outcome::kUnreachable;
+  }
+
+  // Only A* can search for a range. But from afar, jumping to the few cells on its rim is many
+  // times quicker, even after finding them.
+  bool RimIsQuicker() const {
+    const GoalSet& goals = scratch_.goals;
+    return goals.range() && goals.range()->max <= GoalSet::kLongestRim && layer_.jumpable() &&
+           query_.solver == Solver::kAuto && query_.heuristic == Heuristic::kAuto &&
+           goals.goals().size() == 1 &&
+           StepsBetween(start_, goals.goals()[0].cell) > 3 * goals.range()->max + 16;
   }
 
   absl::Status CollectNearestReachable() {

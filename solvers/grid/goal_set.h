@@ -9,6 +9,7 @@
 #include "maps/grid/grid_layer.h"
 #include "solvers/grid/line.h"
 #include "solvers/grid/nearest.h"
+#include "solvers/grid/reachable.h"
 #include "solvers/path_query.h"
 
 namespace jerboa {
@@ -35,6 +36,13 @@ class GoalSet {
     if (goals_.size() == 1) return;
     std::ranges::sort(goals_, {}, [](const Goal& g) { return std::pair(KeyOf(g.cell), g.index); });
   }
+
+  // The longest range for ReplaceRangeByRim.
+  static constexpr int32_t kLongestRim = 16;
+
+  // Replaces the one goal and its range by the reachable cells through which a walk from outside
+  // comes into range.
+  void ReplaceRangeByRim(const GridLayer& layer, Reachable& reachable);
 
   std::span<const Goal> goals() const { return goals_; }
   const std::optional<GoalRange>& range() const { return range_; }

@@ -94,7 +94,8 @@ Scene VariedScene(std::mt19937& random, int width, int height) {
 }
 
 TEST(RandomMaps, EveryJumpSolverMatchesDijkstra) {
-  OnRandomMaps(200, 140, "", PlainScene,
+  OnRandomMaps(
+      200, 140, "", PlainScene,
       [](const Scene& scene, const Reference& rules, Cell start, const auto& costs,
          std::mt19937& random) {
         for (int i = 0; i < 25; ++i) {
@@ -202,8 +203,29 @@ TEST(RandomMaps, ARangeEndsOnTheCheapestCellWithinIt) {
                });
 }
 
+TEST(RandomMaps, JumpingToARangesRimMatchesAStar) {
+  int jumped = 0;
+  OnRandomMaps(60, 130, "", PlainScene,
+               [&](const Scene& scene, const Reference& rules, Cell start, const auto&,
+                   std::mt19937& random) {
+                 for (int i = 0; i < 8; ++i) {
+                   const Cell goal = RandomCell(random, rules);
+                   PathQuery query{.range = GoalRange{Pick(random, 2) * 1.5,
+                                                      1.5 + Pick(random, 32) * 0.5, i % 2 == 0}};
+                   const Path path = scene.Find(start, goal, query);
+                   query.solver = Solver::kAStar;
+                   const Path plain = scene.Find(start, goal, query);
+                   ASSERT_EQ(path.outcome, plain.outcome);
+                   ASSERT_EQ(path.cost, plain.cost);
+                   jumped += path.solver != Solver::kAStar ? 1 : 0;
+                 }
+               });
+  EXPECT_GT(jumped, 100);
+}
+
 TEST(RandomMaps, SmoothingClipsNothingAndNeverLengthens) {
-  OnRandomMaps(150, 80, "", PlainScene,
+  OnRandomMaps(
+      150, 80, "", PlainScene,
       [](const Scene& scene, const Reference& rules, Cell start, const auto& costs,
          std::mt19937& random) {
         const Cell goal = RandomCell(random, rules);
