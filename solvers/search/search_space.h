@@ -65,12 +65,6 @@ class SearchSpace final : public Workspace::Part {
       matrix_.Release();
       std::apply([](auto&... pool) { (pool.Release(), ...); }, pools_);
     }
-    if (nodes<uint32_t>().size() + nodes<double>().size() > 16 * matrix_.blocks_in_use()) {
-      matrix_.ZeroAll();
-    } else {
-      for (const auto& node : nodes<uint32_t>()) Forget(node.place);
-      for (const auto& node : nodes<double>()) Forget(node.place);
-    }
     std::apply([](auto&... pool) { (pool.Clear(), ...); }, pools_);
     return matrix_.Reset(extent.width, extent.height);
   }
@@ -89,8 +83,6 @@ class SearchSpace final : public Workspace::Part {
   BlockMatrix& matrix() { return matrix_; }
 
  private:
-  void Forget(Place place) { matrix_.Touched(XOf(place), YOf(place)) = 0; }
-
   MemoryBudget budget_;
   BlockMatrix matrix_{budget_};
   std::tuple<Pool<Node<uint32_t>>, Pool<Node<double>>, Heap<uint64_t>, Heap<WideKey>> pools_{

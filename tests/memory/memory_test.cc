@@ -60,11 +60,6 @@ TEST(BlockMatrix, HoldsWhatAMapWouldAcrossResetsToOtherSizes) {
       ASSERT_EQ(*slot, model[at]);
       *slot = model[at] = i;
     }
-    if (round % 3 == 0) {
-      matrix.ZeroAll();
-      continue;
-    }
-    for (const auto& [at, value] : model) matrix.Touched(at.first, at.second) = 0;
   }
 }
 
@@ -73,7 +68,7 @@ TEST(BlockMatrix, GrowsWithWhatIsTouchedAndNotWithTheMap) {
   BlockMatrix matrix(budget);
   ASSERT_TRUE(matrix.Reset(2000, 2000));
   for (uint32_t i = 0; i < 200; ++i) ASSERT_NE(matrix.Slot(i, i), nullptr);
-  EXPECT_LT(budget.used, 100'000);
+  EXPECT_LT(budget.used, 30'000);
 }
 
 TEST(BucketQueue, PopsBucketsInOrderAsItsRingWraps) {

@@ -60,7 +60,7 @@ TEST(Memory, AndThreadsDoNotFollowTheNumberOfClients) {
       Eventually([&] { return server.Stats().allocated_bytes() <= bytes + 2 * kMegabyte; }));
 }
 
-TEST(Memory, DISABLED_OfSixteenWorkspacesFitsFourMegabytes) {
+TEST(Memory, OfSixteenWorkspacesFitsFourMegabytes) {
   std::string map = OpenMapFile(2000, 2000);
   std::mt19937 random(1);
   const size_t first_cell = map.find('.');

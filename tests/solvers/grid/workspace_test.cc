@@ -89,7 +89,7 @@ struct LargeMap {
 };
 
 TEST(Workspace, SixteenHoldFourMegabytesByTheAllocatorsCount) {
-  for (const LargeMap& map : {LargeMap(890'000, 1), LargeMap(30'000, 10), LargeMap(2'500, 40)}) {
+  for (const LargeMap& map : {LargeMap(890'000, 1), LargeMap(10'000, 10), LargeMap(2'500, 40)}) {
     const auto held = [] {
       return ThreadCounter("thread.allocated") - ThreadCounter("thread.deallocated");
     };
