@@ -138,7 +138,7 @@ void DefineServe(Command& command) {
       .Label("DIR");
   command.Add("--listen", options.listen, "Where to serve gRPC; port 0 takes a free one")
       .Label("HOST:PORT");
-  command.Add("--http", options.http, "Where to serve HTTP, with /metrics; off by default")
+  command.Add("--http", options.http, "Where to serve the viewer and /metrics; off by default")
       .Label("HOST:PORT");
   command.Add("--workers", service.workers, "Threads that search; 0 for one on each core")
       .Range(0, 1024);

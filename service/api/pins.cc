@@ -24,7 +24,7 @@ absl::StatusOr<const ServedMap*> Pins::FindMap(std::string_view name) const {
 }
 
 absl::StatusOr<Target> Pins::Find(std::string_view map_name, std::string_view instance,
-                                  uint64_t min_revision) {
+                                  uint64_t min_revision, bool is_use) {
   JERBOA_ASSIGN_OR_RETURN(const ServedMap* map, FindMap(map_name));
   if (instance.empty()) {
     if (min_revision > 0) return absl::InvalidArgumentError("min_revision needs an instance");
@@ -32,7 +32,10 @@ absl::StatusOr<Target> Pins::Find(std::string_view map_name, std::string_view in
   }
   std::unique_lock lock(mutex_);
   const auto [entry, fresh] = pinned_.try_emplace({map, std::string(instance)});
-  if (fresh) entry->second = instances_.Find(*map, instance, std::chrono::steady_clock::now());
+  if (fresh) {
+    const auto used = is_use ? std::chrono::steady_clock::now() : InstanceStore::TimePoint();
+    entry->second = instances_.Find(*map, instance, used);
+  }
   lock.unlock();
 
   const absl::StatusOr<InstanceView>& view = entry->second;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "service/catalog/catalog.h"
@@ -31,9 +32,25 @@ class Pins {
   // An empty `instance` is the bare map. An unknown one is NOT_FOUND, and one that is behind
   // `min_revision` FAILED_PRECONDITION.
   absl::StatusOr<Target> Find(std::string_view map, std::string_view instance,
-                              uint64_t min_revision);
+                              uint64_t min_revision) {
+    return Find(map, instance, min_revision, /*is_use=*/true);
+  }
+
+  // As Find, but it does not keep an idle instance from expiring.
+  absl::StatusOr<Target> Peek(std::string_view map, std::string_view instance,
+                              uint64_t min_revision) {
+    return Find(map, instance, min_revision, /*is_use=*/false);
+  }
+
+  // The names of up to `limit` of the instances that a map has now, sorted.
+  std::vector<std::string> InstancesOf(std::string_view map, size_t limit) {
+    return instances_.NamesOn(map, limit);
+  }
 
  private:
+  absl::StatusOr<Target> Find(std::string_view map, std::string_view instance,
+                              uint64_t min_revision, bool is_use);
+
   const std::shared_ptr<const Snapshot> snapshot_;
   InstanceStore& instances_;
   std::mutex mutex_;

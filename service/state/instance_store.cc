@@ -1,5 +1,6 @@
 #include "service/state/instance_store.h"
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 #include <optional>
@@ -121,6 +122,19 @@ absl::StatusOr<InstanceView> InstanceStore::Find(const ServedMap& map, std::stri
   // A batch that pinned the map before a reload must not drag the instance back.
   if (held->map_serial < moved->map_serial) Replace(key, held, moved);
   return InstanceView{moved->world, moved->revision};
+}
+
+std::vector<std::string> InstanceStore::NamesOn(std::string_view map, size_t limit) {
+  std::vector<std::string> names;
+  for (Shard& shard : shards_) {
+    const std::lock_guard lock(shard.mutex);
+    for (const auto& [key, entry] : shard.entries) {
+      if (names.size() == limit) break;
+      if (MapOf(key) == map) names.push_back(key.substr(map.size() + 1));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 absl::Status InstanceStore::Set(const ServedMap& map, std::string_view name, uint64_t revision,

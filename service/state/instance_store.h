@@ -39,8 +39,12 @@ class InstanceStore {
       std::function<absl::Status(size_t bytes)> may_grow = [](size_t) { return absl::OkStatus(); });
   ~InstanceStore();
 
-  // The instance on exactly this version of its map, or NOT_FOUND. This counts as a use.
+  // The instance on exactly this version of its map, or NOT_FOUND. This counts as a use at
+  // `now`, unless there was a later one.
   absl::StatusOr<InstanceView> Find(const ServedMap& map, std::string_view name, TimePoint now);
+
+  // The names of up to `limit` instances of a map, sorted. It may look at every instance.
+  std::vector<std::string> NamesOn(std::string_view map, size_t limit);
 
   // A change is whole or has no effect. Repeating the last one succeeds, and one out of order is
   // FAILED_PRECONDITION. An instance with `idle_seconds` above 0 expires after that long unused.

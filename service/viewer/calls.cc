@@ -19,11 +19,13 @@ using Reply = nlohmann::json;
 
 constexpr std::chrono::seconds kViewerTimeout(20);
 constexpr size_t kListedPatches = 500;
+constexpr size_t kListedInstances = 200;
 
 // What a call has on its worker.
 struct Scene {
   const World& world;  // With the page's own patches.
   Workspace& workspace;
+  Pins& pins;
   const ServiceOptions& options;
 };
 
@@ -124,7 +126,12 @@ absl::Status AnswerView(const v1::GetMapRequest& request, const Scene& scene, Re
   return absl::OkStatus();
 }
 
-// Reads only the patches on top, which are the latest.
+absl::Status AnswerInstances(const v1::GetMapRequest& request, const Scene& scene, Reply& reply) {
+  reply["names"] = scene.pins.InstancesOf(request.map(), kListedInstances);
+  return absl::OkStatus();
+}
+
+// Lists only the patches on top, which are the latest.
 absl::Status AnswerInstance(const v1::GetMapRequest& /*request*/, const Scene& scene,
                             Reply& reply) {
   const PatchSet& patches = scene.world.patches();
@@ -245,10 +252,10 @@ absl::StatusOr<std::string> OnWorker(Service& service, const Caller& caller,
   Reply reply;
   const auto work = [&](Pins& pins, Workspace& workspace) -> absl::Status {
     JERBOA_ASSIGN_OR_RETURN(const Target target,
-                            pins.Find(request.map(), request.instance(), request.min_revision()));
+                            pins.Peek(request.map(), request.instance(), request.min_revision()));
     JERBOA_ASSIGN_OR_RETURN(const std::shared_ptr<const World> world,
                             WithScratch(*target.world, ignored, patches, options.instances));
-    JERBOA_RETURN_IF_ERROR(kAnswer(request, {*world, workspace, options}, reply));
+    JERBOA_RETURN_IF_ERROR(kAnswer(request, {*world, workspace, pins, options}, reply));
     reply["revision"] = absl::StrCat(target.revision);
     return absl::OkStatus();
   };
@@ -270,9 +277,10 @@ absl::StatusOr<std::string> AnswerMaps(Service& service, const Caller& caller,
 }  // namespace
 
 std::span<const ViewerCall> ViewerCalls() {
-  static constexpr std::array<ViewerCall, 6> kCalls = {{
+  static constexpr std::array<ViewerCall, 7> kCalls = {{
       {"maps", AnswerMaps},
       {"view", OnWorker<v1::GetMapRequest, AnswerView>},
+      {"instances", OnWorker<v1::GetMapRequest, AnswerInstances>},
       {"instance", OnWorker<v1::GetMapRequest, AnswerInstance>},
       {"path", OnWorker<v1::FindPathRequest, AnswerPath>},
       {"route", OnWorker<v1::FindRouteRequest, AnswerRoute>},

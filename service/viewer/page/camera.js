@@ -6,7 +6,7 @@
  * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
  */
 
-const MARGIN = 1.06;
+const MARGIN = 1.08;
 
 /** Converts between the plan and a canvas of `width` by `height` CSS pixels. */
 export class Camera {

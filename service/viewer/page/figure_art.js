@@ -10,6 +10,9 @@ import { drawDot, drawPin } from "./marks.js";
 /** @typedef {{fill?: string, stroke: string, width: number}} Style */
 
 const HEIGHT_STEPS = 12;
+/** @type {import("./colours.js").Rgb} */
+const HIGH = [150, 100, 50];
+export const HIGHEST_GROUND = mix(GROUND, HIGH, 0.65);
 /** @type {Record<string, string>} */
 const FILLS = {
   floor: css(GROUND),
@@ -41,6 +44,9 @@ export class FloorArt {
     /** A mesh's terrains, in the order met. @type {Map<string, import("./colours.js").Rgb>} */
     this.terrains = new Map();
     this.markers = shapes.filter(({ rings }) => rings[0].length === 1);
+    this.connectorNames = new Set(
+      this.markers.flatMap(({ figure }) => (CONNECTORS.has(figure.kind) ? [figure.name] : [])),
+    );
     // Shapes of one look are one path, as a mesh may have a hundred thousand. A venue's areas
     // overlap, so each keeps its turn.
     /** @type {Map<string, Style & {path: Path2D}>} */
@@ -58,12 +64,9 @@ export class FloorArt {
         if (style.fill) batch.path.lineTo(...ring[0]);
       }
     });
+    // Each room of a venue is also a place, which lies inside it whatever its outline.
     this.named = shapes.filter(({ figure }) =>
-      kind === "navmesh"
-        ? figure.id
-        : kind === "graph"
-          ? figure.id || figure.name
-          : figure.name && figure.kind !== "floor" && !CONNECTORS.has(figure.kind),
+      kind === "venue" ? figure.kind === "place" : figure.id || (kind === "graph" && figure.name),
     );
   }
 
@@ -91,7 +94,7 @@ export class FloorArt {
       const plain = figure.name === "" || figure.name === "ground";
       this.terrains.set(figure.name, plain ? GROUND : hue(75 + this.terrains.size * 137.5));
     }
-    const shaded = mix(this.terrains.get(figure.name) ?? GROUND, [150, 100, 50], height * 0.65);
+    const shaded = mix(this.terrains.get(figure.name) ?? GROUND, HIGH, height * 0.65);
     return { fill: figure.shut ? "#e89a9a" : css(region ?? shaded), stroke: "#00000030", width: 1 };
   }
 
@@ -119,18 +122,18 @@ export class FloorArt {
     const crowded = this.markers.length > 2000 && camera.span > camera.fitSpan / 4;
     for (const { figure, rings } of crowded ? [] : this.markers) {
       const at = camera.toScreen(rings[0][0]);
-      if (!contains(screen, at)) continue;
+      if (!contains(screen, at) || figure.kind === "place") continue;
       const sign = CONNECTORS.get(figure.kind);
       const plain = this.regions && figure.region ? css(regionColour(figure.region)) : "#5b6678";
       if (sign) drawPin(context, at, sign, figure.shut ? COLOURS.shut : COLOURS.door);
-      else drawDot(context, at, this.kind === "graph" ? 5 : 3, figure.shut ? COLOURS.shut : plain);
+      else drawDot(context, at, 5, figure.shut ? COLOURS.shut : plain);
     }
     const onLight = this.kind !== "graph";
     context.font = "12px system-ui, sans-serif";
     context.fillStyle = onLight ? COLOURS.ink : "#c9d1de";
     context.strokeStyle = onLight ? "#ffffffaa" : "#12151a";
     context.lineWidth = 3;
-    /** @type {{at: Spot, half: number, text: string}[]} */
+    /** @type {{at: Spot, half: number}[]} */
     const written = [];
     for (const { figure, bounds, rings } of crowded ? [] : this.named) {
       const at = camera.toScreen([
@@ -138,21 +141,19 @@ export class FloorArt {
         (bounds.top + bounds.bottom) / 2,
       ]);
       if (!contains(screen, at)) continue;
-      if (rings[0].length === 1) at[1] += 20;
+      const marked = figure.kind !== "place" || this.connectorNames.has(figure.name);
+      if (rings[0].length === 1 && marked) at[1] += 20;
       const text = figure.name || figure.id;
       const half = context.measureText(text).width / 2;
-      const cramped =
-        this.kind === "venue" &&
-        figure.filled &&
-        (bounds.right - bounds.left) * camera.scale < 1.5 * half;
-      const clashes = written.some((other) => {
-        const [dx, dy] = [Math.abs(other.at[0] - at[0]), Math.abs(other.at[1] - at[1])];
-        return dx < other.half + half + 4 && dy < (other.text === text ? 120 : 14);
-      });
-      if (cramped || clashes) continue;
+      const clashes = written.some(
+        (other) =>
+          Math.abs(other.at[0] - at[0]) < other.half + half + 4 &&
+          Math.abs(other.at[1] - at[1]) < 14,
+      );
+      if (clashes) continue;
       context.strokeText(text, ...at);
       context.fillText(text, ...at);
-      if (written.push({ at, half, text }) >= 200) break;
+      if (written.push({ at, half }) >= 200) break;
     }
   }
 }

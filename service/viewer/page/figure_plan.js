@@ -2,7 +2,7 @@
 
 import { boundsOf, contains } from "./camera.js";
 import { COLOURS, css } from "./colours.js";
-import { CONNECTORS, FloorArt } from "./figure_art.js";
+import { CONNECTORS, FloorArt, HIGHEST_GROUND } from "./figure_art.js";
 import { drawDot } from "./marks.js";
 import { askOf, kindOf } from "./server.js";
 import { covers, heightAt, nearest, pointsOf } from "./shapes.js";
@@ -66,6 +66,7 @@ export class FigurePlan {
         : [...(this.art[0]?.terrains ?? [])]
             .slice(0, 4)
             .map(([name, rgb]) => [name || "ground", css(rgb)])),
+      ...(kind === "navmesh" && !regions && right > left ? [["higher", css(HIGHEST_GROUND)]] : []),
       ...(has("door") ? [["door", COLOURS.door]] : []),
       ...(has("link") ? [["link", COLOURS.link]] : []),
       ...(all.some(({ figure }) => figure.shut) ? [["shut", COLOURS.shut]] : []),
@@ -89,6 +90,18 @@ export class FigurePlan {
     }
     const ground = this.#under(spot, floor).find(({ figure }) => figure.kind !== "door");
     return this.#lift(spot, ground ? heightAt(ground, spot) : this.heights[0]);
+  }
+
+  /** Where a venue's place or a graph's node is. @param {string} text Its name or id. @returns {Point | null} */
+  pointNamed(text) {
+    const wanted = text.trim().toLowerCase();
+    for (const [floor, { markers }] of this.art.entries()) {
+      const found = markers.find(({ figure }) =>
+        [figure.name, figure.id].some((name) => name.toLowerCase() === wanted),
+      );
+      if (found) return this.pointAt(found.rings[0][0], floor);
+    }
+    return null;
   }
 
   /** The corners of a patch's box. @param {Point} min @param {Point} max */

@@ -149,8 +149,10 @@ export class GridPlan {
       return (context, camera) => raster.draw(context, camera);
     }
     return (context, camera) => {
-      const side = Math.max(3, camera.scale - 1);
-      context.fillStyle = `${COLOURS.expanded}${camera.scale < 3 ? "cc" : "70"}`;
+      // A handful of jump points would hide under the path.
+      const least = few.length <= 40 ? Math.min(14, 4 + 2 * camera.scale) : 3;
+      const side = Math.max(least, camera.scale - 1);
+      context.fillStyle = `${COLOURS.expanded}${side === least ? "bb" : "70"}`;
       for (const spot of few) {
         const [x, y] = camera.toScreen(spot);
         context.fillRect(x - side / 2, y - side / 2, side, side);
@@ -158,14 +160,16 @@ export class GridPlan {
     };
   }
 
-  /** A hue for each direction and, from close by, an arrow. @param {Uint8Array} directions @returns {Layer} */
+  /** A hue for each direction or, from close by, an arrow. @param {Uint8Array} directions @returns {Layer} */
   flowLayer(directions) {
     const raster = new Raster(this.width, this.height, directions, (way) =>
       way > 0 && way < ARRIVED ? pixel(hue(way * 45), 190) : 0,
     );
     return (context, camera) => {
-      raster.draw(context, camera);
-      if (camera.scale < CLOSE - 2) return;
+      if (camera.scale < CLOSE) {
+        raster.draw(context, camera);
+        return;
+      }
       const { left, top, right, bottom } = this.#visible(camera);
       context.beginPath();
       for (let y = top; y < bottom; y++) {
@@ -173,8 +177,8 @@ export class GridPlan {
           const way = directions[y * this.width + x];
           if (way === 0 || way >= ARRIVED) continue;
           const [cx, cy] = camera.toScreen([x + 0.5, y + 0.5]);
-          const dx = Math.cos(((way - 1) * Math.PI) / 4) * camera.scale * 0.3;
-          const dy = Math.sin(((way - 1) * Math.PI) / 4) * camera.scale * 0.3;
+          const dx = Math.cos(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
+          const dy = Math.sin(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
           context.moveTo(cx + dx, cy + dy);
           context.lineTo(cx - dx * 0.8 - dy * 0.5, cy - dy * 0.8 + dx * 0.5);
           context.lineTo(cx - dx * 0.8 + dy * 0.5, cy - dy * 0.8 - dx * 0.5);

@@ -72,7 +72,10 @@ export function drawWay(context, points, links) {
   context.stroke(leapt);
   context.setLineDash([]);
   if (length > 9 * points.length) for (const at of points) drawDot(context, at, 3.5, COLOURS.path);
-  for (const [i, id] of links) drawTag(context, points[i], id, COLOURS.link);
+  for (const [i, id] of links) {
+    const [from, to] = [points[i], points[i + 1]];
+    drawTag(context, [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2 + 22], id, COLOURS.link);
+  }
 }
 
 /** @param {Context} context @param {Spot} from @param {Spot} to @param {string} colour */

@@ -41,6 +41,8 @@ class Fetched {
 
 /** What is shown of one map. */
 class Scene {
+  /** @type {Fetched<{names: string[]}>} */
+  instances = new Fetched();
   /** @type {Fetched<Instance>} */
   instance = new Fetched();
   /** @type {Fetched<Plan>} */
@@ -63,6 +65,7 @@ export class Model {
   reloadedAt = Number.NEGATIVE_INFINITY;
   #polls = 0;
   #outages = 0;
+  #listings = 0;
   #fetching = false;
   #outdated = false;
 
@@ -87,6 +90,11 @@ export class Model {
     }
     this.state = { ...this.state, ...change };
     this.onChange();
+    this.#catchUp();
+  }
+
+  listInstances() {
+    this.#listings++;
     this.#catchUp();
   }
 
@@ -144,6 +152,8 @@ export class Model {
   async #fetch(map, state, scene) {
     const kind = kindOf(map);
     const { instance, profile, goal } = state;
+    // The server looks through all its instances for these, so they are not polled.
+    await scene.instances.follow([this.#listings], () => ask("instances", { map: map.name }));
     await scene.instance.follow([instance, this.#polls], () =>
       instance ? ask("instance", { map: map.name, instance }) : null,
     );

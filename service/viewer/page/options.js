@@ -27,15 +27,21 @@ export function listenToOptions(model) {
     const input = field(id);
     input.oninput = () => input.setCustomValidity("");
     input.onchange = () => {
-      const point = parsePoint(input.value);
+      const plan = model.scene.plan.value;
+      const named =
+        input.value.trim() && plan && "pointNamed" in plan ? plan.pointNamed(input.value) : null;
+      const point = parsePoint(input.value) ?? named;
       input.setCustomValidity(
-        point || !input.value.trim() ? "" : "Write two or three numbers, such as 12, 7.",
+        point || !input.value.trim()
+          ? ""
+          : "Write numbers, such as 12, 7, or the name of a place or node.",
       );
       if (input.reportValidity()) model.choose({ [id]: point });
     };
   }
   field("instance").onchange = () =>
     model.choose({ instance: field("instance").value, ignore: [] });
+  field("instance").onfocus = () => model.listInstances();
   field("compare").onchange = () => {
     const other = model.state.solver === "dijkstra" ? "astar" : "dijkstra";
     model.choose({ versus: field("compare").checked ? other : "" });
@@ -65,7 +71,7 @@ export function showOptions(model) {
   );
   offer(field("shape"), SHAPES[kind] ?? [], state.shape);
   const overlays = ["none", "regions", ...(kind === "grid" ? ["flow"] : [])];
-  offer(field("overlay"), overlays, state.overlay, new Map([["flow", "flow field to the goal"]]));
+  offer(field("overlay"), overlays, state.overlay, new Map([["flow", "flow field"]]));
 
   const request = scene.plan.value && requestOf(state, kind, scene.plan.value, state.solver);
   byId("request-box").hidden = !request;
@@ -107,6 +113,7 @@ function showPatches(model) {
   const { state, scene } = model;
   const instance = scene.instance.value;
   const patches = instance?.patches ?? [];
+  fill(byId("instances"), scene.instances.value?.names ?? [], (value) => make("option", { value }));
   let summary = "";
   if (instance) {
     const { revision, count } = instance;

@@ -31,6 +31,7 @@
  * @typedef {{
  *   maps: {maps: MapInfo[]},
  *   view: GridView | FigureView,
+ *   instances: {names: string[]},
  *   instance: Instance,
  *   path: {path: Path, trace: number[], seconds: number},
  *   route: {route: Route, trace: number[], seconds: number},
