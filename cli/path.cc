@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
 #include "maps/status_macros.h"
@@ -86,8 +87,9 @@ absl::Status ParsePoint(const std::string& text, v1::Point& point) {
 
 // JSON as given, or the content of the file in "@FILE".
 absl::StatusOr<std::string> JsonArgument(const std::string& text) {
-  if (text.starts_with('@')) return ReadArgumentFile(text.substr(1));
-  return text;
+  if (!text.starts_with('@')) return text;
+  JERBOA_ASSIGN_OR_RETURN(const std::string json, ReadArgumentFile(text.substr(1)));
+  return std::string(absl::StripPrefix(json, "\xEF\xBB\xBF"));
 }
 
 absl::StatusOr<v1::FindPathRequest> RequestFor(const PathFlags& flags) {

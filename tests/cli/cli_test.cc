@@ -56,7 +56,8 @@ TEST_F(Cli, EachOptionOfPathTakesEffect) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"4,0", "--shape", "cells"}, "0,0\n1,0\n2,0\n3,0\n4,0\n"},
       {{"4,0", "--patches", door}, "found, cost 8 "},
-      {{"4,0", "--patches", "@" + File("door", door), "--ignore-patch", "door"}, "found, cost 4 "},
+      {{"4,0", "--patches", "@" + File("door", "\xEF\xBB\xBF" + door), "--ignore-patch", "door"},
+       "found, cost 4 "},
       {{"3,0", "--settings", slow, "--profile", "slow"}, "found, cost 6 "},
       {{"2,1", "--allow-partial"}, "partial, cost 2 "},
       {{"5,0", "--snap-radius", "1"}, "found, cost 4 "},
