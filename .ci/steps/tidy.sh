@@ -5,9 +5,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/../step.sh"
 
 need_group lint
 configure_clang build/tidy -DJERBOA_FUZZ=ON
-# The generated sources and headers must exist; nothing is compiled.
+# The generated sources and headers must exist. Building them as targets would compile libraries.
 mapfile -t generated < <(ninja -C build/tidy -t targets rule CUSTOM_COMMAND | grep -E '^[^/].*\.(h|cc|inc)$')
-build build/tidy "${generated[@]}"
+ninja -C build/tidy -t commands -s "${generated[@]}" | sort -u | bash -e
 jq -r '.[].file' build/tidy/compile_commands.json | grep -v '/build/tidy/proto/' |
   grep -E "$(IFS='|' && echo "${*:-.}")" | sort -u |
   xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-19 -p build/tidy --quiet --config-file=.clang-tidy
