@@ -91,7 +91,7 @@ absl::StatusOr<std::string> FolderCatalog::Put(std::string_view name, std::strin
 absl::Status FolderCatalog::Delete(std::string_view name_view) {
   const std::string name(name_view);
   JERBOA_ASSIGN_OR_RETURN(const std::filesystem::path place, PlaceOfMap(root_, name));
-  const auto no_such_map = absl::NotFoundError(absl::StrCat("no map named \"", name, "\""));
+  auto no_such_map = absl::NotFoundError(absl::StrCat("no map named \"", name, "\""));
   const auto change = FolderChange::Begin(place.parent_path(), /*wait=*/true);
   if (!change.ok()) return absl::IsNotFound(change.status()) ? no_such_map : change.status();
   std::vector<std::string> files = FilesOf(name);
