@@ -47,7 +47,7 @@ struct PathFlags {
 // SOLVER_JPS_BIT is "jps-bit", and SOLVER_UNSPECIFIED is "auto".
 std::string WordFor(const EnumValueDescriptor* value) {
   if (value->number() == 0) return "auto";
-  const std::string name(value->name());
+  const auto& name = value->name();
   return absl::AsciiStrToLower(absl::StrReplaceAll(name.substr(name.find('_') + 1), {{"_", "-"}}));
 }
 

@@ -26,7 +26,9 @@ absl::Status TryBuild(const World& world, const IndexBudget& budget) try {
 IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& abandoned) {
   const std::lock_guard lock(mutex_);
   if (abandoned()) return {.state = IndexState::kWaiting};
-  std::erase_if(built_, [](const Built& built) { return built.world.expired(); });
+  std::erase_if(built_, [&](const Built& built) {
+    return built.world.expired() || built.world.lock() == map.world;
+  });
   size_t room = max_bytes_;
   for (const Built& built : built_) {
     if (built.name != map.name) room -= std::min(room, built.bytes);
@@ -37,8 +39,9 @@ IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& ab
       *map.world, {room, [&] { return abandoned() || ThreadTime() - start >= max_time_; }});
   IndexResult result{.state = IndexState::kOverBudget,
                      .seconds = std::chrono::duration<double>(ThreadTime() - start).count()};
+  // A build that fails keeps the parts that fitted.
+  built_.push_back({map.name, map.world, map.world->IndexBytes()});
   if (status.ok()) {
-    built_.push_back({map.name, map.world, map.world->IndexBytes()});
     result.state = IndexState::kReady;
   } else if (absl::IsUnimplemented(status)) {
     result.state = IndexState::kNone;

@@ -56,6 +56,13 @@ TEST(Indexer, AllMapsShareOneBudget) {
   EXPECT_EQ(indexer.Build(MapWithIndexOf("b", 100), Never).state, IndexState::kReady);
 }
 
+TEST(Indexer, WhatAFailedBuildKeepsCountsAgainstTheBudget) {
+  Indexer indexer(100, std::chrono::minutes(1));
+  const ServedMap kept = MapWithIndexOf("a", 101);
+  EXPECT_EQ(indexer.Build(kept, Never).state, IndexState::kOverBudget);
+  EXPECT_EQ(indexer.Build(MapWithIndexOf("b", 1), Never).state, IndexState::kOverBudget);
+}
+
 TEST(Indexer, StopsAtTheTimeBudget) {
   const IndexResult result =
       Indexer(100, std::chrono::milliseconds(5)).Build(MapWithIndexOf("a", 0), Never);
