@@ -171,7 +171,7 @@ export class GridPlan {
         return;
       }
       const { left, top, right, bottom } = this.#visible(camera);
-      context.beginPath();
+      context.fillStyle = `${COLOURS.ink}99`;
       for (let y = top; y < bottom; y++) {
         for (let x = left; x < right; x++) {
           const way = directions[y * this.width + x];
@@ -179,13 +179,14 @@ export class GridPlan {
           const [cx, cy] = camera.toScreen([x + 0.5, y + 0.5]);
           const dx = Math.cos(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
           const dy = Math.sin(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
+          // One path of thousands of arrows fills more slowly than thousands of paths.
+          context.beginPath();
           context.moveTo(cx + dx, cy + dy);
           context.lineTo(cx - dx * 0.8 - dy * 0.5, cy - dy * 0.8 + dx * 0.5);
           context.lineTo(cx - dx * 0.8 + dy * 0.5, cy - dy * 0.8 - dx * 0.5);
+          context.fill();
         }
       }
-      context.fillStyle = `${COLOURS.ink}99`;
-      context.fill();
     };
   }
 
