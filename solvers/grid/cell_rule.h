@@ -50,7 +50,7 @@ class TerrainPrices {
   std::array<double, 2> lengths_;
 };
 
-// `Estimator` has a consistent `double Estimate(Cell)` in the units of `Prices`.
+// `Estimator` has a consistent `Estimate(Cell)` in the units of `Prices`.
 template <class Prices, class Estimator = Guide>
 class CellRule {
  public:

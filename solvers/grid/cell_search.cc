@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 
+#include "maps/cpu.h"
 #include "solvers/grid/cell_rule.h"
 
 namespace jerboa {
@@ -27,9 +29,32 @@ Metric MetricFor(Heuristic heuristic, const Profile& profile, double straight, d
   }
 }
 
+// What a Guide gives for one goal, no links and no Euclidean part, in whole numbers.
+struct PlainEstimator {
+  uint32_t Estimate(Cell cell) const {
+    const auto dx = static_cast<uint32_t>(std::abs(cell.x - goal.x));
+    const auto dy = static_cast<uint32_t>(std::abs(cell.y - goal.y));
+    return longer * std::max(dx, dy) + shorter * std::min(dx, dy);
+  }
+
+  Cell goal;
+  uint32_t longer;
+  uint32_t shorter;
+};
+
 template <class Prices>
 SearchResult SearchAtPrices(const GridSearch& search, const Prices& prices, const Metric& metric,
                             double scale, bool greedy) {
+  if constexpr (std::is_same_v<Prices, FlatPrices>) {
+    const GoalSet& goals = search.goals;
+    if (goals.goals().size() == 1 && !goals.range() && search.layer.links().empty() &&
+        metric.line == 0) {
+      const PlainEstimator plain{goals.goals()[0].cell, static_cast<uint32_t>(metric.longer),
+                                 static_cast<uint32_t>(metric.shorter)};
+      CellRule<Prices, PlainEstimator> rule(search, prices, plain);
+      return RunTuned([&] { return RunGridSearch(rule, search, scale, greedy); });
+    }
+  }
   const Guide guide(search.layer, search.goals, metric, scale);
   CellRule<Prices> rule(search, prices, guide);
   return RunGridSearch(rule, search, scale, greedy);
