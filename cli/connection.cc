@@ -28,7 +28,7 @@ std::shared_ptr<grpc::Channel> OpenAdminChannel(const ClientOptions& options) {
 
 template <class Request, class Response>
 absl::StatusOr<Response> CallAdmin(
-    const Connection& connection,
+    const ServerConnection& connection,
     grpc::Status (v1::AdminService::Stub::*method)(grpc::ClientContext*, const Request&, Response*),
     const Request& request) {
   JERBOA_ASSIGN_OR_RETURN(const ClientOptions options, connection.Read());
@@ -47,7 +47,7 @@ absl::StatusOr<Response> CallAdmin(
 
 }  // namespace
 
-void Connection::AddFlags(Command& command) {
+void ServerConnection::AddFlags(Command& command) {
   command.Add("--token-file", token_file, "Holds the bearer token").Label("FILE");
   command.Add("--tls", tls, "Use TLS, trusting the system's authorities");
   command.Add("--tls-ca", tls_ca, "Use TLS, trusting this authority").Label("PEM");
@@ -56,7 +56,7 @@ void Connection::AddFlags(Command& command) {
   cert.Needs(key.Needs(cert));
 }
 
-absl::StatusOr<ClientOptions> Connection::Read() const {
+absl::StatusOr<ClientOptions> ServerConnection::Read() const {
   ClientOptions options{.address = server};
   if (tls || !tls_ca.empty() || !tls_cert.empty()) {
     ClientTls& keys = options.tls.emplace();
@@ -74,15 +74,16 @@ absl::StatusOr<ClientOptions> Connection::Read() const {
   return options;
 }
 
-absl::StatusOr<v1::ListMapsResponse> Connection::ListMaps() const {
+absl::StatusOr<v1::ListMapsResponse> ServerConnection::ListMaps() const {
   return CallAdmin(*this, &v1::AdminService::Stub::ListMaps, v1::ListMapsRequest());
 }
 
-absl::StatusOr<v1::PutMapResponse> Connection::PutMap(const v1::PutMapRequest& request) const {
+absl::StatusOr<v1::PutMapResponse> ServerConnection::PutMap(
+    const v1::PutMapRequest& request) const {
   return CallAdmin(*this, &v1::AdminService::Stub::PutMap, request);
 }
 
-absl::StatusOr<v1::DeleteMapResponse> Connection::DeleteMap(const std::string& map) const {
+absl::StatusOr<v1::DeleteMapResponse> ServerConnection::DeleteMap(const std::string& map) const {
   v1::DeleteMapRequest request;
   request.set_map(map);
   return CallAdmin(*this, &v1::AdminService::Stub::DeleteMap, request);

@@ -10,7 +10,7 @@
 namespace jerboa {
 
 // The server that a subcommand calls, and the flags that say how.
-struct Connection {
+struct ServerConnection {
   std::string server = "127.0.0.1:50051";
   double timeout = 120;  // Seconds, for an admin call.
   std::string token_file;

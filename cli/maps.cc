@@ -17,7 +17,7 @@ namespace jerboa {
 namespace {
 
 struct AdminFlags {
-  Connection connection;
+  ServerConnection connection;
   bool json = false;
   std::string map;
   std::string file;

@@ -19,7 +19,7 @@ namespace jerboa {
 namespace {
 
 struct SwarmFlags {
-  Connection connection{.server = "", .timeout = 5};
+  ServerConnection connection{.server = "", .timeout = 5};
   swarm::SwarmOptions options;
   int npcs = 1000;
   double seconds = 10;
@@ -32,7 +32,7 @@ volatile std::sig_atomic_t swarm_interrupted = 0;
 
 int64_t ToTicks(double seconds) { return std::llround(seconds * swarm::kTicksPerSecond); }
 
-absl::StatusOr<std::string> OnlyGrid(const Connection& connection) {
+absl::StatusOr<std::string> OnlyGrid(const ServerConnection& connection) {
   const absl::StatusOr<v1::ListMapsResponse> listing = connection.ListMaps();
   if (!listing.ok()) {
     return absl::Status(listing.status().code(),

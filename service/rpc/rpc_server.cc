@@ -34,7 +34,7 @@ class Raw final : public Generated::Service, public RawService {
     for (int i = 0; i < descriptor_->method_count(); ++i) this->MarkMethodRaw(i);
   }
 
-  void AwaitCalls(Transport& transport, grpc::ServerCompletionQueue* queue) {
+  void AwaitCalls(ServerTransport& transport, grpc::ServerCompletionQueue* queue) {
     constexpr int kAwaitedAtOnce = 4;  // gRPC queues the calls that come faster.
     for (size_t m = 0; m < kMethods; ++m) {
       const auto method = static_cast<Method>(m);
@@ -198,7 +198,7 @@ class QueueServer final : public RpcServer {
   }
 
   const RpcOptions options_;
-  Transport transport_;
+  ServerTransport transport_;
   Raw<v1::PathService> paths_;
   Raw<v1::InstanceService> instances_;
   Raw<v1::AdminService> admin_;

@@ -13,7 +13,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
 
   ~StreamCall() {
     if (!admitted_) return;
-    Transport& transport = entrance_.transport;
+    ServerTransport& transport = entrance_.transport;
     transport.service.CloseStream();
     const std::lock_guard lock(transport.streams_mutex);
     transport.streams.erase(this);
@@ -72,7 +72,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
   void OnArrived(bool ok) {
     if (!ok) return ended_.Disarm();  // The server is stopping, and no call came.
     AwaitStreamCall(entrance_);
-    Transport& transport = entrance_.transport;
+    ServerTransport& transport = entrance_.transport;
     const absl::Status status = transport.service.OpenStream(transport.CallerOf(context_));
     if (!status.ok()) return End(status);
     admitted_ = true;
@@ -156,7 +156,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
 
 void AwaitStreamCall(const Entrance& entrance) { std::make_shared<StreamCall>(entrance)->Await(); }
 
-void DrainStreams(Transport& transport) {
+void DrainStreams(ServerTransport& transport) {
   transport.draining = true;
   std::vector<std::weak_ptr<StreamCall>> streams;
   {

@@ -66,7 +66,7 @@ class RawService {
 
 class StreamCall;
 
-struct Transport {
+struct ServerTransport {
   Caller CallerOf(const grpc::ServerContext& context) const {
     const auto header = context.client_metadata().find("authorization");
     if (header == context.client_metadata().end()) return {{}, trusted};
@@ -83,7 +83,7 @@ struct Transport {
 
 // One method on one completion queue.
 struct Entrance {
-  Transport& transport;
+  ServerTransport& transport;
   Method method;
   RawService& service;
   int index;  // Among the methods of its service.
@@ -146,6 +146,6 @@ void AwaitUnaryCall(const Entrance& entrance);
 void AwaitStreamCall(const Entrance& entrance);
 
 // Ends every stream, present or to come, once the batches that it has read are answered.
-void DrainStreams(Transport& transport);
+void DrainStreams(ServerTransport& transport);
 
 }  // namespace jerboa

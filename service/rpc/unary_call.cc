@@ -32,7 +32,7 @@ class UnaryCall final : private CountedCall,
     if (!ok) return ended_.Disarm();  // The server is stopping, and no call came.
     AwaitUnaryCall(entrance_);
     TakeDeadline(context_);
-    Transport& transport = entrance_.transport;
+    ServerTransport& transport = entrance_.transport;
     transport.service.Submit(transport.CallerOf(context_), shared_from_this());
   }
 
