@@ -68,6 +68,20 @@ need_go_tool() {
   fi
 }
 
+# Only unpacked, as installing its package would also start a Prometheus server.
+need_promtool() {
+  command -v promtool >/dev/null && return
+  command -v apt-get >/dev/null || die "promtool is needed; it comes with Prometheus"
+  say "Unpacking promtool into $TOOLS"
+  mkdir -p "$TOOLS/bin"
+  (
+    cd "$TOOLS" || exit
+    apt-get download -qq prometheus || { as_root apt-get update -qq && apt-get download -qq prometheus; }
+    dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x --strip-components=2 ./usr/bin/promtool
+    rm prometheus_*.deb
+  ) >&2
+}
+
 need_buf() { need_go_tool buf github.com/bufbuild/buf/cmd/buf@v1.50.0; }
 need_grpcurl() { need_go_tool grpcurl github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3; }
 
@@ -80,10 +94,13 @@ need_python_tools() {
 }
 
 # configure FOLDER [CMAKE_ARGUMENT...]: makes or updates a build folder below the checkout.
+#
+# Most of a compile goes to headers, so each target becomes one unit, which reads them once.
 configure() {
   local folder=$ROOT/$1 first=()
   shift
   if [[ ! -f $folder/CMakeCache.txt ]]; then
+    first+=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
     command -v ninja >/dev/null && first+=(-G Ninja)
     command -v ccache >/dev/null && first+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
   elif (($# == 0)) && [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
@@ -93,13 +110,10 @@ configure() {
 }
 
 # configure_clang FOLDER [CMAKE_ARGUMENT...]
-#
-# Most of a compile goes to headers, so each target becomes one unit, which reads them once.
 configure_clang() {
   need_group solvers program clang
   configure "$@" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
-    -DCMAKE_BUILD_TYPE=None -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold -DJERBOA_WERROR=ON \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold -DJERBOA_WERROR=ON
 }
 
 # configure_asan [CMAKE_ARGUMENT...]: one build serves both the tests and the fuzzers. It counts

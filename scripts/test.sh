@@ -7,6 +7,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 need_group solvers program tests
+need_promtool
 configure build
 build build all
 run_tests build "$@"
