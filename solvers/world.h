@@ -81,6 +81,7 @@ class World : public std::enable_shared_from_this<World> {
   // Builds whatever makes this map faster at the price of time and memory, and starts using it
   // here and in every instance. Queries may run meanwhile; another BuildIndex may not. Gives
   // UNIMPLEMENTED if there is nothing to build, RESOURCE_EXHAUSTED or CANCELLED by the budget.
+  // Parts that were finished by then are kept and used.
   virtual absl::Status BuildIndex(const IndexBudget& budget) const;
 
   // Memory held by the index; 0 until there is one.

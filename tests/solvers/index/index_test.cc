@@ -39,6 +39,7 @@ TEST(Index, KeepsToItsBudgetAndLeavesTheMapServing) {
   const Scene scene = Rubble(60);
   for (const size_t bytes : {0, 30'000, 300'000}) {
     EXPECT_TRUE(absl::IsResourceExhausted(scene.world->BuildIndex({.max_bytes = bytes}))) << bytes;
+    EXPECT_LE(scene.world->IndexBytes(), bytes);  // HPA's clusters may fit where labels do not.
   }
   for (const int patience : {0, 10, 100}) {
     int asked = 0;
@@ -46,7 +47,7 @@ TEST(Index, KeepsToItsBudgetAndLeavesTheMapServing) {
         scene.world->BuildIndex({.should_stop = [&] { return ++asked > patience; }})));
     EXPECT_EQ(asked, patience + 1);
   }
-  EXPECT_EQ(scene.world->IndexBytes(), 0);
+  EXPECT_TRUE(absl::IsFailedPrecondition(scene.Refusal({.solver = Solver::kIndex})));
   EXPECT_EQ(scene.Find().outcome, Outcome::kFound);
 }
 
