@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "maps/status_macros.h"
 #include "solvers/graph/graph_world.h"
 #include "solvers/grid/grid_world.h"
@@ -142,8 +143,13 @@ absl::StatusOr<LoadedWorld> LoadWorld(const std::string& path, const LoadOptions
   source.read = [&reader](const std::string& wanted) { return reader.Read(wanted); };
   source.list = [&reader](const std::string& wanted) { return reader.List(wanted); };
   JERBOA_ASSIGN_OR_RETURN(source.settings, reader.Settings());
-  JERBOA_ASSIGN_OR_RETURN(std::shared_ptr<const World> world, ReadWorld(source));
-  return LoadedWorld{std::move(world), reader.Version()};
+  absl::StatusOr<std::shared_ptr<const World>> world = ReadWorld(source);
+  if (world.ok()) return LoadedWorld{*std::move(world), reader.Version()};
+  // Readers are given the settings as text, and cannot name their file.
+  absl::string_view message = world.status().message();
+  if (options.settings || !absl::ConsumePrefix(&message, "settings: ")) return world.status();
+  return absl::Status(world.status().code(),
+                      absl::StrCat(MapStem(file).append(kSettingsSuffix), ": ", message));
 }
 
 }  // namespace jerboa

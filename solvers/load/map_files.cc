@@ -48,13 +48,17 @@ bool IsTiledJson(std::string_view text) {
 }
 
 bool IsVenueFolder(const std::string& folder, std::string_view also) {
-  // Any two will do, so that a venue which has lost a file is still one venue, and says so.
-  static constexpr std::array kMarks = {"manifest.json",  "level.geojson",    "unit.geojson",
-                                        "venue.geojson",  "opening.geojson",  "manifest.geojson",
-                                        "floors.geojson", "connections.json", "geometry"};
-  return std::ranges::count_if(kMarks, [&](const char* mark) {
-           return also == mark || access(absl::StrCat(folder, "/", mark).c_str(), F_OK) == 0;
-         }) >= 2;
+  // Any two will do, so that a venue which has lost a file is still one venue, and says so. But
+  // one must be a floor plan: a game's assets may well hold a manifest and a `geometry` folder.
+  static constexpr std::array kPlans = {"level.geojson", "unit.geojson", "venue.geojson",
+                                        "opening.geojson", "floors.geojson"};
+  static constexpr std::array kOthers = {"manifest.json", "manifest.geojson", "connections.json",
+                                         "geometry"};
+  const auto is_there = [&](const char* mark) {
+    return also == mark || access(absl::StrCat(folder, "/", mark).c_str(), F_OK) == 0;
+  };
+  const auto plans = std::ranges::count_if(kPlans, is_there);
+  return plans >= 2 || (plans == 1 && std::ranges::any_of(kOthers, is_there));
 }
 
 absl::Status FileError(const std::string& path, int number) {

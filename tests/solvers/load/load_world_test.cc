@@ -23,6 +23,23 @@ TEST(MapFiles, TheLongestExtensionNamesAMap) {
   EXPECT_EQ(MapExtension("b.map.scen"), "");
 }
 
+TEST(MapFiles, AFolderOfAssetsIsNoVenue) {
+  const TempFolder folder;
+  WriteWhole(folder.path() / "manifest.json", "{}");
+  WriteWhole(folder.path() / "geometry/rock.obj", "");
+  EXPECT_FALSE(IsVenueFolder(folder.path()));
+  WriteWhole(folder.path() / "floors.geojson", "{}");
+  EXPECT_TRUE(IsVenueFolder(folder.path()));
+}
+
+TEST(LoadWorld, AnErrorInTheSettingsNamesTheirFile) {
+  const TempFolder folder;
+  WriteWhole(folder.path() / "a.map", kSmallMap);
+  WriteWhole(folder.path() / "a.settings.json", R"({"cel": 1})");
+  EXPECT_THAT(LoadWorld(folder.path() / "a.map").status().ToString(),
+              testing::HasSubstr("/a.settings.json: unknown key \"cel\""));
+}
+
 TEST(LoadWorld, TheVersionFollowsContentAndSettingsButNotPlace) {
   const TempFolder folder;
   const auto version = [&](const std::string& name, const std::string& map, const char* settings) {
