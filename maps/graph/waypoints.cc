@@ -9,7 +9,6 @@
 namespace jerboa {
 namespace {
 
-constexpr double kMaxWaypointCoordinate = 1e9;
 constexpr double kMaxEdgeCost = 1e12;
 constexpr size_t kMaxPiecesListed = 20;
 
@@ -99,8 +98,9 @@ void DescribeWaypoints(Waypoints& map) {
 size_t Waypoints::Bytes() const {
   size_t bytes = sizeof(*this) + graph.Bytes() + tree.Bytes();
   // An id is held twice, once in a node of the hash table.
-  for (const std::string& id : ids) bytes += 2 * (sizeof(id) + id.size()) + 4 * sizeof(void*);
-  for (const std::string& name : names) bytes += sizeof(name) + name.size();
+  for (const std::string& id : ids)
+    bytes += 2 * (sizeof(std::string) + id.size()) + 4 * sizeof(void*);
+  for (const std::string& name : names) bytes += sizeof(std::string) + name.size();
   return bytes;
 }
 

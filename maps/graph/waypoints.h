@@ -13,6 +13,8 @@
 
 namespace jerboa {
 
+inline constexpr double kMaxWaypointCoordinate = 1e9;
+
 // A hand-made graph. Node i is feature i + 1; the links, which are the edges that have an id,
 // follow the nodes.
 struct Waypoints {

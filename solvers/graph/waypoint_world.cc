@@ -98,6 +98,11 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     path.solver = query.solver == Solver::kDijkstra ? Solver::kDijkstra : Solver::kAStar;
     auto& scratch = workspace.Get<WaypointScratch>();
     auto& search = workspace.Get<GraphSearch>();
+    if (IsWild(query.start) || IsWild(query.goal) ||
+        std::ranges::any_of(query.other_goals, IsWild)) {
+      path.outcome = Outcome::kOutOfBounds;
+      return absl::OkStatus();
+    }
     const std::optional<uint32_t> start = Snap(query.start, query.snap_radius, scratch);
     if (!start) {
       path.outcome = Outcome::kStartBlocked;
@@ -138,6 +143,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
   absl::StatusOr<PointResult> Answer(const NearestQuery& query,
                                      Workspace& workspace) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
+    if (IsWild(query.point)) return PointResult{Outcome::kOutOfBounds};
     const auto node =
         NearestOpen(query.point, OrAnywhere(query.radius), workspace.Get<WaypointScratch>());
     return node ? PointResult{Outcome::kFound, PositionOf(*node)} : PointResult{};
@@ -146,6 +152,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
   absl::StatusOr<PointResult> Answer(const RandomPointQuery& query,
                                      Workspace& workspace) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
+    if (IsWild(query.center)) return PointResult{Outcome::kOutOfBounds};
     auto& scratch = workspace.Get<WaypointScratch>();
     const std::optional<uint32_t> start = Snap(query.center, 0, scratch);
     if (!start) return PointResult{Outcome::kStartBlocked};
@@ -188,6 +195,11 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     return CheckPathResult{true, 0, query.points.back()};
   }
 
+  // Beyond where any node can be. So far out, all nodes are equally near after rounding.
+  static bool IsWild(const Point& at) {
+    return std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) > kMaxWaypointCoordinate;
+  }
+
   Barriers barriers() const { return {.shut = shut(), .nodes_are_features = true}; }
   bool IsShut(uint32_t node) const { return barriers().IsShut(Waypoints::FeatureOf(node)); }
   const Point& PositionOf(uint32_t node) const { return map().graph.node(node).position; }
@@ -205,6 +217,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
 
   // With a radius, the nearest open node within it. Without, the nearest of all, if that is open.
   std::optional<uint32_t> Snap(const Point& at, double radius, WaypointScratch& scratch) const {
+    if (IsWild(at)) return std::nullopt;
     if (radius > 0) return NearestOpen(at, radius, scratch);
     map().tree.Nearest(at, 1, PointTree::kAnywhere, scratch.hits);
     const uint32_t node = scratch.hits[0].entry->id;

@@ -126,8 +126,12 @@ TEST(Waypoints, HonourTheOptionsOfFindPath) {
   EXPECT_EQ(Walk(road, {.start = {50, 0}, .goal = {2, 0}, .snap_radius = 5}).outcome,
             Outcome::kStartBlocked);
   EXPECT_THAT(Walk(road, {{2.1, 0}, {1.9, 0}}).points, ElementsAre(Point{2, 0}));
+  EXPECT_EQ(Walk(road, {{2, 0}, {1e30, 0}}).outcome, Outcome::kOutOfBounds);
 
   Workspace workspace;
+  EXPECT_EQ(road.world->NearestWalkable({{1e30, 0}}, workspace)->outcome, Outcome::kOutOfBounds);
+  EXPECT_EQ(road.world->RandomPoint({{0, -1e30}}, workspace)->outcome, Outcome::kOutOfBounds);
+  EXPECT_FALSE(road.world->CheckPath({.points = {{1e30, 0}}}, workspace)->valid);
   Path path;
   for (const PathQuery& query :
        {PathQuery{.solver = Solver::kJps}, PathQuery{.shape = Shape::kSmooth},
