@@ -41,6 +41,18 @@ target_link_libraries(jerboa_proto PUBLIC PkgConfig::Protobuf)
 jerboa_library(stubs ${stubs} ${stub_headers})
 target_link_libraries(jerboa_stubs PUBLIC jerboa::proto PkgConfig::Grpc)
 
+# gRPC serves the standard health check without its descriptors, which reflection needs.
+find_path(JERBOA_GRPC_PROTOS grpc/health/v1/health.proto PATHS ${CMAKE_SYSTEM_PREFIX_PATH}
+          PATH_SUFFIXES share/grpc-proto REQUIRED)
+set(health ${CMAKE_CURRENT_BINARY_DIR}/grpc/health/v1/health.pb)
+add_custom_command(OUTPUT ${health}.cc ${health}.h
+  COMMAND ${JERBOA_PROTOC} --cpp_out=${CMAKE_CURRENT_BINARY_DIR} grpc/health/v1/health.proto
+  WORKING_DIRECTORY ${JERBOA_GRPC_PROTOS} VERBATIM)
+jerboa_library(health ${health}.cc ${health}.h)
+target_include_directories(jerboa_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(jerboa_health PUBLIC PkgConfig::Protobuf)
+target_compile_options(jerboa_health PRIVATE -w)
+
 # Generated code is not ours to mend. The stubs only forward, and are slow to optimise.
 target_compile_options(jerboa_proto PRIVATE -w)
 if(JERBOA_SANITIZE)

@@ -22,6 +22,7 @@ read -r -t 60 -u 3 _ _ address
 grpcurl -plaintext -import-path usr/share/jerboa/proto -proto jerboa/v1/path_service.proto \
   -d '{"map":"keep","start":{"x":3,"y":36},"goal":{"x":44,"y":9}}' \
   "$address" jerboa.v1.PathService/FindPath | grep '"cost": 70.627'
+grpcurl -plaintext "$address" grpc.health.v1.Health/Check | grep '"SERVING"'
 
 say "The installed headers need no others, and the client links."
 mkdir client

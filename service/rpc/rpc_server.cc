@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "grpc/health/v1/health.pb.h"
 #include "jerboa/v1/admin_service.grpc.pb.h"
 #include "jerboa/v1/instance_service.grpc.pb.h"
 #include "jerboa/v1/path_service.grpc.pb.h"
@@ -65,6 +66,7 @@ class Raw final : public Generated::Service, public RawService {
 
 void ConfigureLibraries() {
   grpc::EnableDefaultHealthCheckService(true);
+  grpc::health::v1::HealthCheckRequest::descriptor();  // Links what reflection describes it by.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 #if GRPC_CPP_VERSION_MAJOR == 1 && GRPC_CPP_VERSION_MINOR >= 65
   // These versions log through Abseil.
