@@ -184,6 +184,15 @@ absl::Status RunPath(const PathFlags& flags) {
   JERBOA_RETURN_IF_ERROR(FromProto(request, query));
   query.trace = !flags.png.empty();
   JERBOA_ASSIGN_OR_RETURN(const LoadedWorld map, flags.map.Load());
+  const MapKind kind = map.world->info().kind;
+  if (kind == MapKind::kVenue) {
+    return absl::InvalidArgumentError("this is a venue: use `jerboa route`");
+  }
+  for (const std::string& end : {flags.start, flags.goal}) {
+    if (kind == MapKind::kNavMesh && std::ranges::count(end, ',') == 1) {
+      return absl::InvalidArgumentError("a point on a mesh needs X,Y,Z, not " + end);
+    }
+  }
   if (flags.index || query.solver == Solver::kIndex || query.solver == Solver::kHpa) {
     const absl::Status built = map.world->BuildIndex({});
     if (!absl::IsUnimplemented(built)) JERBOA_RETURN_IF_ERROR(built);

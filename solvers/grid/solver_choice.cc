@@ -20,7 +20,8 @@ absl::Status CannotHonour(Solver solver, const char* what) {
 }
 
 absl::Status NotBuilt() {
-  return absl::FailedPreconditionError("the map's index has not been built; ListMaps says why");
+  return absl::FailedPreconditionError(
+      "the map has no index: it is not built yet, passed its budget, or is turned off");
 }
 
 absl::Status CheckCanUseClusters(const PathQuery& query, const GridLayer& layer,
