@@ -7,6 +7,9 @@ JOBS=${JERBOA_JOBS:-$(nproc)}
 TOOLS=${JERBOA_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/jerboa}
 PATH=$PATH:$TOOLS/bin
 
+# Huge pages spare the compilers and the linter most of their page faults.
+FAST_MALLOC=glibc.malloc.hugetlb=1
+
 say() { printf '%s\n' "$*" >&2; }
 
 die() {
@@ -129,7 +132,8 @@ build() {
   local folder=$ROOT/$1
   shift
   # With paths relative to the checkout, one cache serves every clone.
-  CCACHE_BASEDIR=$ROOT cmake --build "$folder" --parallel "$JOBS" --target "$@" >&2
+  CCACHE_BASEDIR=$ROOT GLIBC_TUNABLES=$FAST_MALLOC \
+    cmake --build "$folder" --parallel "$JOBS" --target "$@" >&2
 }
 
 # run_tests FOLDER [CTEST_ARGUMENT...]

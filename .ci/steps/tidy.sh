@@ -10,4 +10,4 @@ mapfile -t generated < <(ninja -C build/tidy -t targets rule CUSTOM_COMMAND | gr
 ninja -C build/tidy -t commands -s "${generated[@]}" | sort -u | bash -e
 jq -r '.[].file' build/tidy/compile_commands.json | grep -v '/build/tidy/proto/' |
   grep -E "$(IFS='|' && echo "${*:-.}")" | sort -u |
-  xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-19 -p build/tidy --quiet --config-file=.clang-tidy
+  GLIBC_TUNABLES=$FAST_MALLOC xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-19 -p build/tidy --quiet --config-file=.clang-tidy

@@ -22,7 +22,7 @@ Bitmap FreeCells(const Profile& profile, const SymbolGrid& symbols, const Box& b
   std::array<uint8_t, 256> is_free;
   for (size_t i = 0; i < is_free.size(); ++i) is_free[i] = !profile.terrain[i].blocked;
   const int32_t width = bounds.width();
-  const Bitmap single(width, bounds.height(), [&](int32_t y, uint8_t* row) {
+  Bitmap single(width, bounds.height(), [&](int32_t y, uint8_t* row) {
     const uint8_t* const from = symbols.BaseRow(y);
     for (int32_t x = 0; x < width; x += 8) {
       uint32_t byte = 0;

@@ -61,7 +61,7 @@ size_t BytesOfLabel(const Label& label) {
 size_t BytesOfPolygons(const std::vector<Polygon>& polygons) {
   size_t bytes = 0;
   for (const Polygon& polygon : polygons) {
-    for (const Line& ring : polygon) bytes += 2 * sizeof(ring) + ring.capacity() * sizeof(Vec);
+    for (const Line& ring : polygon) bytes += 2 * sizeof(Line) + ring.capacity() * sizeof(Vec);
   }
   return bytes;
 }

@@ -94,8 +94,8 @@ class ScanLocator {
     const bool level = kStepY[direction] == 0;
     const Bitmap& lines = level ? layer_.rows() : layer_.columns();
     const Cell cell = level ? from : Cell{from.y, from.x};
-    return direction < kWest ? Scan::template Along<1>(lines, cell)
-                             : Scan::template Along<-1>(lines, cell);
+    if (direction < kWest) return Scan::template Along<1>(lines, cell);
+    return Scan::template Along<-1>(lines, cell);
   }
 
   template <class Visit>
