@@ -260,15 +260,18 @@ void MapPicture::DrawCaption(std::string_view text) {
   canvas_.Text({kMargin, canvas_.height() - kTextRow + 7.0}, text, kInk, fits ? kTextScale : 1);
 }
 
-void MapPicture::DrawTrace(const Point& point, size_t floor) {
-  const double radius = layout_.cell_pixels > 0 ? std::max(layout_.cell_pixels * 0.33, 1.0) : 3;
+void MapPicture::DrawTrace(const Point& point, size_t floor, bool sparse) {
+  const double least = sparse ? 5 : 1;
+  const double radius = layout_.cell_pixels > 0 ? std::max(layout_.cell_pixels * 0.33, least) : 3;
   DrawDot(point, kTraceColor, radius, floor);
 }
 
 void MapPicture::DrawPath(const Path& path) {
   constexpr double kThickness = 3;
   constexpr double kDashPitch = 9;
-  for (const Point& point : path.trace) DrawTrace(point, 0);
+  // A few jump points must show from under the path; a flood must not blot out the walls.
+  const bool sparse = path.trace.size() < 500;
+  for (const Point& point : path.trace) DrawTrace(point, 0, sparse);
   if (path.points.empty()) return;
   const std::vector<Point> pixels = ToPixels(path.points, 0);
   size_t start = 0;

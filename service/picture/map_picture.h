@@ -71,7 +71,7 @@ class MapPicture {
   std::vector<Point> ToPixels(std::span<const Point> points, size_t floor) const;
   void DrawGrid(const GridView& grid);
   void DrawFloor(const FloorView& view, size_t floor);
-  void DrawTrace(const Point& point, size_t floor);
+  void DrawTrace(const Point& point, size_t floor, bool sparse = false);
 
   Layout layout_;
   Canvas canvas_;
