@@ -84,7 +84,7 @@ class RouteFinder {
     options.barriers.closed_zones = scratch_.closed_zones;
 
     const SearchResult result = search_.Run(venue_.graph, landmarks, options, workspace_);
-    if (result.end == SearchEnd::kStopped) return absl::CancelledError("the search was stopped");
+    if (result.end == SearchEnd::kStopped) return StoppedError();
 
     route_.expanded = result.expanded;
     if (query.trace) Trace();

@@ -121,7 +121,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     // An estimate may be over by a rounding error, which must not fail a path of just this cost.
     if (query.max_cost > 0) options.limits.max_f = query.max_cost * (1 + 1e-12);
     const SearchResult result = search.Run(map().graph, map().landmarks, options, workspace);
-    if (result.end == SearchEnd::kStopped) return absl::CancelledError("the search was stopped");
+    if (result.end == SearchEnd::kStopped) return StoppedError();
     path.expanded = result.expanded;
     if (query.trace) {
       search.ForEachExpanded([&](uint32_t node) { path.trace.push_back(PositionOf(node)); });
@@ -163,7 +163,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
         search
             .Run(map().graph, map().landmarks, {.barriers = barriers(), .exhaust = true}, workspace)
             .end;
-    if (end == SearchEnd::kStopped) return absl::CancelledError("the search was stopped");
+    if (end == SearchEnd::kStopped) return StoppedError();
     scratch.points.clear();
     search.ForEachExpanded([&](uint32_t node) {
       if (Distance(PositionOf(node), query.center) > OrAnywhere(query.radius)) return;

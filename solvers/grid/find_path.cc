@@ -60,15 +60,13 @@ class PathFinder {
   // Up to this range, in cells, trying every cell is cheaper than a search that finds none.
   static constexpr double kLongestRangeTried = 64;
 
-  static absl::Status Stopped() { return absl::CancelledError("the search was stopped"); }
-
   double InCells(double length) const { return length / units_.cell_size(); }
 
   // Calls visit(Goal) for the goal and each of the others.
   template <class Visit>
   absl::Status ForEachGoal(Visit visit) {
     for (uint32_t i = 0; i <= query_.other_goals.size(); ++i) {
-      if (i > 0 && workspace_.ShouldStop()) return Stopped();
+      if (i > 0 && workspace_.ShouldStop()) return StoppedError();
       const Point& point = i == 0 ? query_.goal : query_.other_goals[i - 1];
       visit(Goal{units_.CellAt(point), i, units_.InCells(point)});
     }
@@ -105,7 +103,7 @@ class PathFinder {
   // the goal which came closest to it.
   absl::Status CollectGoals() {
     std::optional<GoalRange> range;
-    if (query_.range && query_.range->max > 0) {
+    if (HasRange(query_)) {
       range = {InCells(query_.range->min), InCells(query_.range->max), query_.range->needs_sight};
     }
     scratch_.goals.Reset(range);
@@ -187,7 +185,7 @@ class PathFinder {
     if (query_.trace) search.trace = &scratch_.cells;
 
     const SearchResult result = RunSolver(query_, search, aids_, path_.solver);
-    if (result.end == SearchEnd::kStopped) return Stopped();
+    if (result.end == SearchEnd::kStopped) return StoppedError();
     path_.expanded += result.expanded;
     for (const Cell cell : scratch_.cells) path_.trace.push_back(units_.PointOf(cell));
     path_.outcome = result.end == SearchEnd::kGoal        ? on_arrival

@@ -14,6 +14,9 @@
 
 namespace jerboa {
 
+// A range of zero is no range: the path ends on the goal.
+inline bool HasRange(const PathQuery& query) { return query.range && query.range->max > 0; }
+
 struct Goal {
   Cell cell;
   uint32_t index = 0;  // As Path::goal_index.

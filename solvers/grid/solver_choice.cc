@@ -12,8 +12,6 @@
 namespace jerboa {
 namespace {
 
-bool HasRange(const PathQuery& query) { return query.range && query.range->max > 0; }
-
 absl::Status CannotHonour(Solver solver, const char* what) {
   return absl::InvalidArgumentError(
       absl::StrCat("the solver ", NameOf(solver), " cannot honour ", what, "; use auto or astar"));

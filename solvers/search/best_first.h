@@ -6,6 +6,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "absl/status/status.h"
 #include "solvers/search/search_space.h"
 #include "solvers/workspace.h"
 
@@ -43,6 +44,9 @@ enum class SearchEnd {
   kStopped,   // By Workspace::ShouldStop.
   kOverflow,  // A cost does not fit uint32_t: search again with double.
 };
+
+// The error of a query that ends in SearchEnd::kStopped.
+inline absl::Status StoppedError() { return absl::CancelledError("the search was stopped"); }
 
 struct SearchResult {
   SearchEnd end = SearchEnd::kExhausted;
