@@ -48,6 +48,12 @@ cmake --install "$ROOT/build" --prefix "$SCRATCH/prefix" >/dev/null
 build_outside embed found -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
 diff <(found/embed) <(printf 'cost 4\ncost 8\n')
 
+for expected in "$ROOT"/tests/release/*/output.txt; do
+  release=$(dirname "$expected")
+  say "Programs written against release ${release##*/} build, and print what they did."
+  "$ROOT/tests/release/run_program.sh" "$release" prefix | diff "$expected" -
+done
+
 say "FetchContent works on the last commit, and never looks for gRPC."
 build_outside embed fetched -DCMAKE_UNITY_BUILD=ON -DJERBOA_GIT_URL="file://$ROOT" \
   -DJERBOA_GIT_TAG="$(git -C "$ROOT" rev-parse HEAD)"
