@@ -71,7 +71,7 @@ fuzz() {
   fi
 }
 
-configure_asan -DJERBOA_SERVICE=ON
+configure_asan
 build build/asan fuzzers
 
 export UBSAN_OPTIONS=print_stacktrace=1

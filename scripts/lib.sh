@@ -119,12 +119,12 @@ configure_clang() {
     -DCMAKE_BUILD_TYPE=None -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold -DJERBOA_WERROR=ON
 }
 
-# configure_asan [CMAKE_ARGUMENT...]: one build serves both the tests and the fuzzers. It counts
+# configure_asan: one build serves both the tests and the fuzzers. It counts
 # edges for the fuzzers, but traces no comparisons, which would slow the tests severalfold.
 configure_asan() {
   local coverage="-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth"
-  configure_clang build/asan -DJERBOA_SANITIZE=address,undefined -DJERBOA_FUZZ=ON \
-    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS $coverage" "$@"
+  configure_clang build/asan -DJERBOA_SANITIZE=address,undefined -DJERBOA_FUZZ=ON -DJERBOA_SERVICE=ON \
+    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS $coverage"
 }
 
 # build FOLDER TARGET...

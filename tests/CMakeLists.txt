@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # jerboa_test(NAME SOURCES file... [LIBRARIES target...] [THREADED]) declares the suite NAME_test.
-# THREADED marks one that shares state between threads and links no gRPC, for ThreadSanitizer.
+# THREADED marks one that shares state between threads, for ThreadSanitizer. A suite that needs the
+# whole server is labelled `served` and left out of `suites`, which the sanitizers build.
 function(jerboa_test name)
   cmake_parse_arguments(ARG "THREADED" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name}_test ${ARG_SOURCES})
@@ -16,8 +17,12 @@ function(jerboa_test name)
                                              GTest::gmock_main)
   set_target_properties(${name}_test PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  add_dependencies(suites ${name}_test)
-  set(label plain)
+  if(ARG_LIBRARIES MATCHES "jerboa::(real_)?server(;|$)")
+    set(label served)
+  else()
+    add_dependencies(suites ${name}_test)
+    set(label plain)
+  endif()
   if(ARG_THREADED)
     add_dependencies(threaded_suites ${name}_test)
     set(label threaded)

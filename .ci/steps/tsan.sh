@@ -3,7 +3,8 @@
 # shellcheck source=.ci/step.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../step.sh"
 
-configure_clang build/tsan -DJERBOA_SANITIZE=thread -DJERBOA_SERVICE=OFF \
+configure_clang build/tsan -DJERBOA_SANITIZE=thread -DJERBOA_SERVICE=ON \
   -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only"
 build build/tsan threaded_suites
-TSAN_OPTIONS=halt_on_error=1 run_tests build/tsan --label-regex threaded
+TSAN_OPTIONS="halt_on_error=1 suppressions='$ROOT/.ci/tsan.supp'" \
+  run_tests build/tsan --label-regex threaded

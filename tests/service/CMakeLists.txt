@@ -2,13 +2,18 @@ if(NOT JERBOA_SERVICE)
   return()
 endif()
 
-# Starts the real program, and calls it with no gRPC header in the test.
-jerboa_library(real_server connection.cc process.cc real_server.cc)
-target_compile_options(jerboa_real_server PRIVATE $<$<CONFIG:Release>:-O0>)
-target_compile_definitions(jerboa_real_server PRIVATE JERBOA_PROGRAM="$<TARGET_FILE:jerboa>")
-target_link_libraries(jerboa_real_server
+# Calls a server with no gRPC header in the test.
+jerboa_library(test_connection connection.cc)
+target_compile_options(jerboa_test_connection PRIVATE -O0)
+target_link_libraries(jerboa_test_connection
   PUBLIC jerboa::convert jerboa::test_support
   PRIVATE PkgConfig::Grpc)
+
+# Starts the real program.
+jerboa_library(real_server process.cc real_server.cc)
+target_compile_options(jerboa_real_server PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_definitions(jerboa_real_server PRIVATE JERBOA_PROGRAM="$<TARGET_FILE:jerboa>")
+target_link_libraries(jerboa_real_server PUBLIC jerboa::test_connection)
 add_dependencies(jerboa_real_server jerboa)
 
 jerboa_test(service
