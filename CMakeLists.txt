@@ -4,6 +4,7 @@ project(jerboa VERSION 0.1.0 DESCRIPTION "Pathfinding service for MMO servers" L
 # A project that embeds Jerboa gets the solvers alone, and needs no gRPC.
 option(JERBOA_SERVICE "Build the server, the client and the command line" ${PROJECT_IS_TOP_LEVEL})
 option(JERBOA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(JERBOA_GRIDS_ONLY "Build jerboa::grids alone, which needs no GEOS, Recast or libzip" OFF)
 option(JERBOA_WERROR "Treat warnings as errors" OFF)
 set(JERBOA_SANITIZE "" CACHE STRING "Value for -fsanitize=; leaves jemalloc out")
 
@@ -23,9 +24,18 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
 
+add_subdirectory(base)
 add_subdirectory(memory)
 add_subdirectory(maps)
 add_subdirectory(solvers)
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+                                   -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake VERBATIM)
+  add_dependencies(jerboa_base layers)
+endif()
+if(JERBOA_GRIDS_ONLY)
+  return()
+endif()
 if(PROJECT_IS_TOP_LEVEL OR JERBOA_SERVICE)
   # Each of these builds only its gRPC-free targets unless JERBOA_SERVICE is on.
   jerboa_add_folders(proto service client loadtest cli packaging)

@@ -10,11 +10,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
-#include "maps/navmesh/nav_mesh.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
+#include "maps/formats/formats.h"
+#include "solvers/world/mesh/mesh_world.h"
 
 namespace jerboa {
 namespace {
@@ -73,12 +74,14 @@ absl::Status WriteBakedFile(const std::filesystem::path& file, const std::string
 
 absl::Status RunBake(const BakeFlags& flags) {
   const LocalMap& level = flags.level;
-  if (MapExtension(level.file) != ".obj") {
+  const auto baked = std::ranges::find(Formats(), MapExtension(level.file), &Format::baked_from);
+  if (baked == Formats().end() || baked->baked_from.empty()) {
     return absl::InvalidArgumentError(level.file + ": only an .obj level can be baked");
   }
-  const std::string output = flags.output.empty() ? MapStem(level.file) + ".navmesh" : flags.output;
-  if (MapExtension(output) != ".navmesh") {
-    return absl::InvalidArgumentError(output + ": the output's name must end in .navmesh");
+  const std::string extension(baked->extension);
+  const std::string output = flags.output.empty() ? MapStem(level.file) + extension : flags.output;
+  if (MapExtension(output) != extension) {
+    return absl::InvalidArgumentError(output + ": the output's name must end in " + extension);
   }
 
   // Better said before a long bake than after it.

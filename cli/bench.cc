@@ -8,10 +8,10 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "loadtest/bench/report.h"
 #include "loadtest/bench/scratch.h"
-#include "maps/status_macros.h"
 #include "solvers/world.h"
 
 namespace jerboa {

@@ -5,14 +5,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
 #include "jerboa/v1/admin_service.pb.h"
-#include "maps/status_macros.h"
+#include "maps/formats/formats.h"
 #include "service/catalog/folder_scan.h"
 #include "service/convert/json.h"
 #include "service/picture/map_picture.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "cli/local_map.h"
 #include "jerboa/v1/admin_service.grpc.pb.h"
-#include "maps/status_macros.h"
 
 namespace jerboa {
 namespace {

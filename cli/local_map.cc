@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "absl/strings/str_format.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 
 namespace jerboa {
 

@@ -5,13 +5,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/json_reader.h"
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/connection.h"
 #include "cli/local_map.h"
-#include "maps/json_reader.h"
-#include "maps/status_macros.h"
+#include "maps/formats/formats.h"
 #include "service/convert/json.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 namespace {
@@ -64,7 +64,7 @@ absl::Status PutMap(const AdminFlags& flags) {
   const std::string extension(MapExtension(flags.file));
   if (extension.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(flags.file, ": the name must end in ",
-                                                   std::string(kMapExtensionList),
+                                                   MapExtensionList(),
                                                    "; send a venue's folder as a .zip"));
   }
   const std::filesystem::path stem = MapStem(flags.file);

@@ -10,13 +10,13 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
-#include "maps/status_macros.h"
 #include "service/convert/convert.h"
 #include "service/convert/json.h"
 #include "service/picture/map_picture.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 namespace {

@@ -7,8 +7,8 @@
 #include <map>
 #include <thread>
 
+#include "base/status_macros.h"
 #include "cli/command.h"
-#include "maps/status_macros.h"
 #include "service/server.h"
 #include "service/telemetry/log.h"
 

@@ -10,9 +10,9 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/connection.h"
-#include "maps/status_macros.h"
 #include "service/telemetry/log.h"
 
 namespace jerboa {

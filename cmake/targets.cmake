@@ -38,11 +38,19 @@ function(jerboa_add_folders)
   endforeach()
 endfunction()
 
-# Adds this folder's sources to the library jerboa_NAME, as one unit of a unity build.
+# The same, for a library that is installed as a part of jerboa::solvers.
+function(jerboa_embedded_library name)
+  jerboa_library(${name} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY jerboa_embedded jerboa_${name})
+endfunction()
+
+# jerboa_add_sources(NAME FOLDER...) adds the sources in those folders to the library jerboa_NAME,
+# as one unit of a unity build.
 function(jerboa_add_sources name)
-  target_sources(jerboa_${name} PRIVATE ${ARGN})
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME group)
+  list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(jerboa_${name} PRIVATE ${sources})
   set_target_properties(jerboa_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY jerboa_${name}
-                              PROPERTIES UNITY_GROUP ${group})
+  string(MAKE_C_IDENTIFIER ${name}_${ARGV1} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endfunction()

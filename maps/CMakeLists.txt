@@ -1,8 +1,10 @@
-find_package(nlohmann_json REQUIRED)
+jerboa_embedded_library(maps patch_set.cc)
+target_link_libraries(jerboa_maps PUBLIC jerboa::base jerboa::memory)
 
-jerboa_library(maps json_reader.cc patch_set.cc)
-target_link_libraries(jerboa_maps
-  PUBLIC jerboa::memory absl::status absl::statusor absl::strings absl::str_format
-  PRIVATE absl::flat_hash_map absl::flat_hash_set nlohmann_json::nlohmann_json)
-
-jerboa_add_folders(*)
+add_subdirectory(grid)
+add_subdirectory(graph)
+if(NOT JERBOA_GRIDS_ONLY)
+  add_subdirectory(navmesh)
+  add_subdirectory(venue)
+endif()
+add_subdirectory(formats)

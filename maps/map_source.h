@@ -9,6 +9,8 @@
 
 namespace jerboa {
 
+enum class MapKind { kGrid = 1, kNavMesh = 2, kGraph = 3, kVenue = 4 };
+
 // What a reader refuses, before it allocates for it.
 struct MapLimits {
   // Cells of a grid, or of the ground plan that a mesh is baked on.

@@ -10,8 +10,10 @@ function(jerboa_install_headers folder)
   install(FILES ${ARGN} DESTINATION ${header_folder}/${folder})
 endfunction()
 
-install(TARGETS jerboa_memory jerboa_maps jerboa_solvers jerboa_npc EXPORT jerboaTargets)
+get_property(embedded GLOBAL PROPERTY jerboa_embedded)
+install(TARGETS jerboa_memory ${embedded} jerboa_npc EXPORT jerboaTargets)
 install(EXPORT jerboaTargets NAMESPACE jerboa:: DESTINATION ${config_folder})
+jerboa_install_headers(base random.h)
 jerboa_install_headers(maps geometry.h map_source.h patch.h patch_set.h)
 jerboa_install_headers(solvers flow_query.h map_view.h path_query.h route_query.h small_queries.h
                        workspace.h world.h)

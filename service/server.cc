@@ -1,6 +1,6 @@
 #include "service/server.h"
 
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/address.h"
 #include "service/http/http_server.h"
 #include "service/telemetry/log.h"

@@ -7,6 +7,13 @@
 
 namespace jerboa {
 
+// What building an index may take.
+struct IndexBudget {
+  size_t max_bytes = size_t{1} << 30;
+  // Asked every few milliseconds; true abandons the build.
+  std::function<bool()> should_stop = [] { return false; };
+};
+
 // All the memory that queries write to. It belongs to one thread at a time and serves every map.
 // Once warm it allocates nothing.
 class Workspace {

@@ -20,8 +20,6 @@
 
 namespace jerboa {
 
-enum class MapKind { kGrid = 1, kNavMesh = 2, kGraph = 3, kVenue = 4 };
-
 struct WorldInfo {
   MapKind kind = MapKind::kGrid;
   int32_t width = 0;  // In cells; grids only.
@@ -30,13 +28,6 @@ struct WorldInfo {
   // Those, with "" for the default mover, for which Solver::kAuto is slow enough to be cached.
   std::vector<std::string> slow_profiles;
   MapReport report;
-};
-
-// What building an index may take.
-struct IndexBudget {
-  size_t max_bytes = size_t{1} << 30;
-  // Asked every few milliseconds; true abandons the build.
-  std::function<bool()> should_stop = [] { return false; };
 };
 
 // One version of a map, or one revision of an instance of it, with the solvers that suit it.

@@ -25,17 +25,6 @@ void WriteWhole(const fs::path& file, const std::string& content) {
   std::ofstream(file, std::ios::binary) << content;
 }
 
-TempFolder::TempFolder() {
-  std::string name = fs::temp_directory_path() / "jerboa-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) std::abort();
-  path_ = name;
-}
-
-TempFolder::~TempFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 MapSource DiskSource(const fs::path& file, std::string settings) {
   MapSource source{.file = file, .settings = std::move(settings)};
   source.read = [](const std::string& path) -> absl::StatusOr<std::string> {

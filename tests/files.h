@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "base/files.h"
 #include "maps/map_source.h"
 
 namespace jerboa {
@@ -23,17 +24,8 @@ std::string ReadWhole(const std::filesystem::path& file);
 void WriteWhole(const std::filesystem::path& file, const std::string& content);
 
 // A fresh folder, removed with its content on destruction.
-class TempFolder {
- public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
+struct TempFolder : ScratchFolder {
+  TempFolder() : ScratchFolder(Make().value()) {}
 };
 
 // A source that reads `file`, and what it refers to, from disk.

@@ -2,22 +2,17 @@
 
 #include <cstdint>
 
+#include "base/random.h"
 #include "client/npc/vec2.h"
 
 namespace jerboa::npc {
 
-// SplitMix64 (Steele, Lea and Flood, 2014). It is small enough for each NPC to have its own and,
-// unlike the standard distributions, gives the same numbers with every compiler.
+// Small enough for each NPC to have its own, and gives the same numbers with every compiler.
 class Random {
  public:
   explicit Random(uint64_t seed = 0) : state_(seed) {}
 
-  uint64_t Next() {
-    uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
-  }
+  uint64_t Next() { return SplitMix(state_); }
 
   // In [0, count); 0 if `count` is.
   uint32_t Below(uint32_t count) { return static_cast<uint32_t>((Next() >> 32) * count >> 32); }

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "loadtest/bench/peer.h"
 #include "loadtest/bench/timed_pass.h"
-#include "maps/status_macros.h"
 #include "solvers/load/load_world.h"
 
 namespace jerboa {

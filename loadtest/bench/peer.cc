@@ -9,8 +9,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "maps/formats/text_lines.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
+#include "base/text_lines.h"
 
 namespace jerboa {
 namespace {
@@ -133,7 +133,8 @@ absl::StatusOr<PeerSession> PeerSession::Prepare(const PeerProgram& peer, const 
                                                  double timeout_seconds,
                                                  const StepProgress& progress) {
   PeerSession session;
-  JERBOA_ASSIGN_OR_RETURN(session.scratch_, ScratchFolder::Make());
+  JERBOA_ASSIGN_OR_RETURN(ScratchFolder scratch, ScratchFolder::Make());
+  session.scratch_ = std::make_unique<ScratchFolder>(std::move(scratch));
   session.program_ = "." / peer.program.filename();
   session.workload_ = &workload;
   session.timeout_seconds_ = timeout_seconds;

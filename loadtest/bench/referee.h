@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/scenario.h"
+#include "maps/formats/moving_ai/scenario.h"
 #include "maps/grid/grid_data.h"
 #include "solvers/path_query.h"
 

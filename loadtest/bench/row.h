@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "maps/formats/scenario.h"
+#include "maps/formats/moving_ai/scenario.h"
 
 namespace jerboa {
 

@@ -6,9 +6,9 @@
 #include <fstream>
 #include <thread>
 
+#include "base/status_macros.h"
 #include "loadtest/bench/referee.h"
 #include "loadtest/bench/scratch.h"
-#include "maps/status_macros.h"
 
 namespace jerboa {
 namespace {
@@ -98,7 +98,7 @@ absl::StatusOr<BenchRow> TimeSolver(const World& world, Solver solver, const Wor
   std::vector<Lane> lanes(threads);
   for (int i = 0; i < threads; ++i) {
     lanes[i].first_query = workload.queries.size() * i / threads;
-    lanes[i].log.open(scratch->path() / (std::to_string(i) + ".csv"));
+    lanes[i].log.open(scratch.path() / (std::to_string(i) + ".csv"));
     if (!lanes[i].log) return absl::ErrnoToStatus(errno, "cannot open a file for each thread");
     lanes[i].samples.resize(workload.queries.size());
     lanes[i].walks.resize(workload.queries.size());

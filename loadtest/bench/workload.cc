@@ -4,10 +4,11 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "loadtest/bench/scratch.h"
-#include "maps/formats/read_grid.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
+#include "maps/formats/formats.h"
+#include "maps/formats/table.h"
 
 namespace jerboa {
 namespace {
@@ -62,10 +63,9 @@ absl::StatusOr<std::vector<WorkloadFiles>> FindWorkloads(const std::string& maps
     for (fs::recursive_directory_iterator entry(home, error), end; !error && entry != end;
          entry.increment(error)) {
       const fs::path relative = entry->path().lexically_relative(home);
-      const std::string_view kind = MapExtension(relative.native());
       if (relative.filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (kind == ".map" || kind == ".tmx" || kind == ".tmj" || kind == ".json") {
+      } else if (FormatOf(relative.native()).kind == MapKind::kGrid) {
         add(relative, ScenarioFor(relative, folder));
       }
     }
@@ -84,7 +84,7 @@ absl::StatusOr<Workload> ReadWorkload(const WorkloadFiles& files, const QuerySel
   const auto settings = ReadBenchFile(MapStem(files.map).append(kSettingsSuffix));
   if (!settings.ok() && !absl::IsNotFound(settings.status())) return settings.status();
   workload.source.settings = settings.value_or("");
-  JERBOA_ASSIGN_OR_RETURN(workload.grid, ReadGrid(workload.source));
+  JERBOA_ASSIGN_OR_RETURN(workload.grid, ReadMap<GridData>(workload.source));
   JERBOA_ASSIGN_OR_RETURN(const std::string text, ReadBenchFile(files.scenario));
   JERBOA_ASSIGN_OR_RETURN(Scenario scenario, ParseScenario(text, files.scenario));
   if (scenario.width != workload.grid.width || scenario.height != workload.grid.height) {

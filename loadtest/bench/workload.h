@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/scenario.h"
+#include "maps/formats/moving_ai/scenario.h"
 #include "maps/grid/grid_data.h"
 
 namespace jerboa {

@@ -3,10 +3,10 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "loadtest/micro/measure.h"
-#include "maps/status_macros.h"
 #include "service/telemetry/allocator.h"
-#include "solvers/grid/grid_world.h"
+#include "solvers/world/grid/grid_world.h"
 
 namespace jerboa::micro {
 namespace {

@@ -3,10 +3,10 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "maps/formats/read_grid.h"
-#include "maps/formats/scenario.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
+#include "base/files.h"
+#include "base/status_macros.h"
+#include "maps/formats/moving_ai/scenario.h"
+#include "maps/formats/table.h"
 
 namespace jerboa::micro {
 namespace {
@@ -34,7 +34,7 @@ absl::StatusOr<Sample> ReadSample(const std::string& file) {
     return ReadFile(path, MapLimits().max_file_bytes);
   };
   Sample sample;
-  JERBOA_ASSIGN_OR_RETURN(sample.grid, ReadGrid({.file = file, .read = read}));
+  JERBOA_ASSIGN_OR_RETURN(sample.grid, ReadMap<GridData>({.file = file, .read = read}));
   JERBOA_ASSIGN_OR_RETURN(const std::string text, read(file + ".scen"));
   JERBOA_ASSIGN_OR_RETURN(const Scenario scenario, ParseScenario(text, file + ".scen"));
   for (const ScenarioQuery& query : scenario.queries) {

@@ -8,13 +8,14 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "loadtest/navmesh/level_maker.h"
 #include "loadtest/navmesh/plain_detour.h"
-#include "maps/navmesh/mesh_file.h"
+#include "maps/formats/navmesh/mesh_file.h"
 #include "maps/navmesh/nav_mesh.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
-#include "solvers/navmesh/mesh_world.h"
+#include "solvers/load/load_world.h"
+#include "solvers/world/mesh/mesh_world.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -84,8 +85,7 @@ absl::StatusOr<bool> Measure(const std::string& name, const std::string& obj,
   const double bake_time = SecondsFor([&] { bytes = BakeMeshFile(SourceOf(name, obj), report); });
   JERBOA_RETURN_IF_ERROR(bytes.status());
   absl::StatusOr<std::shared_ptr<const World>> world;
-  const double load_time =
-      SecondsFor([&] { world = LoadMeshWorld(SourceOf("a.navmesh", *bytes)); });
+  const double load_time = SecondsFor([&] { world = ReadWorld(SourceOf("a.navmesh", *bytes)); });
   JERBOA_RETURN_IF_ERROR(world.status());
   JERBOA_ASSIGN_OR_RETURN(MeshFile file, ReadMeshFile(*bytes));
   if (file.mesh.offset != Point{}) {

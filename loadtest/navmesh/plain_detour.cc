@@ -46,8 +46,8 @@ dtPolyRef PlainDetour::Locate(Vec& point) const {
   constexpr std::array<float, 3> kExtents = {2, 4, 2};
   dtPolyRef ref = 0;
   std::array<float, 3> nearest{};
-  query_.findNearestPoly(point.xyz().data(), kExtents.data(), &filter_, &ref, nearest.data());
-  point = Vec::Of(nearest.data());
+  query_.findNearestPoly(TripleOf(point).data(), kExtents.data(), &filter_, &ref, nearest.data());
+  point = VecOf(nearest.data());
   return ref;
 }
 
@@ -55,11 +55,11 @@ PlainDetour::Answer PlainDetour::FindPath(Vec start, Vec goal) {
   const dtPolyRef from = Locate(start);
   const dtPolyRef to = Locate(goal);
   int polygons = 0;
-  query_.findPath(from, to, start.xyz().data(), goal.xyz().data(), &filter_, corridor_.data(),
-                  &polygons, kLongestCorridor);
+  query_.findPath(from, to, TripleOf(start).data(), TripleOf(goal).data(), &filter_,
+                  corridor_.data(), &polygons, kLongestCorridor);
   if (polygons == 0 || corridor_[polygons - 1] != to) return {};
   int count = 0;
-  query_.findStraightPath(start.xyz().data(), goal.xyz().data(), corridor_.data(), polygons,
+  query_.findStraightPath(TripleOf(start).data(), TripleOf(goal).data(), corridor_.data(), polygons,
                           reinterpret_cast<float*>(points_.data()), nullptr, nullptr, &count,
                           kLongestCorridor);
   return {true, std::span(points_).first(count)};
@@ -68,7 +68,7 @@ PlainDetour::Answer PlainDetour::FindPath(Vec start, Vec goal) {
 std::optional<Vec> PlainDetour::Raycast(Vec start, Vec goal) const {
   const dtPolyRef from = Locate(start);
   dtRaycastHit hit{};
-  query_.raycast(from, start.xyz().data(), goal.xyz().data(), &filter_, 0, &hit);
+  query_.raycast(from, TripleOf(start).data(), TripleOf(goal).data(), &filter_, 0, &hit);
   if (hit.t > 1) return std::nullopt;
   return Lerp(start, goal, hit.t);
 }
@@ -83,7 +83,7 @@ Vec PlainDetour::RandomPoint() const {
   std::array<float, 3> point{};
   while (dtStatusFailed(query_.findRandomPoint(&filter_, DrawFraction, &ref, point.data()))) {
   }
-  return Vec::Of(point.data());
+  return VecOf(point.data());
 }
 
 }  // namespace jerboa::navmesh

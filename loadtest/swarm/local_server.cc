@@ -6,11 +6,12 @@
 #include <fstream>
 #include <set>
 
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "loadtest/swarm/generated_map.h"
-#include "maps/status_macros.h"
+#include "maps/formats/formats.h"
 #include "service/server.h"
 #include "solvers/load/load_world.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa::swarm {
 namespace {
@@ -26,22 +27,15 @@ bool LiesBelow(const fs::path& file, const fs::path& folder) {
 
 }  // namespace
 
-LocalServer::LocalServer(bool index_first) : index_first_(index_first) {}
+LocalServer::LocalServer(ScratchFolder folder, bool index_first)
+    : index_first_(index_first), folder_(std::move(folder)) {}
 
-LocalServer::~LocalServer() {
-  server_.reset();
-  std::error_code ignored;
-  if (!folder_.empty()) fs::remove_all(folder_, ignored);
-}
+LocalServer::~LocalServer() = default;
 
 absl::StatusOr<std::unique_ptr<LocalServer>> LocalServer::Start(const std::string& map_file,
                                                                 uint64_t seed, bool index_first) {
-  std::unique_ptr<LocalServer> local(new LocalServer(index_first));
-  std::error_code error;
-  std::string folder = fs::temp_directory_path(error) / "jerboa-swarm-XXXXXX";
-  if (error) return FileError("the temporary folder", error.value());
-  if (mkdtemp(folder.data()) == nullptr) return FileError(folder, errno);
-  local->folder_ = folder;
+  JERBOA_ASSIGN_OR_RETURN(ScratchFolder folder, ScratchFolder::Make());
+  std::unique_ptr<LocalServer> local(new LocalServer(std::move(folder), index_first));
   if (map_file.empty()) {
     local->file_ = "generated.map";
     JERBOA_RETURN_IF_ERROR(local->Save(local->file_, GenerateMap(kGeneratedSide, seed)));
@@ -80,18 +74,18 @@ absl::Status LocalServer::CopyMap(const std::string& map_file) {
 }
 
 absl::Status LocalServer::Save(const fs::path& file, const std::string& content) const {
-  const fs::path staged = folder_ / ".staged";
+  const fs::path staged = folder_.path() / ".staged";
   std::error_code error;
   if (!(std::ofstream(staged, std::ios::binary) << content << std::flush)) {
     return FileError(staged, errno);
   }
-  fs::create_directories((folder_ / file).parent_path(), error);
-  if (!error) fs::rename(staged, folder_ / file, error);
-  return error ? FileError(folder_ / file, error.value()) : absl::OkStatus();
+  fs::create_directories((folder_.path() / file).parent_path(), error);
+  if (!error) fs::rename(staged, folder_.path() / file, error);
+  return error ? FileError(folder_.path() / file, error.value()) : absl::OkStatus();
 }
 
 absl::Status LocalServer::Reload() {
-  JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(folder_ / file_, INT64_MAX));
+  JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(folder_.path() / file_, INT64_MAX));
   return Save(file_, content + "\n");
 }
 
@@ -99,7 +93,7 @@ absl::Status LocalServer::Restart() {
   server_.reset();
   ServerOptions options;
   options.listen = address_;
-  options.service.catalog.folder = folder_;
+  options.service.catalog.folder = folder_.path();
   options.service.catalog.index = index_first_ ? IndexMode::kEager : IndexMode::kBackground;
   JERBOA_ASSIGN_OR_RETURN(server_, Server::Start(options));
   address_ = server_->address();

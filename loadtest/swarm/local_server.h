@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "base/files.h"
 
 namespace jerboa {
 class Server;
@@ -34,13 +35,13 @@ class LocalServer {
   absl::Status Restart();
 
  private:
-  explicit LocalServer(bool index_first);
+  LocalServer(ScratchFolder folder, bool index_first);
 
   absl::Status CopyMap(const std::string& map_file);
   absl::Status Save(const std::filesystem::path& file, const std::string& content) const;
 
   bool index_first_;
-  std::filesystem::path folder_;
+  ScratchFolder folder_;        // Outlives the server.
   std::filesystem::path file_;  // The map's own, relative to the folder.
   std::string map_;
   std::string address_ = "127.0.0.1:0";

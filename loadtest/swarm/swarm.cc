@@ -6,10 +6,10 @@
 #include <thread>
 #include <utility>
 
+#include "base/status_macros.h"
 #include "loadtest/swarm/local_server.h"
 #include "loadtest/swarm/trails.h"
 #include "loadtest/swarm/zone.h"
-#include "maps/status_macros.h"
 
 namespace jerboa::swarm {
 namespace {

@@ -4,6 +4,9 @@
 #include <queue>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "maps/formats/table.h"
+#include "solvers/surface/venue/builder.h"
 
 namespace jerboa::indoor {
 namespace {
@@ -237,6 +240,11 @@ std::optional<double> Audit::Shortest(const RouteEnd& start, const RouteEnd& goa
       reach(next, distances[corner] + Length(level.corners[next] - at));
   }
   return std::nullopt;
+}
+
+absl::StatusOr<Venue> LoadVenue(const MapSource& source) {
+  JERBOA_ASSIGN_OR_RETURN(VenueData data, ReadMap<VenueData>(source));
+  return BuildVenue(std::move(data), source);
 }
 
 }  // namespace jerboa::indoor

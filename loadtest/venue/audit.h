@@ -12,6 +12,9 @@
 
 namespace jerboa::indoor {
 
+// Reads a venue in any format, and builds its graph.
+absl::StatusOr<Venue> LoadVenue(const MapSource& source);
+
 // Judges routes by a venue's geometry as it was read, with plain loops over its segments. It uses
 // none of the venue's graph or wall index.
 class Audit {

@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "absl/strings/str_format.h"
+#include "base/files.h"
+#include "base/status_macros.h"
 #include "loadtest/venue/audit.h"
-#include "maps/status_macros.h"
 #include "solvers/load/load_world.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa::indoor {
 namespace {

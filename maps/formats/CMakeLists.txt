@@ -1,17 +1,25 @@
 find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-jerboa_add_sources(maps
-  grid_settings.cc
-  moving_ai.cc
-  read_grid.cc
-  scenario.cc
-  tiled/files.cc
-  tiled/json_to_xml.cc
-  tiled/read_tiled.cc
-  tiled/rules.cc
-  tiled/shapes.cc
-  tiled/tile_data.cc
-  tiled/tilesets.cc)
-target_link_libraries(jerboa_maps PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+# The table, and the readers of grids.
+jerboa_embedded_library(grid_formats)
+target_link_libraries(jerboa_grid_formats
+  PUBLIC jerboa::grid_maps
+  PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
+jerboa_add_sources(grid_formats . grid moving_ai tiled)
+if(JERBOA_GRIDS_ONLY)
+  return()
+endif()
+
+find_library(RECAST_LIBRARY Recast REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+
+jerboa_embedded_library(formats)
+target_include_directories(jerboa_formats SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+target_link_libraries(jerboa_formats
+  PUBLIC jerboa::grid_formats jerboa::mesh_maps jerboa::venue_maps
+  PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY} PkgConfig::libzip PkgConfig::xxhash)
+jerboa_add_sources(formats navmesh obj)
+jerboa_add_sources(formats venue geojson imdf mvf waypoints)

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "base/union_find.h"
+
 namespace jerboa {
 
 const char* NameOf(NodeKind kind) {
@@ -22,18 +24,18 @@ Graph::Graph(std::vector<GraphNode> nodes, std::vector<GraphEdge> edges)
   edges_.shrink_to_fit();
   std::ranges::stable_sort(edges_, {}, &GraphEdge::from);
 
-  Groups groups(size());
+  UnionFind groups(size());
   double least = std::numeric_limits<double>::infinity();
   for (const GraphEdge& edge : edges_) {
     ++first_edge_[edge.from + 1];
-    groups.Merge(edge.from, edge.to);
+    groups.Join(edge.from, edge.to);
     const double length = Distance(nodes_[edge.from].position, nodes_[edge.to].position);
     if (length > 0) least = std::min(least, edge.cost / length);
   }
   std::partial_sum(first_edge_.begin(), first_edge_.end(), first_edge_.begin());
   cost_per_distance_ = std::isfinite(least) ? least : 0;
   for (uint32_t node = 0; node < size(); ++node) {
-    const uint32_t first = groups.Find(node);
+    const uint32_t first = groups.Root(node);
     pieces_[node] = first == node ? ++piece_count_ : pieces_[first];
   }
 }
@@ -41,22 +43,6 @@ Graph::Graph(std::vector<GraphNode> nodes, std::vector<GraphEdge> edges)
 size_t Graph::Bytes() const {
   return nodes_.size() * (sizeof(GraphNode) + 2 * sizeof(uint32_t)) +
          edges_.size() * sizeof(GraphEdge);
-}
-
-Groups::Groups(size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-uint32_t Groups::Find(uint32_t member) {
-  while (parents_[member] != member) {
-    parents_[member] = parents_[parents_[member]];
-    member = parents_[member];
-  }
-  return member;
-}
-
-void Groups::Merge(uint32_t a, uint32_t b) {
-  a = Find(a);
-  b = Find(b);
-  parents_[std::max(a, b)] = std::min(a, b);
 }
 
 }  // namespace jerboa

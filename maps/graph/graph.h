@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/vector.h"
 #include "maps/geometry.h"
 
 namespace jerboa {
@@ -42,13 +43,6 @@ struct GraphEdge {
   uint32_t zone = 0;  // Who may pass, as the graph's owner numbers it; 0 for anyone.
 };
 
-inline double Distance(const Point& a, const Point& b) {
-  const double x = a.x - b.x;
-  const double y = a.y - b.y;
-  const double z = a.z - b.z;
-  return std::sqrt(x * x + y * y + z * z);
-}
-
 // A directed graph in space. Immutable, so any thread may read it.
 class Graph {
  public:
@@ -82,19 +76,6 @@ class Graph {
   std::vector<uint32_t> pieces_;
   uint32_t piece_count_ = 0;
   double cost_per_distance_ = 0;
-};
-
-// Groups of the numbers below a size, which can only be merged.
-class Groups {
- public:
-  explicit Groups(size_t size);
-
-  // The smallest number of the group.
-  uint32_t Find(uint32_t member);
-  void Merge(uint32_t a, uint32_t b);
-
- private:
-  std::vector<uint32_t> parents_;
 };
 
 }  // namespace jerboa

@@ -4,6 +4,8 @@
 #include <array>
 #include <span>
 
+#include "base/vector.h"
+
 namespace jerboa {
 namespace {
 
@@ -19,10 +21,7 @@ constexpr auto kNearer = [](const PointTree::Hit& a, const PointTree::Hit& b) {
 
 struct PointTree::Search {
   void Offer(const Entry& entry) {
-    const double x = entry.at.x - to.x;
-    const double y = entry.at.y - to.y;
-    const double z = entry.at.z - to.z;
-    const double squared = x * x + y * y + z * z;
+    const double squared = Dot(entry.at - to, entry.at - to);
     if (squared > squared_reach) return;
     hits.push_back({squared, &entry});
     // Selecting now and then is cheaper than keeping a heap.

@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "maps/graph/graph.h"
 #include "maps/graph/point_tree.h"
 #include "maps/map_source.h"
@@ -29,8 +28,5 @@ struct Waypoints {
   static uint32_t FeatureOf(uint32_t node) { return node + 1; }
   size_t Bytes() const;
 };
-
-// Reads a .graph.json file, as docs/venues.md describes it.
-absl::StatusOr<Waypoints> ReadWaypoints(const MapSource& source);
 
 }  // namespace jerboa

@@ -1,11 +1,3 @@
-jerboa_add_sources(maps
-  bitmap.cc
-  corner_graph.cc
-  corner_landmarks.cc
-  corners.cc
-  grid_layer.cc
-  grid_map.cc
-  grid_patch.cc
-  jump_table.cc
-  regions.cc
-  symbol_grid.cc)
+jerboa_embedded_library(grid_maps)
+target_link_libraries(jerboa_grid_maps PUBLIC jerboa::maps)
+jerboa_add_sources(grid_maps .)

@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 
 namespace jerboa {
 namespace {

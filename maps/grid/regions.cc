@@ -3,42 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/union_find.h"
+
 namespace jerboa {
-namespace {
-
-// Union-find in which a set's least member is its root.
-class RunSets {
- public:
-  explicit RunSets(size_t size = 0) : parent_(size) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
-
-  uint32_t Add() { return parent_.emplace_back(static_cast<uint32_t>(parent_.size())); }
-
-  void Join(uint32_t a, uint32_t b) {
-    a = Root(a);
-    b = Root(b);
-    parent_[std::max(a, b)] = std::min(a, b);
-  }
-
-  // Numbers the sets from `next` on, which it advances, and gives each member's number.
-  std::vector<uint32_t> Number(uint32_t& next) && {
-    for (uint32_t i = 0; i < parent_.size(); ++i) {
-      parent_[i] = parent_[i] == i ? next++ : parent_[parent_[i]];
-    }
-    return std::move(parent_);
-  }
-
- private:
-  uint32_t Root(uint32_t member) {
-    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
-    return member;
-  }
-
-  std::vector<uint32_t> parent_;
-};
-
-}  // namespace
 
 Regions::Regions(const Bitmap& cells, bool diagonal)
     : cells_(cells),
@@ -86,7 +53,7 @@ void Regions::Relabel(std::span<const size_t> tiles) {
 }
 
 void Regions::LabelRuns(Cell corner, Tile& tile) const {
-  RunSets sets;
+  UnionFind sets;
   uint64_t above = 0;
   uint32_t runs = 0;
   for (int32_t row = 0; row < std::min(kSide, cells_.height() - corner.y); ++row) {
@@ -105,7 +72,8 @@ void Regions::LabelRuns(Cell corner, Tile& tile) const {
     }
     above = word;
   }
-  const std::vector<uint32_t> pieces = std::move(sets).Number(tile.pieces);
+  const std::vector<uint32_t> pieces =
+      std::move(sets).Labels([&](uint32_t) { return tile.pieces++; });
   tile.piece_of_run.assign(pieces.begin(), pieces.end());
 }
 
@@ -140,15 +108,13 @@ void Regions::JoinTiles() {
     first_piece_.push_back(pieces);
     pieces += tile->pieces;
   }
-  RunSets sets(pieces);
+  UnionFind sets(pieces);
   for (size_t i = 0; i < tiles_.size(); ++i) {
     for (const Seam& seam : tiles_[i]->seams) {
       sets.Join(first_piece_[i] + seam.piece, PieceOf(seam.beyond));
     }
   }
-  uint32_t next = 1;
-  region_of_piece_ = std::move(sets).Number(next);
-  count_ = next - 1;
+  region_of_piece_ = std::move(sets).Labels([&](uint32_t) { return ++count_; });
 }
 
 size_t Regions::EstimateBytes(size_t changed_tiles) const {

@@ -48,8 +48,8 @@ void Locator::ForEachNear(const Bounds& box, Visitor visit) const {
   const Vec low = all.Clamp(box.min);
   const Vec half = (all.Clamp(box.max) - low) * 0.5F;
   PolygonVisits visits(*surface_, visit);
-  query_->queryPolygons((low + half).xyz().data(), (half + Vec{slack, slack, slack}).xyz().data(),
-                        &every_polygon, &visits);
+  query_->queryPolygons(TripleOf(low + half).data(),
+                        TripleOf(half + Vec{slack, slack, slack}).data(), &every_polygon, &visits);
 }
 
 // The common case of Under: the point is within a step of open ground right beneath it.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/vector.h"
 #include "maps/geometry.h"
 
 // Geometry in Recast's frame, where y is up. "Plan" means as seen from above: x and z alone.
@@ -16,26 +17,15 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 // No mesh reaches farther from the origin than this.
 inline constexpr float kMaxCoordinate = 1e6F;
 
-struct Vec {
-  float x = 0;
-  float y = 0;
-  float z = 0;
+using Vec = Vector<float, 3>;
+using Bounds = BoundsOf<Vec>;
 
-  bool operator==(const Vec&) const = default;
-  Vec operator+(Vec other) const { return {x + other.x, y + other.y, z + other.z}; }
-  Vec operator-(Vec other) const { return {x - other.x, y - other.y, z - other.z}; }
-  Vec operator*(float factor) const { return {x * factor, y * factor, z * factor}; }
+// From and to the triples that Recast and Detour take.
+inline Vec VecOf(const float* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+inline std::array<float, 3> TripleOf(Vec v) { return {v.x, v.y, v.z}; }
 
-  // To and from the triples that Recast and Detour take.
-  static Vec Of(const float* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
-  std::array<float, 3> xyz() const { return {x, y, z}; }
-};
-
-inline float Dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline float PlanDot(Vec a, Vec b) { return a.x * b.x + a.z * b.z; }
-inline float Distance(Vec a, Vec b) { return std::sqrt(Dot(b - a, b - a)); }
 inline float PlanDistance(Vec a, Vec b) { return std::sqrt(PlanDot(b - a, b - a)); }
-inline Vec Lerp(Vec a, Vec b, float t) { return a + (b - a) * t; }
 
 inline Vec Cross(Vec a, Vec b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -54,29 +44,6 @@ inline Vec NearestOnSegment(Vec a, Vec b, Vec point) {
   if (along <= 0) return a;
   return along >= whole ? b : Lerp(a, b, along / whole);
 }
-
-// A box along the axes, faces included. Empty until it is given a point.
-struct Bounds {
-  Vec min{kInfinity, kInfinity, kInfinity};
-  Vec max{-kInfinity, -kInfinity, -kInfinity};
-
-  bool operator==(const Bounds&) const = default;
-
-  void Add(Vec p) {
-    min = {std::min(min.x, p.x), std::min(min.y, p.y), std::min(min.z, p.z)};
-    max = {std::max(max.x, p.x), std::max(max.y, p.y), std::max(max.z, p.z)};
-  }
-  Bounds Grown(Vec margin) const { return {min - margin, max + margin}; }
-  Vec Clamp(Vec p) const {
-    return {std::clamp(p.x, min.x, max.x), std::clamp(p.y, min.y, max.y),
-            std::clamp(p.z, min.z, max.z)};
-  }
-  bool Meets(const Bounds& other) const {
-    return min.x <= other.max.x && max.x >= other.min.x && min.y <= other.max.y &&
-           max.y >= other.min.y && min.z <= other.max.z && max.z >= other.min.z;
-  }
-  bool Contains(Vec p) const { return Meets({p, p}); }
-};
 
 // The corners of a convex polygon.
 struct Outline {

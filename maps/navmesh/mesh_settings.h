@@ -4,10 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "maps/geometry.h"
 
 namespace jerboa::navmesh {
@@ -73,7 +71,5 @@ struct MeshSettings {
 // Tiles that another tool baked take no settings that would shape them, and have their own names
 // for terrains.
 enum class Baker { kJerboa, kRecastDemo };
-
-absl::StatusOr<MeshSettings> ReadMeshSettings(std::string_view text, Baker baker);
 
 }  // namespace jerboa::navmesh

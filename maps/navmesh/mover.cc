@@ -3,34 +3,14 @@
 #include <numeric>
 #include <set>
 
+#include "base/union_find.h"
+
 namespace jerboa::navmesh {
 namespace {
 
-// Union-find, in which the lowest polygon of a group is its root.
-class PolygonGroups {
- public:
-  explicit PolygonGroups(uint32_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  uint32_t Root(uint32_t p) {
-    while (parents_[p] != p) p = parents_[p] = parents_[parents_[p]];
-    return p;
-  }
-
-  void Join(uint32_t a, uint32_t b) {
-    a = Root(a);
-    b = Root(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<uint32_t> parents_;
-};
-
 void FindIslands(Mover& mover) {
   const Surface& surface = *mover.surface;
-  PolygonGroups groups(surface.polygon_count());
+  UnionFind groups(surface.polygon_count());
   for (uint32_t p = 0; p < surface.polygon_count(); ++p) {
     if (mover.RateOn(p) == 0) continue;
     for (uint32_t a = surface.polygon(p).first_arc; a < surface.polygon(p + 1).first_arc; ++a) {

@@ -2,13 +2,10 @@
 
 #include <bitset>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "maps/formats/text_lines.h"
-#include "maps/navmesh/bake.h"
+#include "base/status_macros.h"
+#include "base/text_lines.h"
 #include "maps/navmesh/locator.h"
-#include "maps/navmesh/mesh_file.h"
-#include "maps/status_macros.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -19,46 +16,6 @@ void Warn(NavMesh& mesh, std::string warning) {
   if (mesh.report.warnings.size() < kMaxMeshWarnings) {
     mesh.report.warnings.push_back(std::move(warning));
   }
-}
-
-// The first setting in which `wanted` asks for polygons that `baked` does not have, or null.
-const char* UnbakedSetting(const Recipe& wanted, const Recipe& baked) {
-  if (wanted.z_up != baked.z_up) return "up";
-  if (wanted.cell_size != baked.cell_size) return "cell_size";
-  if (wanted.cell_height != baked.cell_height) return "cell_height";
-  if (wanted.tile_size != baked.tile_size) return "tile_size";
-  if (wanted.terrains != baked.terrains) return "the names of the terrains";
-  if (wanted.volumes != baked.volumes) return "volumes";
-  if (wanted.doors != baked.doors) return "doors";
-  for (const Body& body : wanted.bodies) {
-    if (std::ranges::count(baked.bodies, body) == 0) return "a radius, height, climb or slope";
-  }
-  return nullptr;
-}
-
-// The settings for a baked file, whose surfaces are put in the order that those need.
-absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& given) {
-  if (file.baker == Baker::kRecastDemo) return ReadMeshSettings(given, file.baker);
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings baked, ReadMeshSettings(file.settings, file.baker));
-  const Point& offset = file.mesh.offset;
-  if (file.mesh.surfaces.size() != baked.recipe.bodies.size() ||
-      !(std::abs(offset.x) + std::abs(offset.y) + std::abs(offset.z) <= 3 * kMaxCoordinate)) {
-    return absl::InvalidArgumentError("the file is damaged");
-  }
-  if (absl::StripAsciiWhitespace(given).empty()) return baked;
-
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings wanted, ReadMeshSettings(given, file.baker));
-  if (const char* setting = UnbakedSetting(wanted.recipe, baked.recipe)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the settings differ in ", setting, " from those that it was baked with; bake it again"));
-  }
-  std::vector<TileSet> surfaces;
-  for (const Body& body : wanted.recipe.bodies) {
-    const auto found = std::ranges::find(baked.recipe.bodies, body);
-    surfaces.push_back(std::move(file.mesh.surfaces[found - baked.recipe.bodies.begin()]));
-  }
-  file.mesh.surfaces = std::move(surfaces);
-  return wanted;
 }
 
 // Puts the links on a surface, and warns of those that miss it.
@@ -114,7 +71,18 @@ void WarnOfUnusedTerrains(NavMesh& mesh, const Recipe& recipe) {
   }
 }
 
-absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMesh& mesh) {
+}  // namespace
+
+size_t NavMesh::Bytes() const {
+  size_t bytes = sizeof(*this) + std::span(links).size_bytes();
+  for (const Surface& surface : surfaces) bytes += surface.Bytes();
+  for (const Mover& mover : movers) bytes += sizeof(mover) + std::span(mover.islands).size_bytes();
+  return bytes;
+}
+
+absl::Status Assemble(MeshData data, NavMesh& mesh) {
+  auto& [baked, settings, baker, report] = data;
+  mesh.report = std::move(report);
   mesh.frame = {settings.recipe.z_up, baked.offset};
   mesh.terrains = settings.recipe.terrains;
   mesh.links = std::move(settings.links);
@@ -151,53 +119,6 @@ absl::Status Assemble(BakedMesh baked, MeshSettings settings, Baker baker, NavMe
   WarnOfStrayDoors(mesh);
   if (baker == Baker::kJerboa) WarnOfUnusedTerrains(mesh, settings.recipe);
   return absl::OkStatus();
-}
-
-absl::Status AssembleFile(std::string_view bytes, const std::string& given, NavMesh& mesh) {
-  JERBOA_ASSIGN_OR_RETURN(MeshFile file, ReadMeshFile(bytes));
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, SettingsFor(file, given));
-  if (file.baker == Baker::kRecastDemo) mesh.report.notes.emplace_back("a RecastDemo tile set");
-  return Assemble(std::move(file.mesh), std::move(settings), file.baker, mesh);
-}
-
-absl::Status InFile(const MapSource& source, const absl::Status& status) {
-  if (status.ok()) return status;
-  return {status.code(), absl::StrCat(source.file, ": ", status.message())};
-}
-
-}  // namespace
-
-size_t NavMesh::Bytes() const {
-  size_t bytes = sizeof(*this) + std::span(links).size_bytes();
-  for (const Surface& surface : surfaces) bytes += surface.Bytes();
-  for (const Mover& mover : movers) bytes += sizeof(mover) + std::span(mover.islands).size_bytes();
-  return bytes;
-}
-
-absl::StatusOr<std::shared_ptr<const NavMesh>> LoadNavMesh(const MapSource& source) {
-  auto mesh = std::make_shared<NavMesh>();
-  if (absl::EndsWithIgnoreCase(source.file, ".navmesh")) {
-    JERBOA_ASSIGN_OR_RETURN(const std::string bytes, source.read(source.file));
-    JERBOA_RETURN_IF_ERROR(InFile(source, AssembleFile(bytes, source.settings, *mesh)));
-    return mesh;
-  }
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
-  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked, Bake(source, settings, mesh->report));
-  JERBOA_RETURN_IF_ERROR(
-      InFile(source, Assemble(std::move(baked), std::move(settings), Baker::kJerboa, *mesh)));
-  return mesh;
-}
-
-absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report) {
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
-  NavMesh mesh;
-  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked, Bake(source, settings, mesh.report));
-  std::string bytes = WriteMeshFile(baked, source.settings);
-  // No file is written that would not load.
-  JERBOA_RETURN_IF_ERROR(
-      InFile(source, Assemble(std::move(baked), std::move(settings), Baker::kJerboa, mesh)));
-  report = std::move(mesh.report);
-  return bytes;
 }
 
 }  // namespace jerboa::navmesh

@@ -31,10 +31,7 @@ struct NavMesh {
   MapReport report;
 };
 
-// Bakes an .obj, or reads a .navmesh file of either kind.
-absl::StatusOr<std::shared_ptr<const NavMesh>> LoadNavMesh(const MapSource& source);
-
-// Bakes an .obj into the content of a .navmesh file.
-absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report);
+// Checks and joins the tiles, and puts the links on them. `mesh` must be new.
+absl::Status Assemble(MeshData data, NavMesh& mesh);
 
 }  // namespace jerboa::navmesh

@@ -8,8 +8,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "maps/navmesh/tile_check.h"
-#include "maps/status_macros.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -25,7 +25,7 @@ bool IsDisabled(const dtPoly& polygon) {
 }
 
 Vec VertexOf(const dtMeshTile& tile, const dtPoly& polygon, int i) {
-  return Vec::Of(&tile.verts[polygon.verts[i % polygon.vertCount] * 3]);
+  return VecOf(&tile.verts[polygon.verts[i % polygon.vertCount] * 3]);
 }
 
 // Appends the facets of polygon `index`, unless it is level. True if they stray from a plane.
@@ -46,7 +46,7 @@ bool ListFacets(const dtMeshTile& tile, int index, std::span<const Vec> corners,
       const size_t v = tile.detailTris[(detail.triBase + i) * 4 + k];
       triangle[k] = v < corners.size()
                         ? corners[v]
-                        : Vec::Of(&tile.detailVerts[(detail.vertBase + v - corners.size()) * 3]);
+                        : VecOf(&tile.detailVerts[(detail.vertBase + v - corners.size()) * 3]);
       level &= triangle[k].y == corners[0].y;
       uneven |= std::abs(Dot(triangle[k] - corners[0], normal)) >
                 std::abs(normal.y) * tile.header->walkableClimb / 4;
@@ -162,7 +162,7 @@ void Surface::NumberPolygons() {
       polygon.uneven = ListFacets(tile, i, std::span(corners_).last(source.vertCount), facets_);
     }
     for (int i = 0; i < tile.header->detailVertCount; ++i) {
-      bounds_.Add(Vec::Of(&tile.detailVerts[i * 3]));
+      bounds_.Add(VecOf(&tile.detailVerts[i * 3]));
     }
   }
   polygons_.push_back({.first_corner = static_cast<uint32_t>(corners_.size()),
@@ -215,8 +215,8 @@ void Surface::ListLinks(const Frame& frame, std::vector<LinkSettings>& links) co
     for (const auto& link : std::span(tile.offMeshCons, tile.header->offMeshConCount)) {
       if (IsDisabled(tile.polys[link.poly])) continue;
       links.push_back({.id = absl::StrCat(link.userId),
-                       .from = frame.Out(Vec::Of(link.pos)),
-                       .to = frame.Out(Vec::Of(link.pos + 3)),
+                       .from = frame.Out(VecOf(link.pos)),
+                       .to = frame.Out(VecOf(link.pos + 3)),
                        .two_way = (link.flags & DT_OFFMESH_CON_BIDIR) != 0,
                        .terrain = tile.polys[link.poly].getArea(),
                        .snap_radius = link.rad});
@@ -227,7 +227,7 @@ void Surface::ListLinks(const Frame& frame, std::vector<LinkSettings>& links) co
 void Surface::SetHops(std::vector<Hop> hops) {
   hops_ = std::move(hops);
   std::ranges::sort(hops_, {}, [](const Hop& hop) {
-    return std::tuple(hop.from.polygon, hop.link, hop.to.at.xyz());
+    return std::tuple(hop.from.polygon, hop.link, TripleOf(hop.to.at));
   });
   uint32_t next = 0;
   for (uint32_t p = 0; p < polygons_.size(); ++p) {

@@ -37,7 +37,7 @@ struct TileParts {
 
 bool HeaderIsSound(const dtMeshHeader& h) {
   const auto within = [](int v, int min, int max) { return v >= min && v <= max; };
-  const Bounds bounds{Vec::Of(h.bmin), Vec::Of(h.bmax)};
+  const Bounds bounds{VecOf(h.bmin), VecOf(h.bmax)};
   return within(h.x, -kMaxTileNumber, kMaxTileNumber) &&
          within(h.y, -kMaxTileNumber, kMaxTileNumber) && within(h.layer, 0, kMaxTileLayer) &&
          within(h.polyCount, 1, kMaxTileItems) && within(h.vertCount, 3, kMaxTileItems) &&
@@ -138,7 +138,7 @@ const char* FaultIn(const TileParts& parts) {
   if (!TreeIsSound(parts)) return "its search tree is damaged";
   for (const dtOffMeshConnection& link : parts.connections) {
     if (link.poly < parts.header.offMeshBase || link.poly >= parts.header.polyCount ||
-        !IsNear(Vec::Of(link.pos)) || !IsNear(Vec::Of(link.pos + 3)) || !IsSize(link.rad)) {
+        !IsNear(VecOf(link.pos)) || !IsNear(VecOf(link.pos + 3)) || !IsSize(link.rad)) {
       return "an off-mesh link is damaged";
     }
   }

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "maps/map_source.h"
 #include "maps/navmesh/mesh_geometry.h"
+#include "maps/navmesh/mesh_settings.h"
 
 namespace jerboa::navmesh {
 
@@ -19,6 +21,14 @@ struct TileSet {
 struct BakedMesh {
   Point offset;                   // Frame::offset.
   std::vector<TileSet> surfaces;  // One for each of Recipe::bodies.
+};
+
+// A mesh as its files give it.
+struct MeshData {
+  BakedMesh baked;
+  MeshSettings settings;
+  Baker baker = Baker::kJerboa;
+  MapReport report;
 };
 
 }  // namespace jerboa::navmesh

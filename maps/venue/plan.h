@@ -93,8 +93,8 @@ struct Stop {
   Access access;
 };
 
-// Two stops that are one ride apart. All that hops join is one connector.
-struct Hop {
+// Two stops with no other between them. All that rides join is one connector.
+struct Ride {
   uint32_t from = 0;
   uint32_t to = 0;
   bool one_way = false;
@@ -111,15 +111,18 @@ struct Plan {
   Projection projection;
   std::vector<PlanFloor> floors;
   std::vector<Stop> stops;
-  std::vector<Hop> hops;
+  std::vector<Ride> rides;
   std::vector<PlanPlace> places;
   MapReport report;
 
-  // Adds hops between `members`, indices of stops, from each floor to the next.
+  // Adds rides between `members`, indices of stops, from each floor to the next.
   void Chain(std::vector<uint32_t> members);
 };
 
-// Reads a .geojson file, or a zip or folder of MVF or IMDF.
-absl::StatusOr<Plan> ReadPlan(const MapSource& source, const Settings& settings);
+// A venue as its files give it.
+struct VenueData {
+  Settings settings;
+  Plan plan;
+};
 
 }  // namespace jerboa::indoor

@@ -5,25 +5,18 @@
 #include <limits>
 #include <vector>
 
+#include "base/vector.h"
+
 // Plane geometry in metres.
 
 namespace jerboa::indoor {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-struct Vec {
-  double x = 0;
-  double y = 0;
+using Vec = Vector<double, 2>;
+using Bounds = BoundsOf<Vec>;
 
-  bool operator==(const Vec&) const = default;
-};
-
-inline Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y}; }
-inline Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y}; }
-inline Vec operator*(Vec a, double factor) { return {a.x * factor, a.y * factor}; }
-inline double Dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y; }
 inline double Cross(Vec a, Vec b) { return a.x * b.y - a.y * b.x; }
-inline double Length(Vec a) { return std::sqrt(Dot(a, a)); }
 inline Vec LeftOf(Vec direction) { return {-direction.y, direction.x}; }
 
 // Along x for the zero vector.
@@ -50,21 +43,6 @@ using Line = std::vector<Vec>;
 
 // The outer ring and then the holes. A ring ends with its first point.
 using Polygon = std::vector<Line>;
-
-struct Bounds {
-  Vec min{kInfinity, kInfinity};
-  Vec max{-kInfinity, -kInfinity};
-
-  void Add(Vec point) {
-    min = {std::min(min.x, point.x), std::min(min.y, point.y)};
-    max = {std::max(max.x, point.x), std::max(max.y, point.y)};
-  }
-  bool Meets(const Bounds& other) const {
-    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
-           other.min.y <= max.y;
-  }
-  bool Contains(Vec point) const { return Meets({point, point}); }
-};
 
 inline void AppendSegments(const Line& line, std::vector<Segment>& segments) {
   for (size_t i = 1; i < line.size(); ++i) {

@@ -15,7 +15,7 @@ PolygonLocator::PolygonLocator(const std::vector<Polygon>& polygons) : count_(po
   }
   if (edges.empty()) return;
   strip_height_ = std::max(1.0, (bounds_.max.y - bounds_.min.y) / kMaxStrips);
-  strips_ = Buckets<Edge>(StripOf(bounds_.max.y) + 1, [&](auto put) {
+  strips_ = Lists<Edge>(StripOf(bounds_.max.y) + 1, [&](auto put) {
     for (const Edge& edge : edges) {
       const auto ends = std::minmax(edge.segment.a.y, edge.segment.b.y);
       for (size_t i = StripOf(ends.first); i <= StripOf(ends.second); ++i) put(i, edge);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "maps/venue/buckets.h"
+#include "base/lists.h"
 #include "maps/venue/plane.h"
 
 namespace jerboa::indoor {
@@ -34,7 +34,7 @@ class PolygonLocator {
   size_t count_ = 0;
   Bounds bounds_;
   double strip_height_ = 1;
-  Buckets<Edge> strips_;
+  Lists<Edge> strips_;
 };
 
 }  // namespace jerboa::indoor

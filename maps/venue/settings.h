@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
-
-#include "absl/status/statusor.h"
 
 namespace jerboa::indoor {
 
@@ -28,8 +25,6 @@ struct Settings {
   // What the clearance shrinks to where the full one does not fit.
   double tight_clearance() const { return std::min(min_clearance, min_door_width / 2); }
 };
-
-absl::StatusOr<Settings> ReadSettings(std::string_view text);
 
 inline constexpr double kMaxCost = 1e6;
 inline constexpr double kMinAreaCost = 0.01;

@@ -62,7 +62,4 @@ struct Venue {
   size_t Bytes() const;
 };
 
-// Reads a venue in any format, and builds its graph.
-absl::StatusOr<Venue> LoadVenue(const MapSource& source);
-
 }  // namespace jerboa::indoor

@@ -74,7 +74,7 @@ WallIndex::WallIndex(std::vector<Segment> walls, const std::vector<Segment>& thr
                          size.x / kMaxCellsAcross, size.y / kMaxCellsAcross});
   columns_ = static_cast<int>(size.x / cell_size_) + 1;
   rows_ = static_cast<int>(size.y / cell_size_) + 1;
-  cells_ = Buckets<uint32_t>(static_cast<size_t>(columns_) * rows_, [&](auto put) {
+  cells_ = Lists<uint32_t>(static_cast<size_t>(columns_) * rows_, [&](auto put) {
     for (uint32_t i = 0; i < segments_.size(); ++i) {
       VisitCells(segments_[i], reach * 1.001, [&](size_t cell) {
         put(cell, i);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "maps/venue/buckets.h"
+#include "base/lists.h"
 #include "maps/venue/plane.h"
 
 namespace jerboa::indoor {
@@ -47,7 +47,7 @@ class WallIndex {
   size_t wall_count_ = 0;
   double reach_ = 0;
   // A cell lists every segment within reach of it, so a query reads only the cells it passes.
-  Buckets<uint32_t> cells_;
+  Lists<uint32_t> cells_;
   Vec origin_;
   double cell_size_ = 1;
   int columns_ = 0;

@@ -12,7 +12,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 
 namespace jerboa {
 

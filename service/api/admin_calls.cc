@@ -1,5 +1,5 @@
+#include "base/status_macros.h"
 #include "jerboa/v1/admin_service.pb.h"
-#include "maps/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 #include "service/telemetry/allocator.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 #include "service/convert/convert.h"

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "jerboa/v1/path_service.pb.h"
-#include "maps/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 

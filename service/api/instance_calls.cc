@@ -1,5 +1,5 @@
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 #include "service/convert/convert.h"

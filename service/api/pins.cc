@@ -2,7 +2,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/state/quoted.h"
 
 namespace jerboa {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/janitor.h"
 

@@ -1,6 +1,6 @@
 #include "service/catalog/catalog.h"
 
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/catalog/folder_catalog.h"
 
 namespace jerboa {

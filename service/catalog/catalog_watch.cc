@@ -4,9 +4,9 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
 #include "service/catalog/folder_change.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 namespace {
@@ -19,9 +19,8 @@ constexpr int kLongestPause = 3;     // Between looks at a folder so large that 
 
 bool IsSlowToLoad(const std::string& file) {
   constexpr uintmax_t kLargeFileBytes = 4 << 20;
-  const std::string_view extension = MapExtension(file);
   std::error_code missing;
-  return extension.empty() || extension == ".obj" || extension == ".zip" ||
+  return FormatOf(file).slow ||
          (std::filesystem::file_size(file, missing) > kLargeFileBytes && !missing);
 }
 

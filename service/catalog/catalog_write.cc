@@ -4,10 +4,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
+#include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
 #include "service/catalog/folder_change.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 namespace {
@@ -20,18 +20,16 @@ absl::StatusOr<std::filesystem::path> FileForMap(const std::filesystem::path& pl
   const std::string suffix = "." + absl::AsciiStrToLower(std::string(extension.substr(0, 32)));
   if (MapExtension(suffix) != suffix) {
     return absl::InvalidArgumentError(absl::StrCat("extension \"", absl::CEscape(suffix.substr(1)),
-                                                   "\" is not one of ",
-                                                   std::string(kMapExtensionList)));
+                                                   "\" is not one of ", MapExtensionList()));
   }
   const std::string file = place.filename().native() + suffix;
   if (MapExtension(file) != suffix || (!in_root && IsVenueFolder(place.parent_path(), file))) {
     return absl::InvalidArgumentError(
         absl::StrCat("a file called ", file, " would be taken for something else; rename the map"));
   }
-  if (suffix == ".json" && !IsTiledJson(content)) {
+  if (const Format& format = FormatOf(file); format.is_map != nullptr && !format.is_map(content)) {
     return absl::InvalidArgumentError(
-        "a .json must be a Tiled map, whose \"type\" is \"map\"; a graph's extension is "
-        "graph.json");
+        absl::StrCat("a ", suffix, " must be ", std::string(format.must_be)));
   }
   return place.parent_path() / file;
 }
@@ -45,7 +43,7 @@ std::vector<std::string> FolderCatalog::FilesOf(const std::string& name) {
   std::vector<std::string> files = scanner_.Scan().maps[name];
   for (std::string& file : files) file = std::filesystem::path(file).filename();
   std::ranges::stable_partition(
-      files, [](const std::string& file) { return MapExtension(file) != ".navmesh"; });
+      files, [](const std::string& file) { return FormatOf(file).baked_from.empty(); });
   return files;
 }
 

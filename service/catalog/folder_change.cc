@@ -14,8 +14,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "maps/status_macros.h"
-#include "solvers/load/map_files.h"
+#include "base/files.h"
+#include "base/status_macros.h"
+#include "maps/formats/formats.h"
 
 namespace jerboa {
 namespace {

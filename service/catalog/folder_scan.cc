@@ -7,9 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "maps/json_reader.h"
+#include "base/files.h"
+#include "base/json_reader.h"
+#include "maps/formats/formats.h"
 #include "service/catalog/folder_change.h"
-#include "solvers/load/map_files.h"
 
 namespace jerboa {
 
@@ -45,9 +46,8 @@ absl::StatusOr<std::string> ChooseFile(const std::vector<std::string>& files) {
   if (files.size() == 1) return files[0];
   if (files.size() == 2) {
     for (const int baked : {0, 1}) {
-      if (MapExtension(files[baked]) == ".navmesh" && MapExtension(files[1 - baked]) == ".obj") {
-        return files[baked];
-      }
+      const std::string_view source = FormatOf(files[baked]).baked_from;
+      if (!source.empty() && source == MapExtension(files[1 - baked])) return files[baked];
     }
   }
   return absl::InvalidArgumentError(absl::StrCat(
@@ -77,8 +77,8 @@ void FolderScanner::Visit(const fs::path& folder, const std::string& prefix,
     if (name.starts_with('.')) {
       changing |= name.starts_with(FolderChange::kFilePrefix);
     } else if (!entry->is_directory(dangling)) {
-      const std::string_view extension = MapExtension(name);
-      if (extension.empty() || (extension == ".json" && !IsJsonMap(path))) continue;
+      const Format& format = FormatOf(name);
+      if (format.extension.empty() || (format.is_map != nullptr && !IsJsonMap(path))) continue;
       content.maps[prefix + MapStem(name)].push_back(path);
     } else if (IsVenueFolder(path)) {
       content.maps[prefix + name].push_back(path);
@@ -99,7 +99,8 @@ bool FolderScanner::IsJsonMap(const std::string& path) {
     verdict.fingerprint = fingerprint;
     const std::string text = ReadFile(path, max_file_bytes_).value_or("");
     // A map that is half written is still that map.
-    verdict.is_map = IsTiledJson(text) || (verdict.is_map && !Json::Parse(text, "").status().ok());
+    verdict.is_map =
+        FormatOf(path).is_map(text) || (verdict.is_map && !Json::Parse(text, "").status().ok());
   }
   verdicts_[path] = verdict;
   return verdict.is_map;

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 
 namespace jerboa {
 namespace {

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "solvers/load/map_files.h"
+#include "base/files.h"
 
 namespace jerboa {
 namespace {

@@ -15,11 +15,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "grpc/health/v1/health.pb.h"
 #include "jerboa/v1/admin_service.grpc.pb.h"
 #include "jerboa/v1/instance_service.grpc.pb.h"
 #include "jerboa/v1/path_service.grpc.pb.h"
-#include "maps/status_macros.h"
 #include "service/rpc/transport.h"
 #include "service/telemetry/log.h"
 

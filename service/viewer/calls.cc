@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "jerboa/v1/admin_service.pb.h"
-#include "maps/status_macros.h"
 #include "service/convert/convert.h"
 #include "service/convert/json.h"
 

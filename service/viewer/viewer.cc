@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/api/backend.h"
 #include "service/viewer/calls.h"
 

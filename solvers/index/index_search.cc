@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "maps/cpu.h"
-#include "solvers/grid/jump_rule.h"
+#include "base/cpu.h"
 #include "solvers/index/hub_table.h"
+#include "solvers/jps/jump_rule.h"
 
 namespace jerboa {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "maps/grid/jump_tables.h"
-#include "solvers/grid/grid_search.h"
 #include "solvers/index/route_index.h"
+#include "solvers/jps/jump_tables.h"
+#include "solvers/search/grid/grid_search.h"
 
 namespace jerboa {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "maps/grid/corner_dijkstra.h"
-#include "solvers/world.h"
+#include "solvers/jps/corner_dijkstra.h"
+#include "solvers/workspace.h"
 
 namespace jerboa {
 

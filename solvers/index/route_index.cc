@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "maps/grid/corner_graph.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "solvers/index/hub_order.h"
 #include "solvers/index/label_draft.h"
+#include "solvers/jps/corner_graph.h"
 
 namespace jerboa {
 namespace {

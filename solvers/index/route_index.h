@@ -8,10 +8,10 @@
 
 #include "absl/status/statusor.h"
 #include "maps/grid/bitmap.h"
-#include "maps/grid/corners.h"
 #include "memory/large_array.h"
-#include "solvers/grid/grid_search.h"
-#include "solvers/world.h"
+#include "solvers/jps/corners.h"
+#include "solvers/search/grid/grid_search.h"
+#include "solvers/workspace.h"
 
 namespace jerboa {
 

@@ -1,155 +1,37 @@
 #include "solvers/load/load_world.h"
 
-#include <xxhash.h>
-
-#include <filesystem>
 #include <new>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
-#include "maps/status_macros.h"
-#include "solvers/graph/graph_world.h"
-#include "solvers/grid/grid_world.h"
-#include "solvers/load/map_files.h"
-#include "solvers/navmesh/mesh_world.h"
+#include "base/status_macros.h"
+#include "maps/formats/table.h"
+#include "solvers/world/graph/venue_world.h"
+#include "solvers/world/graph/waypoint_world.h"
+#include "solvers/world/load_from_disk.h"
+#include "solvers/world/mesh/mesh_world.h"
 
 namespace jerboa {
 namespace {
 
-// Serves a reader's requests from disk, and hashes all that it hands over.
-class DiskReader {
- public:
-  DiskReader(std::string file, const LoadOptions& options)
-      : file_(std::move(file)), options_(options) {}
-
-  absl::StatusOr<std::string> Settings() {
-    if (options_.settings) return Hashed(*options_.settings);
-    const std::string path = MapStem(file_).append(kSettingsSuffix);
-    options_.on_dependency(path);
-    absl::StatusOr<std::string> text = ReadFile(path, options_.limits.max_file_bytes);
-    std::error_code ignored;
-    if (absl::IsNotFound(text.status()) && !std::filesystem::is_symlink(path, ignored)) text = "";
-    return Hashed(std::move(text));
-  }
-
-  absl::StatusOr<std::string> Read(const std::string& wanted) {
-    JERBOA_ASSIGN_OR_RETURN(const std::string path, Admit(wanted));
-    if (path != file_ || !options_.content) {
-      return Hashed(ReadFile(path, options_.limits.max_file_bytes));
-    }
-    if (std::ssize(*options_.content) > options_.limits.max_file_bytes) {
-      return absl::ResourceExhaustedError(absl::StrCat(path, ": the content is past the limit of ",
-                                                       options_.limits.max_file_bytes, " bytes"));
-    }
-    return Hashed(std::string(*options_.content));
-  }
-
-  absl::StatusOr<std::vector<std::string>> List(const std::string& wanted) {
-    JERBOA_ASSIGN_OR_RETURN(const std::string path, Admit(wanted));
-    return ListFiles(path);
-  }
-
-  std::string Version() const { return absl::StrFormat("%016x", hash_); }
-
- private:
-  // The path to open for a reference. As in Tiled, ".." is taken by its spelling.
-  absl::StatusOr<std::string> Admit(const std::string& wanted) const {
-    if (wanted.find('\0') != std::string::npos) {
-      return absl::InvalidArgumentError(file_ + ": a reference holds a zero byte");
-    }
-    std::string path = wanted;
-    if (path != file_) {
-      path = std::filesystem::path(wanted).lexically_normal();
-      if (!options_.confine_to.empty() && !IsInside(path)) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(wanted, ": this reference leads out of the maps folder"));
-      }
-    }
-    options_.on_dependency(path);
-    return path;
-  }
-
-  // A map that is a link to elsewhere may have its references linked to the same place.
-  bool IsInside(const std::string& path) const {
-    namespace fs = std::filesystem;
-    if (ResolvesWithin(path, options_.confine_to)) return true;
-    std::error_code error;
-    const fs::path spelt = fs::absolute(path, error).lexically_normal();
-    const fs::path folder = fs::absolute(options_.confine_to, error).lexically_normal() / "";
-    if (options_.content || !spelt.native().starts_with(folder.native())) return false;
-    const fs::path real = fs::canonical(file_, error);
-    return !error &&
-           ResolvesWithin(path, fs::is_directory(real, error) ? real : real.parent_path());
-  }
-
-  absl::StatusOr<std::string> Hashed(absl::StatusOr<std::string> text) {
-    if (text.ok()) hash_ = XXH3_64bits_withSeed(text->data(), text->size(), hash_);
-    return text;
-  }
-
-  const std::string file_;
-  const LoadOptions& options_;
-  uint64_t hash_ = 0;
-};
+template <class Data>
+absl::StatusOr<std::shared_ptr<const World>> ReadWorldOf(const MapSource& source) try {
+  JERBOA_ASSIGN_OR_RETURN(Data data, ReadMap<Data>(source));
+  return MakeWorld(std::move(data), source);
+} catch (const std::bad_alloc&) {
+  return OutOfMemoryFor(source);
+}
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) try {
-  const std::string_view extension = MapExtension(source.file);
-  if (extension == ".obj" || extension == ".navmesh") {
-    return LoadMeshWorld(source);
-  }
-  if (extension == ".map" || extension == ".tmx" || extension == ".tmj" || extension == ".json") {
-    return LoadGridWorld(source);
-  }
-  // Graphs, and venues whether packed or not.
-  return LoadGraphWorld(source);
-} catch (const std::bad_alloc&) {
-  return absl::ResourceExhaustedError(source.file + ": not enough memory to load it");
-}
-
-absl::StatusOr<std::shared_ptr<const World>> GridFromRows(const std::vector<std::string>& rows,
-                                                          std::string settings) {
-  for (size_t y = 0; y < rows.size(); ++y) {
-    if (rows[y].size() != rows[0].size()) {
-      return absl::InvalidArgumentError(absl::StrCat("row ", y, " has ", rows[y].size(),
-                                                     " symbols, but row 0 has ", rows[0].size()));
-    }
-  }
-  MapSource source{.file = "rows.map", .settings = std::move(settings)};
-  source.read = [&rows](const std::string&) {
-    return absl::StrCat("type octile\nheight ", rows.size(), "\nwidth ",
-                        rows.empty() ? 0 : rows[0].size(), "\nmap\n", absl::StrJoin(rows, "\n"));
-  };
-  return ReadWorld(source);
+absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source) {
+  // In the order of MapKind.
+  static constexpr std::array<WorldReader, 4> kReaders = {ReadGrid, ReadWorldOf<navmesh::MeshData>,
+                                                          ReadWorldOf<Waypoints>,
+                                                          ReadWorldOf<indoor::VenueData>};
+  return kReaders[static_cast<size_t>(FormatOf(source.file).kind) - 1](source);
 }
 
 absl::StatusOr<LoadedWorld> LoadWorld(const std::string& path, const LoadOptions& options) {
-  std::string file = path;
-  if (MapExtension(path).empty()) {
-    file = MapStem(path);
-    std::error_code error;
-    const auto facts = std::filesystem::status(file, error);
-    if (error) return FileError(file, error.value());
-    if (!std::filesystem::is_directory(facts)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(file, ": not a map: its name must end in ", std::string(kMapExtensionList)));
-    }
-  }
-  DiskReader reader(file, options);
-  MapSource source{.file = file, .limits = options.limits, .progress = options.progress};
-  source.read = [&reader](const std::string& wanted) { return reader.Read(wanted); };
-  source.list = [&reader](const std::string& wanted) { return reader.List(wanted); };
-  JERBOA_ASSIGN_OR_RETURN(source.settings, reader.Settings());
-  absl::StatusOr<std::shared_ptr<const World>> world = ReadWorld(source);
-  if (world.ok()) return LoadedWorld{*std::move(world), reader.Version()};
-  // Readers are given the settings as text, and cannot name their file.
-  absl::string_view message = world.status().message();
-  if (options.settings || !absl::ConsumePrefix(&message, "settings: ")) return world.status();
-  return absl::Status(world.status().code(),
-                      absl::StrCat(MapStem(file).append(kSettingsSuffix), ": ", message));
+  return LoadFromDisk(path, options, ReadWorld);
 }
 
 }  // namespace jerboa

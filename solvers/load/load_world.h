@@ -45,6 +45,10 @@ absl::StatusOr<LoadedWorld> LoadWorld(const std::string& path, const LoadOptions
 // maps' extensions is taken for a venue's folder.
 absl::StatusOr<std::shared_ptr<const World>> ReadWorld(const MapSource& source);
 
+// These two take grids alone. They and GridFromRows are all that the target jerboa::grids has.
+absl::StatusOr<LoadedWorld> LoadGrid(const std::string& path, const LoadOptions& options = {});
+absl::StatusOr<std::shared_ptr<const World>> ReadGrid(const MapSource& source);
+
 // A grid made in memory, such as a generated dungeon: rows of one length, with the symbols of a
 // .map file, and the text of its settings.
 absl::StatusOr<std::shared_ptr<const World>> GridFromRows(const std::vector<std::string>& rows,

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "absl/strings/str_split.h"
-#include "maps/formats/scenario.h"
-#include "maps/navmesh/mesh_file.h"
+#include "maps/formats/moving_ai/scenario.h"
+#include "maps/formats/navmesh/mesh_file.h"
 #include "solvers/load/load_world.h"
 #include "tests/files.h"
 #include "tests/fuzz/fuzz.h"

@@ -6,7 +6,7 @@
 
 #include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
 #include "service/convert/json.h"
 
 namespace jerboa {

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
-#include "maps/json_reader.h"
+#include "base/json_reader.h"
 #include "tests/service/real_server.h"
 #include "tests/solvers/grid/reference.h"
 

@@ -1,8 +1,8 @@
 #include <fstream>
 #include <span>
 
-#include "maps/formats/read_grid.h"
-#include "maps/formats/scenario.h"
+#include "maps/formats/moving_ai/scenario.h"
+#include "maps/formats/table.h"
 #include "tests/service/requests.h"
 
 namespace jerboa {
@@ -10,7 +10,7 @@ namespace {
 
 void ExpectPublishedLengths(const std::filesystem::path& file) {
   SCOPED_TRACE(file);
-  const auto grid = ReadGrid(DiskSource(file));
+  const auto grid = ReadMap<GridData>(DiskSource(file));
   const auto scenario = ParseScenario(ReadWhole(file.string() + ".scen"), file);
   ASSERT_TRUE(grid.ok() && scenario.ok());
   const Reference rules(*grid);

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
-#include "maps/formats/text_lines.h"
+#include "base/text_lines.h"
 #include "maps/formats/tiled/json_to_xml.h"
 
 namespace jerboa {

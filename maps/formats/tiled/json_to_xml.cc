@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "maps/json_reader.h"
+#include "base/json_reader.h"
 
 namespace jerboa {
 namespace {

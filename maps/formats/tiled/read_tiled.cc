@@ -5,14 +5,14 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
-#include "maps/formats/moving_ai.h"
-#include "maps/formats/text_lines.h"
+#include "base/status_macros.h"
+#include "base/text_lines.h"
+#include "maps/formats/grid/read_grid.h"
 #include "maps/formats/tiled/files.h"
 #include "maps/formats/tiled/rules.h"
 #include "maps/formats/tiled/shapes.h"
 #include "maps/formats/tiled/tile_data.h"
 #include "maps/formats/tiled/tilesets.h"
-#include "maps/status_macros.h"
 
 namespace jerboa {
 namespace {
@@ -287,11 +287,23 @@ class TiledReader {
 
 }  // namespace
 
-absl::Status ReadTiled(const MapSource& source, const Json& settings, GridData& grid) {
-  TiledReader reader(source, settings, grid);
-  JERBOA_RETURN_IF_ERROR(settings.status());
-  JERBOA_RETURN_IF_ERROR(reader.Read());
-  return settings.status();
+absl::StatusOr<GridData> ReadTiled(const MapSource& source) {
+  return ReadGridWith(source.settings, [&](const Json& settings, GridData& grid) {
+    const Json tiled = settings["tiled"];
+    TiledReader reader(source, tiled, grid);
+    JERBOA_RETURN_IF_ERROR(settings.status());
+    JERBOA_RETURN_IF_ERROR(reader.Read());
+    return settings.status();
+  });
+}
+
+bool IsTiledJson(std::string_view text) {
+  const bool has_layers = text.find("\"layers\"") != std::string_view::npos;
+  if (!has_layers && text.find("\"map\"") == std::string_view::npos) return false;
+  const Json root = Json::Parse(text, "");
+  // Tiled writes `type` near the end, so a file that was cut short has lost it.
+  if (!root.status().ok()) return has_layers;
+  return root.is_object() && root["type"].is_string() && root["type"].String() == "map";
 }
 
 }  // namespace jerboa

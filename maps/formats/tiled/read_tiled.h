@@ -1,15 +1,19 @@
 #pragma once
 
-#include "absl/status/status.h"
+#include <string_view>
+
+#include "absl/status/statusor.h"
 #include "maps/grid/grid_data.h"
-#include "maps/json_reader.h"
 #include "maps/map_source.h"
 
 namespace jerboa {
 
-// Fills in the size, symbols and report of a grid that has its profiles and frame, from a map of
-// the Tiled editor. `settings` is the member "tiled" of the map's settings. Moves the frame if the
-// map does not begin at tile (0,0).
-absl::Status ReadTiled(const MapSource& source, const Json& settings, GridData& grid);
+// A map of the Tiled editor, in XML or JSON. Its frame is moved if it does not begin at tile (0,0).
+absl::StatusOr<GridData> ReadTiled(const MapSource& source);
+
+// Whether `text` is a Tiled map, or looks like a damaged one.
+bool IsTiledJson(std::string_view text);
+inline constexpr std::string_view kTiledJsonRule =
+    R"(a Tiled map, whose "type" is "map"; a graph's extension is graph.json)";
 
 }  // namespace jerboa

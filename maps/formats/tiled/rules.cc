@@ -1,8 +1,8 @@
 #include "maps/formats/tiled/rules.h"
 
 #include "absl/strings/numbers.h"
-#include "maps/formats/grid_settings.h"
-#include "maps/formats/text_lines.h"
+#include "base/text_lines.h"
+#include "maps/formats/grid/grid_settings.h"
 
 namespace jerboa {
 namespace {

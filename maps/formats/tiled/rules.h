@@ -7,9 +7,9 @@
 #include <set>
 #include <string>
 
+#include "base/json_reader.h"
 #include "maps/formats/tiled/files.h"
 #include "maps/grid/grid_data.h"
-#include "maps/json_reader.h"
 
 namespace jerboa {
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "maps/formats/text_lines.h"
+#include "base/text_lines.h"
 
 namespace jerboa {
 namespace {

@@ -11,8 +11,8 @@
 #include <span>
 
 #include "absl/strings/numbers.h"
-#include "maps/formats/text_lines.h"
-#include "maps/status_macros.h"
+#include "base/status_macros.h"
+#include "base/text_lines.h"
 
 namespace jerboa {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <csignal>
 
+#include "base/json_reader.h"
 #include "loadtest/bench/process.h"
 #include "loadtest/bench/report.h"
-#include "maps/json_reader.h"
 #include "tests/files.h"
 
 namespace jerboa {

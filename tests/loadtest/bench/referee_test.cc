@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "loadtest/bench/bench.h"
-#include "maps/formats/read_grid.h"
+#include "maps/formats/table.h"
 
 namespace jerboa {
 namespace {
@@ -14,7 +14,7 @@ using ::testing::HasSubstr;
 
 // What the referee says of a path from (0,0) to (2,0).
 std::string Ruling(const Path& path, const std::string& settings = "") {
-  const GridData grid = GridFromRows({".#.", "..."}, settings).value();
+  const GridData grid = GridDataFromRows({".#.", "..."}, settings).value();
   const Referee referee(grid);
   const auto length = referee.Judge({.start = {0, 0}, .goal = {2, 0}}, referee.Record(path));
   return length.ok() ? std::to_string(*length) : length.status().ToString();

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
+#include "base/json_reader.h"
 #include "loadtest/swarm/audit.h"
 #include "loadtest/swarm/generated_map.h"
-#include "maps/json_reader.h"
 #include "service/server.h"
 #include "tests/files.h"
 

@@ -3,4 +3,4 @@ find_package(zstd REQUIRED)
 
 jerboa_test(formats
   SOURCES moving_ai_test.cc settings_test.cc tiled_samples_test.cc tiled_test.cc
-  LIBRARIES jerboa::maps ZLIB::ZLIB zstd::libzstd_shared)
+  LIBRARIES jerboa::grid_formats ZLIB::ZLIB zstd::libzstd_shared)

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_join.h"
-#include "maps/formats/read_grid.h"
+#include "maps/formats/table.h"
 #include "tests/files.h"
 
 namespace jerboa {
@@ -32,7 +32,7 @@ inline std::string WarningsOf(const absl::StatusOr<GridData>& grid) {
 
 inline absl::StatusOr<GridData> ReadText(const std::string& file, const std::string& text,
                                          const std::string& settings = "") {
-  return ReadGrid(MemorySource(file, {{file, text}}, settings));
+  return ReadMap<GridData>(MemorySource(file, {{file, text}}, settings));
 }
 
 }  // namespace jerboa

@@ -1,4 +1,4 @@
-#include "maps/formats/scenario.h"
+#include "maps/formats/moving_ai/scenario.h"
 #include "tests/maps/formats/grid_text.h"
 
 namespace jerboa {
@@ -50,11 +50,18 @@ TEST(MovingAi, NoPartOfAFileIsAMap) {
 }
 
 TEST(MovingAi, RowsInMemoryAreCheckedLikeAFile) {
-  EXPECT_EQ(Drawn(GridFromRows({"S#", "9G"}, R"({"terrain": {"9": {"cost": 9}}})")), ".#/9.");
-  EXPECT_THAT(Drawn(GridFromRows({"..", "."})), HasSubstr("y=1 is too short"));
-  EXPECT_THAT(Drawn(GridFromRows({})), HasSubstr("no cells"));
-  EXPECT_EQ(Drawn(GridFromRows({"..", ".."}, "", {.max_cells = 4})), "../..");
-  EXPECT_THAT(Drawn(GridFromRows({"..", ".."}, "", {.max_cells = 3})), HasSubstr("limit of 3"));
+  EXPECT_EQ(Drawn(GridDataFromRows({"S#", "9G"}, R"({"terrain": {"9": {"cost": 9}}})")), ".#/9.");
+  EXPECT_THAT(Drawn(GridDataFromRows({"..", "."})),
+              HasSubstr("row 1 has 1 symbols, but row 0 has 2"));
+  EXPECT_THAT(Drawn(GridDataFromRows({})), HasSubstr("no cells"));
+}
+
+TEST(MovingAi, TakesAsManyCellsAsTheLimitAndNoMore) {
+  MapSource source = MemorySource("a.map", {{"a.map", "height 2\nwidth 2\nmap\n..\n..\n"}});
+  source.limits.max_cells = 4;
+  EXPECT_EQ(Drawn(ReadMovingAi(source)), "../..");
+  source.limits.max_cells = 3;
+  EXPECT_THAT(Drawn(ReadMovingAi(source)), HasSubstr("limit of 3"));
 }
 
 TEST(Scenario, ReadsTabsSpacesAndNamesWithSpaces) {
@@ -95,7 +102,7 @@ TEST(Scenario, PublishedFilesFitTheirMaps) {
   int maps = 0;
   for (const auto& entry : std::filesystem::directory_iterator(TestData() / "grids")) {
     if (entry.path().extension() != ".map") continue;
-    const auto grid = ReadGrid(DiskSource(entry.path()));
+    const auto grid = ReadMap<GridData>(DiskSource(entry.path()));
     const auto scenario = ParseScenario(ReadWhole(entry.path().string() + ".scen"), "scenario");
     ASSERT_TRUE(grid.ok() && scenario.ok()) << grid.status() << scenario.status();
     ASSERT_EQ(grid->width, scenario->width);

@@ -8,7 +8,7 @@ Terrain Meaning(bool blocked, bool opaque, double cost = 1) {
 }
 
 TEST(GridSettings, SightFollowsWalkingUnlessStated) {
-  const auto grid = GridFromRows({"."}, R"({"terrain": {
+  const auto grid = GridDataFromRows({"."}, R"({"terrain": {
       "r": {"cost": 0.1}, "~": {"blocked": true, "opaque": false}, "*": {"opaque": true},
       "X": {"blocked": true}, "T": {"cost": 4}, "W": {"opaque": false}}})");
   ASSERT_TRUE(grid.ok()) << grid.status();
@@ -23,7 +23,7 @@ TEST(GridSettings, SightFollowsWalkingUnlessStated) {
 }
 
 TEST(GridSettings, AProfileChangesOnlyWhatItStates) {
-  const auto grid = GridFromRows({".L"}, R"({"corner_rule": "one_free",
+  const auto grid = GridDataFromRows({".L"}, R"({"corner_rule": "one_free",
       "terrain": {"r": {"cost": 0.5}},
       "profiles": {"ghost": {"terrain": {"@": {"blocked": false}, "L": {"cost": 2}}, "moves": 4},
                    "ogre": {"size": 2, "terrain": {"r": {"blocked": true}},
@@ -47,9 +47,9 @@ TEST(GridSettings, AProfileChangesOnlyWhatItStates) {
 }
 
 TEST(GridSettings, ReadsTheFrameAndTheLinks) {
-  const auto grid = GridFromRows({"..#"},
-                                 "\xEF\xBB\xBF"
-                                 R"({
+  const auto grid = GridDataFromRows({"..#"},
+                                     "\xEF\xBB\xBF"
+                                     R"({
       "cell_size": 2, "origin": {"x": -10, "y": 5},
       "links": [{"id": "a", "from": {"x": 0, "y": 0}, "to": {"x": 1, "y": 0}},
                 {"id": "b", "from": {"x": 0, "y": 0}, "to": {"x": 2, "y": 0}, "cost": 3,

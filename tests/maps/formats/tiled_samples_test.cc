@@ -8,7 +8,7 @@ namespace jerboa {
 namespace {
 
 absl::StatusOr<GridData> TiledSample(const std::string& file, const std::string& settings = "") {
-  return ReadGrid(DiskSource(TestData() / "tiled" / file, settings));
+  return ReadMap<GridData>(DiskSource(TestData() / "tiled" / file, settings));
 }
 
 std::string NotesOf(const absl::StatusOr<GridData>& grid) {

@@ -103,12 +103,12 @@ TEST(Tiled, FollowsTilesetsAndTemplatesInEitherFormat) {
       {"sets/old.json", R"({"tileproperties": {"1": {"collides": true}}})"},
       {"sets/rock.tj", R"({"type": "template", "tileset": {"firstgid": 5, "source": "my set.tsx"},
                            "object": {"gid": 6, "width": 8, "height": 8}})"}};
-  EXPECT_EQ(Drawn(ReadGrid(MemorySource("maps/a.tmj", files))), "#.#/.#.");
+  EXPECT_EQ(Drawn(ReadMap<GridData>(MemorySource("maps/a.tmj", files))), "#.#/.#.");
   files["sets/my set.tsx"] = "<tileset>\n<tile";
-  EXPECT_THAT(Drawn(ReadGrid(MemorySource("maps/a.tmj", files))),
+  EXPECT_THAT(Drawn(ReadMap<GridData>(MemorySource("maps/a.tmj", files))),
               HasSubstr("sets/my set.tsx: line 2: broken XML"));
   files.erase("sets/my set.tsx");
-  EXPECT_THAT(Drawn(ReadGrid(MemorySource("maps/a.tmj", files))),
+  EXPECT_THAT(Drawn(ReadMap<GridData>(MemorySource("maps/a.tmj", files))),
               HasSubstr("INVALID_ARGUMENT: maps/a.tmj: tileset: cannot read the tileset"));
 }
 

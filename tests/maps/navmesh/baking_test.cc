@@ -1,5 +1,5 @@
 #include "absl/strings/str_replace.h"
-#include "maps/navmesh/obj_reader.h"
+#include "maps/formats/obj/obj_reader.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {
@@ -118,12 +118,12 @@ TEST(Bake, ReportsProgressAndCanBeStopped) {
   MapSource source = MemorySource("a.obj", {{"a.obj", kSquare}}, R"({"tile_size": 16})");
   std::vector<double> reports;
   source.progress = [&](double done) { return reports.emplace_back(done) >= 0; };
-  Must(LoadMeshWorld(source));
+  Must(ReadWorld(source));
   EXPECT_EQ(reports.size(), 25);
   EXPECT_TRUE(std::ranges::is_sorted(reports));
   EXPECT_EQ(reports.back(), 1);
   source.progress = [](double done) { return done < 0.5; };
-  EXPECT_TRUE(absl::IsCancelled(LoadMeshWorld(source).status()));
+  EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status()));
 }
 
 TEST(Bake, RefusesALevelPastTheLimits) {

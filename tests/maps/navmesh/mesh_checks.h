@@ -7,7 +7,8 @@
 #include <string>
 
 #include "loadtest/navmesh/level_maker.h"
-#include "solvers/navmesh/mesh_world.h"
+#include "solvers/load/load_world.h"
+#include "solvers/world/mesh/mesh_world.h"
 #include "tests/files.h"
 #include "tests/maps/navmesh/tile_maker.h"
 
@@ -25,12 +26,12 @@ T Must(absl::StatusOr<T> result) {
 }
 
 inline absl::StatusOr<WorldPtr> LoadObj(const std::string& text, const std::string& settings = "") {
-  return LoadMeshWorld(MemorySource("a.obj", {{"a.obj", text}}, settings));
+  return ReadWorld(MemorySource("a.obj", {{"a.obj", text}}, settings));
 }
 
 inline absl::StatusOr<WorldPtr> LoadTiles(const std::string& bytes,
                                           const std::string& settings = "") {
-  return LoadMeshWorld(MemorySource("a.navmesh", {{"a.navmesh", bytes}}, settings));
+  return ReadWorld(MemorySource("a.navmesh", {{"a.navmesh", bytes}}, settings));
 }
 
 inline WorldPtr Drawn(const std::vector<std::string>& rows, const std::string& settings = "") {

@@ -1,9 +1,9 @@
-#include "maps/navmesh/mesh_file.h"
+#include "maps/formats/navmesh/mesh_file.h"
 
 #include <cstring>
 #include <random>
 
-#include "maps/navmesh/nav_mesh.h"
+#include "solvers/world/mesh/mesh_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {

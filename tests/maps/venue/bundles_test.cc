@@ -31,7 +31,7 @@ MapSource ZipSource(const Files& files, const std::string& settings = "") {
   return MemorySource("v.zip", {{"v.zip", Zipped(files)}}, settings);
 }
 
-std::string Refusal(const MapSource& source) { return LoadGraphWorld(source).status().ToString(); }
+std::string Refusal(const MapSource& source) { return ReadWorld(source).status().ToString(); }
 
 std::string Drawn(const std::string& id, const std::string& geometry, const std::string& members) {
   return absl::StrFormat(R"({"id":"%s","geometry":%s,"properties":{%s}})", id, geometry, members);
@@ -109,7 +109,7 @@ std::string Relationship(const char* category, const char* from, const char* by,
 }
 
 TEST(Mvf, JoinsFloorsAsItsConnectionsSay) {
-  const Tour tour(LoadGraphWorld(ZipSource(SmallMvf())));
+  const Tour tour(ReadWorld(ZipSource(SmallMvf())));
   EXPECT_EQ(tour.Warnings(), "");
   EXPECT_EQ(Via(tour.Go({"Low desk"}, {"High desk"})), "d0 up d1");
   EXPECT_EQ(Via(tour.Go({"High desk"}, {"Low desk"})), "d1 lift d0");
@@ -120,13 +120,12 @@ TEST(Mvf, ADoorWithoutTheAccessibleFlagIsNotAccessible) {
   Files files = SmallMvf();
   absl::StrReplaceAll({{R"("door1","flags":[4])", R"("door1","flags":[1])"}},
                       &files["connections.json"]);
-  EXPECT_EQ(Via(Tour(LoadGraphWorld(ZipSource(files))).Go({"Low desk"}, {"High desk"}, true)),
-            "none");
+  EXPECT_EQ(Via(Tour(ReadWorld(ZipSource(files))).Go({"Low desk"}, {"High desk"}, true)), "none");
 }
 
 TEST(Mvf, UsesItsOwnCostsOnlyIfAsked) {
   const auto extra = [](const char* settings) {
-    const Route route = Tour(LoadGraphWorld(ZipSource(SmallMvf(), settings))).Go({"a"}, {"b"});
+    const Route route = Tour(ReadWorld(ZipSource(SmallMvf(), settings))).Go({"a"}, {"b"});
     return route.cost - route.length;
   };
   EXPECT_NEAR(extra(""), 8, 1e-9);
@@ -148,7 +147,7 @@ TEST(Imdf, IsTheSameAsAFolderAZipAndAZippedFolder) {
   for (const auto& file : SmallImdf()) nested["v/" + file.first] = file.second;
   for (const MapSource& source :
        {MemorySource("v", nested), ZipSource(SmallImdf()), ZipSource(nested)}) {
-    const Tour tour(LoadGraphWorld(source));
+    const Tour tour(ReadWorld(source));
     EXPECT_EQ(Via(tour.Go({"office0"}, {"БАНК"})), "o0 s0 stairs0 s1 o1");
     EXPECT_EQ(tour.Go({"Bank"}, {"", "l0", 18 * kM, 3 * kM}).outcome, Outcome::kGoalBlocked);
   }
@@ -159,7 +158,7 @@ TEST(Imdf, DirectedRelationshipsAreOneWay) {
   files["relationship.geojson"] =
       Collection({Relationship("traversal", "office0", "o0", "walkway0"),
                   Relationship("stairs", "s1", "stairs0", "s0")});
-  const Tour tour(LoadGraphWorld(ZipSource(files)));
+  const Tour tour(ReadWorld(ZipSource(files)));
   EXPECT_EQ(Via(tour.Go({"office0"}, {"walkway0"})), "o0");
   EXPECT_EQ(Via(tour.Go({"walkway0"}, {"office0"})), "none");
   EXPECT_EQ(tour.Go({"walkway1"}, {"walkway0"}).outcome, Outcome::kFound);

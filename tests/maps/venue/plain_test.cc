@@ -8,7 +8,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 
 TEST(PlainVenue, ACleanPlanHasNoWarnings) {
-  EXPECT_EQ(Tour(LoadGraphWorld(DiskSource("demo/guildhall.geojson"))).Warnings(), "");
+  EXPECT_EQ(Tour(ReadWorld(DiskSource("demo/guildhall.geojson"))).Warnings(), "");
 }
 
 TEST(PlainVenue, MovesADoorOntoItsWallAndSaysSo) {
@@ -90,7 +90,7 @@ TEST(PlainVenue, RefusesWhatHasNoOneMeaningByFileAndId) {
 TEST(PlainVenue, TellsOfMetresThatWereTakenForDegrees) {
   const std::string text =
       absl::StrReplaceAll(ReadWhole("demo/guildhall.geojson"), {{R"("units": "metres",)", ""}});
-  EXPECT_THAT(LoadGraphWorld(MemorySource("v.geojson", {{"v.geojson", text}})).status().ToString(),
+  EXPECT_THAT(ReadWorld(MemorySource("v.geojson", {{"v.geojson", text}})).status().ToString(),
               HasSubstr(R"(put "units": "metres")"));
 }
 
@@ -98,9 +98,8 @@ TEST(PlainVenue, TakesNumbersAndFlagsAsAGisToolWritesThem) {
   const std::string text = absl::StrReplaceAll(
       ReadWhole("demo/guildhall.geojson"),
       {{R"("floor": 1)", R"("floor": "1")"}, {"true", "\"TRUE\""}, {"\"room\"", "\"Room \""}});
-  const Tour typed(
-      LoadGraphWorld(MemorySource("v.geojson", {{"v.geojson", "\xEF\xBB\xBF" + text}})));
-  const Tour clean(LoadGraphWorld(DiskSource("demo/guildhall.geojson")));
+  const Tour typed(ReadWorld(MemorySource("v.geojson", {{"v.geojson", "\xEF\xBB\xBF" + text}})));
+  const Tour clean(ReadWorld(DiskSource("demo/guildhall.geojson")));
   EXPECT_EQ(typed.Go({"Forge"}, {"Vault"}).cost, clean.Go({"Forge"}, {"Vault"}).cost);
 }
 
@@ -108,7 +107,7 @@ TEST(PlainVenue, MeasuresDegreesInMetresEvenAcrossTheAntimeridian) {
   // On the equator, a thousandth of a degree of longitude is 111.319 m.
   const std::string hall = absl::StrCat(R"({"properties":{"kind":"room"},"geometry":)",
                                         Rect(179.999, -0.001, -179.999, 0.001), "}");
-  const Tour tour(LoadGraphWorld(MemorySource("v.geojson", {{"v.geojson", Collection({hall})}})));
+  const Tour tour(ReadWorld(MemorySource("v.geojson", {{"v.geojson", Collection({hall})}})));
   const Route route = tour.Go({"", "", 179.9995, 0}, {"", "", -179.9995, 0});
   EXPECT_NEAR(route.length, 111.319, 0.001);
   EXPECT_NEAR(route.legs.at(0).points.back().x, -179.9995, 1e-10);
@@ -129,7 +128,7 @@ TEST(VenueSettings, TheCostOfARoomWinsOverThatOfItsCategory) {
 TEST(PlainVenue, ALoadCanBeGivenUp) {
   MapSource source = TwoRooms().Source();
   source.progress = [](double) { return false; };
-  EXPECT_TRUE(absl::IsCancelled(LoadGraphWorld(source).status()));
+  EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status()));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "solvers/graph/graph_world.h"
+#include "solvers/load/load_world.h"
 #include "tests/files.h"
 
 // Small venues for tests, in metres.
@@ -74,11 +74,9 @@ class Sketch {
     return MemorySource("v.geojson", {{"v.geojson", Collection(features_, R"("units":"metres",)")}},
                         settings);
   }
-  Tour Load(const std::string& settings = "") const {
-    return Tour(LoadGraphWorld(Source(settings)));
-  }
+  Tour Load(const std::string& settings = "") const { return Tour(ReadWorld(Source(settings))); }
   std::string Error(const std::string& settings = "") const {
-    return std::string(LoadGraphWorld(Source(settings)).status().message());
+    return std::string(ReadWorld(Source(settings)).status().message());
   }
 
  private:

@@ -6,10 +6,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "jerboa/v1/admin_service.pb.h"
 #include "jerboa/v1/instance_service.pb.h"
 #include "jerboa/v1/path_service.pb.h"
-#include "maps/status_macros.h"
 #include "service/convert/json.h"
 #include "tests/eventually.h"
 #include "tests/files.h"

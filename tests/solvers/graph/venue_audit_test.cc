@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "loadtest/venue/audit.h"
-#include "solvers/graph/route_finder.h"
+#include "solvers/surface/venue/route_finder.h"
 #include "tests/maps/venue/sketch.h"
 #include "tests/solvers/graph/plain_dijkstra.h"
 

@@ -12,7 +12,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 absl::StatusOr<std::shared_ptr<const World>> GraphOf(const std::string& text) {
-  return LoadGraphWorld(MemorySource("g.graph.json", {{"g.graph.json", text}}));
+  return ReadWorld(MemorySource("g.graph.json", {{"g.graph.json", text}}));
 }
 
 Path Walk(const Tour& tour, const PathQuery& query) {

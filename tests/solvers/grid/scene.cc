@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "maps/formats/read_grid.h"
-#include "solvers/grid/grid_world.h"
+#include "maps/formats/table.h"
+#include "solvers/world/grid/grid_world.h"
 
 namespace jerboa {
 namespace {
@@ -47,7 +47,7 @@ Scene Scene::With(std::vector<Patch> add, const std::vector<std::string>& remove
 }
 
 Scene Draw(const Rows& rows, const std::string& settings) {
-  Scene scene{.data = Required(GridFromRows(rows, settings))};
+  Scene scene{.data = Required(GridDataFromRows(rows, settings))};
   Box{{0, 0}, {scene.data.width - 1, scene.data.height - 1}}.ForEach([&](Cell cell) {
     if (rows[cell.y][cell.x] == 'S') scene.start = cell;
     if (rows[cell.y][cell.x] == 'G') scene.goal = cell;

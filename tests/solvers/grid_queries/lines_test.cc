@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "solvers/grid/grid_world.h"
+#include "solvers/world/grid/grid_world.h"
 #include "tests/solvers/grid_queries/varied_maps.h"
 
 namespace jerboa {

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <string>
 
-#include "solvers/grid/grid_world.h"
+#include "solvers/world/grid/grid_world.h"
 
 namespace jerboa {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "solvers/load/map_files.h"
+#include "maps/formats/formats.h"
 #include "tests/files.h"
 
 namespace jerboa {

@@ -8,7 +8,7 @@ using ::testing::IsEmpty;
 
 WorldPtr Castle() {
   static const WorldPtr world =
-      Must(LoadMeshWorld(DiskSource("demo/castle.obj", ReadWhole("demo/castle.settings.json"))));
+      Must(ReadWorld(DiskSource("demo/castle.obj", ReadWhole("demo/castle.settings.json"))));
   return world;
 }
 

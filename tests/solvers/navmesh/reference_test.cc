@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "loadtest/navmesh/plain_detour.h"
-#include "maps/navmesh/mesh_file.h"
-#include "maps/navmesh/nav_mesh.h"
+#include "maps/formats/navmesh/mesh_file.h"
+#include "solvers/world/mesh/mesh_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {
@@ -30,7 +30,7 @@ class BesideDetour {
         detour_(Must(ReadMeshFile(bytes_)).mesh.surfaces[0]) {}
 
   void ComparePath(Vec start, Vec goal) {
-    SCOPED_TRACE(testing::PrintToString(std::pair(start.xyz(), goal.xyz())));
+    SCOPED_TRACE(testing::PrintToString(std::pair(TripleOf(start), TripleOf(goal))));
     const Path ours =
         Find(world_, {.start = PointOf(start), .goal = PointOf(goal), .snap_radius = 2});
     const PlainDetour::Answer theirs = detour_.FindPath(start, goal);
@@ -56,7 +56,7 @@ class BesideDetour {
         Must(world_->Raycast({PointOf(start), PointOf(goal)}, SharedWorkspace()));
     // Detour's ray knows no storeys, so only its end in plan can be compared.
     EXPECT_LT(PlanDistance(VecOf(ours.last), detour_.Raycast(start, goal).value_or(goal)), 0.25)
-        << testing::PrintToString(std::pair(start.xyz(), goal.xyz()));
+        << testing::PrintToString(std::pair(TripleOf(start), TripleOf(goal)));
   }
 
   void CompareAtRandom() {

@@ -1,8 +1,8 @@
 #include <atomic>
 #include <thread>
 
-#include "maps/navmesh/nav_mesh.h"
 #include "service/catalog/catalog.h"
+#include "solvers/world/mesh/mesh_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {

@@ -1,0 +1,194 @@
+#include "base/json_reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+
+namespace jerboa {
+namespace {
+
+using Value = nlohmann::json;
+
+constexpr size_t kMaxNesting = 100;
+
+const Value& ValueAt(const void* value) {
+  static const Value absent;
+  return value != nullptr ? *static_cast<const Value*>(value) : absent;
+}
+
+// The way from `from` down to `target`, such as ".links[2].cost".
+std::optional<std::string> PlaceOf(const Value& from, const void* target) {
+  if (&from == target) return "";
+  if (!from.is_structured()) return std::nullopt;
+  for (const auto& item : from.items()) {
+    if (const auto rest = PlaceOf(item.value(), target)) {
+      return from.is_array() ? absl::StrCat("[", item.key(), "]", *rest)
+                             : absl::StrCat(".", item.key(), *rest);
+    }
+  }
+  return std::nullopt;
+}
+
+// Finds what the parser would let pass silently or recurse on, before any value is built.
+struct Screen final : nlohmann::json_sax<Value> {
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_array(size_t size) override { return start_object(size); }
+  bool end_array() override { return end_object(); }
+  bool start_object(size_t /*size*/) override {
+    keys.emplace_back();
+    return keys.size() <= kMaxNesting || Refuse("values are nested too deeply");
+  }
+  bool end_object() override {
+    keys.pop_back();
+    return true;
+  }
+  bool key(string_t& name) override {
+    return keys.back().insert(name).second || Refuse("the key \"" + name + "\" is given twice");
+  }
+  bool parse_error(size_t /*at*/, const std::string& /*token*/,
+                   const Value::exception& error) override {
+    const std::string_view what = error.what();
+    return Refuse(std::string(what.substr(what.find("] ") + 2, 300)));
+  }
+  bool Refuse(std::string why) {
+    problem = std::move(why);
+    return false;
+  }
+
+  std::vector<std::set<std::string>> keys;
+  std::string problem;
+};
+
+}  // namespace
+
+struct Json::Document {  // NOLINT(bugprone-exception-escape): a null Value cannot throw.
+  std::string name;
+  Value root;
+  absl::Status status;
+};
+
+Json::Json(std::shared_ptr<Document> document, const void* value, const void* parent,
+           std::string key)
+    : document_(std::move(document)), value_(value), parent_(parent), key_(std::move(key)) {}
+
+Json Json::Parse(std::string_view text, std::string name) {
+  const auto document = std::make_shared<Document>();
+  document->name = std::move(name);
+  Json root(document, &document->root, nullptr, "");
+  Screen screen;
+  if (Value::sax_parse(text, &screen, Value::input_format_t::json, /*strict=*/true,
+                       /*ignore_comments=*/true)) {
+    document->root = Value::parse(text, nullptr, false, /*ignore_comments=*/true);
+  } else {
+    root.Fail(screen.problem);
+  }
+  return root;
+}
+
+Json Json::ParseSettings(std::string_view text) {
+  const bool blank = text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+  return Parse(blank ? "{}" : text, "settings");
+}
+
+absl::Status Json::status() const { return document_->status; }
+
+void Json::Fail(std::string_view problem) const {
+  if (!document_->status.ok()) return;
+  std::string place = PlaceOf(document_->root, value_ != nullptr ? value_ : parent_).value_or("");
+  place += key_;
+  if (place.starts_with('.')) place.erase(0, 1);
+  document_->status = absl::InvalidArgumentError(
+      absl::StrCat(document_->name, ": ", place, place.empty() ? "" : ": ", std::string(problem)));
+}
+
+bool Json::present() const { return !ValueAt(value_).is_null(); }
+bool Json::is_object() const { return ValueAt(value_).is_object(); }
+bool Json::is_array() const { return ValueAt(value_).is_array(); }
+bool Json::is_string() const { return ValueAt(value_).is_string(); }
+bool Json::is_number() const { return ValueAt(value_).is_number(); }
+bool Json::is_bool() const { return ValueAt(value_).is_boolean(); }
+
+bool Json::Expect(bool matches, std::string_view what) const {
+  if (!matches) Fail(absl::StrCat(present() ? "must be " : "is missing: give ", std::string(what)));
+  return matches;
+}
+
+Json Json::operator[](std::string_view key) const {
+  if (present() && Expect(is_object(), "an object")) {
+    const Value& object = ValueAt(value_);
+    if (const auto found = object.find(key); found != object.end()) {
+      return {document_, &*found, nullptr, ""};
+    }
+  }
+  return {document_, nullptr, value_ != nullptr ? value_ : parent_, key_ + "." + std::string(key)};
+}
+
+std::vector<Json> Json::Items() const {
+  std::vector<Json> items;
+  items.reserve(size());
+  for (size_t i = 0; i < size(); ++i) items.push_back(Item(i));
+  return items;
+}
+
+size_t Json::size() const {
+  return present() && Expect(is_array(), "a list") ? ValueAt(value_).size() : 0;
+}
+
+Json Json::Item(size_t index) const { return {document_, &ValueAt(value_)[index], nullptr, ""}; }
+
+std::vector<std::pair<std::string, Json>> Json::Members() const {
+  std::vector<std::pair<std::string, Json>> members;
+  if (!present() || !Expect(is_object(), "an object")) return members;
+  for (const auto& item : ValueAt(value_).items()) {
+    members.emplace_back(item.key(), Json(document_, &item.value(), nullptr, ""));
+  }
+  return members;
+}
+
+const Json& Json::AllowOnly(std::initializer_list<std::string_view> keys) const {
+  for (const auto& member : Members()) {
+    if (std::ranges::find(keys, member.first) != keys.end()) continue;
+    std::string known;
+    for (const std::string_view key : keys) known.append(known.empty() ? "" : ", ").append(key);
+    Fail(absl::StrCat("unknown key \"", member.first, "\" (known: ", known, ")"));
+    break;
+  }
+  return *this;
+}
+
+double Json::Number(double min, double max) const {
+  const double harmless = std::clamp(1.0, min, max);
+  if (!Expect(is_number(), "a number")) return harmless;
+  const auto number = ValueAt(value_).get<double>();
+  if (number >= min && number <= max) return number;
+  Fail(absl::StrCat(ValueAt(value_).dump(), " is not between ", min, " and ", max));
+  return harmless;
+}
+
+int64_t Json::Integer(int64_t min, int64_t max) const {
+  constexpr int64_t kExact = int64_t{1} << 53;
+  const double number = Number(static_cast<double>(std::max(min, -kExact)),
+                               static_cast<double>(std::min(max, kExact)));
+  Expect(number == std::floor(number), "a whole number");
+  return static_cast<int64_t>(number);
+}
+
+bool Json::Bool() const {
+  return Expect(is_bool(), "true or false") && ValueAt(value_).get<bool>();
+}
+
+std::string Json::String() const {
+  return Expect(is_string(), "a string") ? ValueAt(value_).get<std::string>() : "";
+}
+
+}  // namespace jerboa

@@ -1,0 +1,146 @@
+#include "maps/formats/grid/grid_settings.h"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "base/text_lines.h"
+
+namespace jerboa {
+namespace {
+
+constexpr Terrain kGroundTerrain = {.defined = true, .blocked = false, .opaque = false};
+constexpr Terrain kWallTerrain = {.defined = true, .blocked = true, .opaque = true};
+constexpr size_t kLongestSettingsName = 256;
+
+// Lays `entries` over the table. Where a map blocks or frees a symbol, sight follows unless it is
+// stated; what one mover can cross does not change what it sees.
+void ReadTerrainTable(const Json& entries, bool for_one_mover, TerrainTable& table) {
+  for (const auto& [text, entry] : entries.Members()) {
+    if (!entry.is_object()) entry.Fail("must be an object, such as {\"cost\": 2}");
+    entry.AllowOnly({"cost", "blocked", "opaque"});
+    Terrain& terrain = table[ReadGridSymbol(text, entry)];
+    const bool sight_follows = !for_one_mover || !terrain.defined;
+    if (!terrain.defined) terrain = kGroundTerrain;
+    // Only what can be crossed has a use for a cost.
+    terrain.blocked = entry["blocked"].BoolOr(terrain.blocked && !entry["cost"].present());
+    terrain.opaque = entry["opaque"].BoolOr(sight_follows ? terrain.blocked : terrain.opaque);
+    terrain.cost = entry["cost"].NumberOr(terrain.cost, kMinTerrainCost, kMaxTerrainCost);
+  }
+}
+
+void ReadMovement(const Json& rules, Profile& profile) {
+  profile.moves = static_cast<int>(rules["moves"].IntegerOr(profile.moves, -1000, 1000));
+  if (profile.moves != 4 && profile.moves != 8) rules["moves"].Fail("must be 4 or 8");
+  profile.diagonal_cost = rules["diagonal_cost"].NumberOr(profile.diagonal_cost, 1, 2);
+  const Json corners = rules["corner_rule"];
+  if (!corners.present()) return;
+  const std::string rule = corners.String();
+  if (rule == "both_free") {
+    profile.corners = CornerRule::kBothFree;
+  } else if (rule == "one_free") {
+    profile.corners = CornerRule::kOneFree;
+  } else if (rule == "always") {
+    profile.corners = CornerRule::kAlways;
+  } else {
+    corners.Fail(Excerpt(rule) + " is not both_free, one_free or always");
+  }
+}
+
+void CheckSettingsName(const std::string& name, const Json& place) {
+  if (name.empty() || name.size() > kLongestSettingsName) {
+    place.Fail(absl::StrCat("a name must have 1 to ", kLongestSettingsName, " bytes"));
+  }
+}
+
+void ReadProfiles(const Json& settings, std::vector<Profile>& profiles) {
+  Profile base;
+  for (const uint8_t symbol : std::string_view(".GS")) base.terrain[symbol] = kGroundTerrain;
+  for (const uint8_t symbol : std::string_view("@OTW#")) base.terrain[symbol] = kWallTerrain;
+  ReadTerrainTable(settings["terrain"], /*for_one_mover=*/false, base.terrain);
+  ReadMovement(settings, base);
+  profiles = {base};
+
+  const auto named = settings["profiles"].Members();
+  if (std::ssize(named) >= kMaxProfiles) {
+    settings["profiles"].Fail(absl::StrCat("the limit is ", kMaxProfiles - 1, " profiles"));
+    return;
+  }
+  for (const auto& [name, rules] : named) {
+    CheckSettingsName(name, rules);
+    rules.AllowOnly({"size", "terrain", "moves", "corner_rule", "diagonal_cost"});
+    Profile& profile = profiles.emplace_back(base);
+    profile.name = name;
+    profile.size = static_cast<int>(rules["size"].IntegerOr(1, 1, kMaxMoverSize));
+    ReadTerrainTable(rules["terrain"], /*for_one_mover=*/true, profile.terrain);
+    ReadMovement(rules, profile);
+  }
+
+  // A symbol that only some movers know is a wall to the rest.
+  for (size_t symbol = 0; symbol < base.terrain.size(); ++symbol) {
+    const auto knows = [&](const Profile& profile) { return profile.terrain[symbol].defined; };
+    if (std::ranges::none_of(profiles, knows)) continue;
+    for (Profile& profile : profiles) {
+      if (!knows(profile)) profile.terrain[symbol] = kWallTerrain;
+    }
+  }
+}
+
+Cell ReadLinkEnd(const Json& end, const std::string& id, GridData& grid) {
+  end.AllowOnly({"x", "y"});
+  const Cell cell = {static_cast<int32_t>(end["x"].Integer(0, grid.width - 1)),
+                     static_cast<int32_t>(end["y"].Integer(0, grid.height - 1))};
+  const uint8_t symbol = grid.symbols[static_cast<size_t>(cell.y) * grid.width + cell.x];
+  if (std::ranges::all_of(grid.profiles,
+                          [&](const Profile& mover) { return mover.terrain[symbol].blocked; })) {
+    grid.report.warnings.push_back(absl::StrCat("link ", Excerpt(id), " ends in a wall at ", cell.x,
+                                                ",", cell.y, ": unusable unless a patch opens it"));
+  }
+  return cell;
+}
+
+}  // namespace
+
+uint8_t ReadGridSymbol(const std::string& text, const Json& place) {
+  if (text.size() == 1 && absl::ascii_isgraph(text[0])) return text[0];
+  place.Fail("a symbol must be one visible ASCII character, not " + Excerpt(text));
+  return kWallSymbol;
+}
+
+absl::Status ReadGridRules(const Json& settings, GridData& grid) {
+  settings.AllowOnly({"cell_size", "origin", "terrain", "moves", "corner_rule", "diagonal_cost",
+                      "profiles", "links", "tiled"});
+  const Json origin = settings["origin"].AllowOnly({"x", "y"});
+  if (settings["cell_size"].present() || origin.present()) {
+    grid.frame = {settings["cell_size"].NumberOr(1, 1e-6, 1e6),
+                  {origin["x"].NumberOr(0, -1e9, 1e9), origin["y"].NumberOr(0, -1e9, 1e9)}};
+  }
+  ReadProfiles(settings, grid.profiles);
+  return settings.status();
+}
+
+absl::Status ReadGridLinks(const Json& settings, GridData& grid) {
+  const std::vector<Json> items = settings["links"].Items();
+  if (std::ssize(items) > kMaxLinks) {
+    settings["links"].Fail(absl::StrCat("the limit is ", kMaxLinks, " links"));
+    return settings.status();
+  }
+  std::set<std::string> ids;
+  for (const Json& item : items) {
+    item.AllowOnly({"id", "from", "to", "cost", "two_way"});
+    GridLink& link = grid.links.emplace_back();
+    link.id = item["id"].String();
+    CheckSettingsName(link.id, item["id"]);
+    if (!ids.insert(link.id).second) item["id"].Fail(Excerpt(link.id) + " is given twice");
+    link.from = ReadLinkEnd(item["from"], link.id, grid);
+    link.to = ReadLinkEnd(item["to"], link.id, grid);
+    if (link.from == link.to) item.Fail("\"from\" and \"to\" are the same cell");
+    link.cost = item["cost"].NumberOr(0, 0, kMaxLinkCost);
+    link.two_way = item["two_way"].BoolOr(false);
+  }
+  return settings.status();
+}
+
+}  // namespace jerboa

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "maps/map_source.h"
+#include "maps/navmesh/mesh_settings.h"
+#include "maps/navmesh/tile_set.h"
+
+namespace jerboa::navmesh {
+
+// Reads the OBJ file of `source` and bakes a surface for each body, a tile at a time on the calling
+// thread. The same input gives the same bytes.
+absl::StatusOr<MeshData> BakeObj(const MapSource& source);
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "maps/formats/obj/obj_reader.h"
+
+namespace jerboa::navmesh {
+
+// A box whose ground gets polygons of its own: those of a terrain, or of one door.
+struct Marking {
+  Bounds ground;
+  bool door = false;
+  uint8_t terrain = 0;
+};
+
+// The volumes and then the doors of `recipe`, as they lie for `body`.
+std::vector<Marking> MarkingsFor(const Recipe& recipe, const Frame& frame, const Body& body);
+
+// How many cells a tile must see beyond its sides, for its edges to match its neighbours'.
+int BorderCells(const Recipe& recipe, const Body& body);
+
+// Whether a triangle faces up, and is gentle enough for `body`.
+bool IsFloor(const std::array<Vec, 3>& corners, const Body& body);
+
+// One tile, counted from the low corner of the level, and what lies in it or its border.
+struct TileJob {
+  int x = 0;
+  int z = 0;
+  std::vector<uint32_t> triangles;
+  std::vector<Marking> markings;
+};
+
+// Runs Recast's pipeline. Gives a Detour tile, or nothing if there is nowhere to stand.
+absl::StatusOr<std::string> BakeTile(const Level& level, const Recipe& recipe, const Body& body,
+                                     const TileJob& job);
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "solvers/queries/grid/grid_queries.h"
+
+namespace jerboa {
+namespace {
+
+// A slide along x or y, which lasts from time 0 to 1. Positions are in cells, with cell n reaching
+// from n to n + 1.
+class SlideAxis {
+ public:
+  SlideAxis(double from, double to, int32_t first, int32_t last)
+      : from_(from), speed_(std::clamp(to - from, -1e300, 1e300)), cell_(first), last_(last) {}
+
+  int32_t cell() const { return cell_; }
+  int32_t next() const { return cell_ + Sign(last_ - cell_); }
+  double pace() const { return std::abs(speed_); }
+  bool unhindered() const { return cell_ == last_ && delay_ == 0; }
+
+  // When the mover touches the next cell.
+  double Due() const {
+    if (cell_ == last_) return std::numeric_limits<double>::infinity();
+    return std::abs(std::max(cell_, next()) - from_) / pace() + delay_;
+  }
+
+  void Cross(double now) {
+    delay_ += now - Due();
+    cell_ = next();
+  }
+
+  // Where the mover ends, at least `margin` inside its cell unless it started nearer the edge.
+  double End(double margin) const {
+    const double end = from_ + speed_ * (1 - delay_);
+    const double inside = std::clamp(end, cell_ + margin, cell_ + 1 - margin);
+    return speed_ > 0 ? std::max(inside, from_) : std::min(inside, from_);
+  }
+
+ private:
+  double from_;
+  double speed_;
+  int32_t cell_;
+  int32_t last_;
+  double delay_ = 0;  // The time spent against walls.
+};
+
+// Takes only steps that a path could take, so it obeys the mover's size and corner rule.
+void RunSlide(const GridLayer& layer, SlideAxis& x, SlideAxis& y) {
+  for (double now = 0; now <= 1;) {
+    const Cell cell{x.cell(), y.cell()};
+    const bool x_due = x.Due() <= now;
+    const bool y_due = y.Due() <= now;
+    const bool x_open = x_due && layer.IsFree({x.next(), cell.y});
+    const bool y_open = y_due && layer.IsFree({cell.x, y.next()});
+    if (x_due && y_due && (layer.MovesFrom(cell) >> Towards(cell, {x.next(), y.next()}) & 1) != 0) {
+      x.Cross(now);
+      y.Cross(now);
+    } else if (x_open && (!y_open || x.pace() >= y.pace())) {
+      x.Cross(now);
+    } else if (y_open) {
+      y.Cross(now);
+    } else if (x_due && y_due) {
+      return;
+    } else {
+      now = x_due ? y.Due() : y_due ? x.Due() : std::min(x.Due(), y.Due());
+    }
+  }
+}
+
+// One coordinate of the end, in world units.
+double EndInUnits(const SlideAxis& axis, double origin, double cell_size, double goal) {
+  if (axis.unhindered()) return goal;
+  // The gap to the wall must survive the API's floats, or the next move would start inside it.
+  const double rounding = (std::abs(origin / cell_size + axis.cell()) + 1) * 0x1p-22;
+  return origin + axis.End(std::clamp(rounding, 0x1p-10, 0.5)) * cell_size;
+}
+
+}  // namespace
+
+SlideResult AnswerOnGrid(const GridContext& grid, const SlideQuery& query) {
+  const GridUnits& units = grid.units;
+  const Cell first = units.CellAt(query.start);
+  if (!grid.layer.IsFree(first)) {
+    return {grid.layer.bounds().Contains(first) ? Outcome::kStartBlocked : Outcome::kOutOfBounds,
+            {query.start.x, query.start.y}};
+  }
+  const Cell last = units.CellAt(query.goal);
+  const Point from = units.InCells(query.start);
+  const Point to = units.InCells(query.goal);
+  SlideAxis x(from.x + 0.5, to.x + 0.5, first.x, last.x);
+  SlideAxis y(from.y + 0.5, to.y + 0.5, first.y, last.y);
+  RunSlide(grid.layer, x, y);
+
+  if (!units.world_units()) {
+    const Cell end{x.cell(), y.cell()};
+    return {end == last ? Outcome::kFound : Outcome::kPartial, units.PointOf(end)};
+  }
+  Point end{EndInUnits(x, units.origin().x, units.cell_size(), query.goal.x),
+            EndInUnits(y, units.origin().y, units.cell_size(), query.goal.y)};
+  // Only a start on the very edge of its cell can be rounded out of it.
+  if (units.CellAt(end).x != x.cell()) end.x = units.PointOf({x.cell(), 0}).x;
+  if (units.CellAt(end).y != y.cell()) end.y = units.PointOf({0, y.cell()}).y;
+  return {x.unhindered() && y.unhindered() ? Outcome::kFound : Outcome::kPartial, end};
+}
+
+}  // namespace jerboa

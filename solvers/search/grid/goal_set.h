@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "maps/grid/grid_layer.h"
+#include "solvers/path_query.h"
+#include "solvers/search/grid/line.h"
+#include "solvers/search/grid/nearest.h"
+#include "solvers/search/grid/reachable.h"
+
+namespace jerboa {
+
+// A range of zero is no range: the path ends on the goal.
+inline bool HasRange(const PathQuery& query) { return query.range && query.range->max > 0; }
+
+struct Goal {
+  Cell cell;
+  uint32_t index = 0;  // As Path::goal_index.
+  Point centre;        // In cells; a range is measured from here.
+};
+
+// Where a search may end: on one of some cells or, with a range, near one.
+class GoalSet {
+ public:
+  // The range is in cells.
+  void Reset(const std::optional<GoalRange>& range = std::nullopt) {
+    goals_.clear();
+    range_ = range;
+  }
+
+  void Add(const Goal& goal) { goals_.push_back(goal); }
+
+  // To be called after the last Add.
+  void Seal() {
+    if (goals_.size() == 1) return;
+    std::ranges::sort(goals_, {}, [](const Goal& g) { return std::pair(KeyOf(g.cell), g.index); });
+  }
+
+  // The longest range for ReplaceRangeByRim.
+  static constexpr int32_t kLongestRim = 16;
+
+  // Replaces the one goal and its range by the reachable cells through which a walk from outside
+  // comes into range.
+  void ReplaceRangeByRim(const GridLayer& layer, Reachable& reachable);
+
+  std::span<const Goal> goals() const { return goals_; }
+  const std::optional<GoalRange>& range() const { return range_; }
+
+  // The goal that a mover on `cell` has reached, if any; the first that was asked for, of several.
+  const Goal* ReachedAt(const GridLayer& layer, Cell cell) const {
+    if (!range_) {
+      const auto found = std::ranges::lower_bound(goals_, KeyOf(cell), {},
+                                                  [](const Goal& g) { return KeyOf(g.cell); });
+      return found != goals_.end() && found->cell == cell ? &*found : nullptr;
+    }
+    const Goal* first = nullptr;
+    for (const Goal& goal : goals_) {
+      if ((first == nullptr || goal.index < first->index) && InRange(layer, cell, goal)) {
+        first = &goal;
+      }
+    }
+    return first;
+  }
+
+  // There must be a range.
+  bool InRange(const GridLayer& layer, Cell cell, const Goal& goal) const {
+    // The goal's own cell is at no distance, wherever in it the goal stands.
+    const double distance = cell == goal.cell ? 0 : std::sqrt(SquaredDistance(cell, goal.centre));
+    return distance <= range_->max + kDistanceSlack && distance >= range_->min - kDistanceSlack &&
+           (!range_->needs_sight || CanSee(layer, cell, goal.cell));
+  }
+
+  // A box that holds every cell at which `goal` is reached.
+  Box BoxOf(const GridLayer& layer, const Goal& goal) const {
+    if (!range_) return {goal.cell, goal.cell};
+    const auto out = static_cast<int32_t>(std::min<double>(range_->max + 0.51, kMaxGridSide));
+    return layer.bounds().Intersect(
+        {{goal.cell.x - out, goal.cell.y - out}, {goal.cell.x + out, goal.cell.y + out}});
+  }
+
+  size_t Bytes() const { return goals_.capacity() * sizeof(Goal); }
+
+ private:
+  static int64_t KeyOf(Cell cell) { return int64_t{cell.y} << 32 | cell.x; }
+
+  std::vector<Goal> goals_;
+  std::optional<GoalRange> range_;
+};
+
+}  // namespace jerboa

@@ -1,0 +1,143 @@
+#include "solvers/search/grid/way.h"
+
+#include <cstdint>
+
+#include "solvers/search/grid/smoothing.h"
+
+namespace jerboa {
+namespace {
+
+// Calls visit(Cell from, Direction, steps) for the one or two straight lines of a walk, until it
+// returns false.
+template <class Visit>
+bool ForEachLine(Cell from, Cell to, Visit visit) {
+  const Cell bend = BendBetween(from, to);
+  return (bend == from || visit(from, Towards(from, bend), StepsBetween(from, bend))) &&
+         (bend == to || visit(bend, Towards(bend, to), StepsBetween(bend, to)));
+}
+
+// Calls visit(Waypoint, cost) for each step and link, until it returns false.
+template <class Visit>
+void ForEachStep(const GridLayer& layer, const Way& way, Visit visit) {
+  const auto walk = [&](Cell cell, Direction direction, int32_t steps) {
+    const double length = IsDiagonal(direction) ? layer.profile().diagonal_cost : 1;
+    for (; steps > 0; --steps) {
+      cell = Step(cell, direction);
+      if (!visit(Waypoint{cell}, length * layer.CostAt(cell))) return false;
+    }
+    return true;
+  };
+  for (size_t i = 1; i < way.size(); ++i) {
+    if (way[i].hop != nullptr ? !visit(way[i], way[i].hop->cost)
+                              : !ForEachLine(way[i - 1].cell, way[i].cell, walk)) {
+      return;
+    }
+  }
+}
+
+// Keeps the start, each turn, both ends of each link, and the end. No predictor can guess where a
+// way turns, so every point is written, over the last if it only carries the line on.
+void FindCorners(const Way& way, Way& corners) {
+  constexpr int32_t kStanding = 0;
+  corners.assign(way.size() * 2, {});
+  Waypoint* last = &(corners[0] = way[0]);
+  int32_t heading = kStanding;
+  const auto walk = [&](Cell from, Cell to) {
+    const int32_t onward = Sign(to.x - from.x) + 3 * Sign(to.y - from.y);
+    last += (onward != kStanding) & (onward != heading);
+    last->cell = to;
+    heading = onward + (heading & -static_cast<int32_t>(onward == kStanding));
+  };
+  for (size_t i = 1; i < way.size(); ++i) {
+    if (way[i].hop != nullptr) [[unlikely]] {
+      *++last = way[i];
+      heading = kStanding;
+      continue;
+    }
+    const Cell bend = BendBetween(way[i - 1].cell, way[i].cell);
+    walk(way[i - 1].cell, bend);
+    walk(bend, way[i].cell);
+  }
+  corners.resize(last - corners.data() + 1);
+}
+
+void WritePoints(const GridUnits& units, const Way& points, Path& path) {
+  path.points.resize(points.size());
+  for (uint32_t i = 0; i < points.size(); ++i) {
+    path.points[i] = units.PointOf(points[i].cell);
+    if (points[i].hop != nullptr) [[unlikely]] {
+      path.links.push_back({i - 1, points[i].hop->link->id});
+    }
+  }
+}
+
+}  // namespace
+
+double CostOf(const GridLayer& layer, const Way& way) {
+  double cost = 0;
+  if (!layer.uniform()) {
+    ForEachStep(layer, way, [&](const Waypoint&, double step) {
+      cost += step;
+      return true;
+    });
+    return cost;
+  }
+  int64_t steps = 0;
+  int64_t diagonal = 0;
+  for (size_t i = 1; i < way.size(); ++i) {
+    if (way[i].hop != nullptr) [[unlikely]] {
+      cost += way[i].hop->cost;
+      continue;
+    }
+    const int32_t dx = std::abs(way[i].cell.x - way[i - 1].cell.x);
+    const int32_t dy = std::abs(way[i].cell.y - way[i - 1].cell.y);
+    steps += std::max(dx, dy);
+    diagonal += std::min(dx, dy);
+  }
+  return cost + layer.min_cost() * (static_cast<double>(steps - diagonal) +
+                                    static_cast<double>(diagonal) * layer.profile().diagonal_cost);
+}
+
+bool IsWalkable(const GridLayer& layer, const Way& way) {
+  const auto clear = [&](Cell from, Direction direction, int32_t steps) {
+    return layer.IsClear(from, direction, steps);
+  };
+  for (size_t i = 1; i < way.size(); ++i) {
+    if (!ForEachLine(way[i - 1].cell, way[i].cell, clear)) return false;
+  }
+  return true;
+}
+
+void Truncate(const GridLayer& layer, double max_cost, Way& way) {
+  Waypoint last = way[0];
+  size_t kept = 1;  // The waypoints that have been reached.
+  ForEachStep(layer, way, [&](const Waypoint& next, double step) {
+    max_cost -= step;
+    if (max_cost < 0) return false;
+    last = next;
+    while (kept < way.size() && way[kept].cell == next.cell) ++kept;
+    return true;
+  });
+  way.resize(kept);
+  if (way.back().cell != last.cell) way.push_back(last);
+}
+
+void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, Shape shape,
+               Way& spare, Path& path) {
+  double cost = CostOf(layer, way);
+  spare.clear();
+  if (shape == Shape::kCells) {
+    spare.push_back(way[0]);
+    ForEachStep(layer, way, [&](const Waypoint& point, double) {
+      spare.push_back(point);
+      return true;
+    });
+  } else if (shape != Shape::kCostOnly) {
+    FindCorners(way, spare);
+    if (shape == Shape::kSmooth) cost = Smooth(layer, spare);
+  }
+  WritePoints(units, spare, path);
+  path.cost = cost * units.cell_size();
+}
+
+}  // namespace jerboa

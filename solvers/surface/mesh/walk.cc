@@ -1,0 +1,176 @@
+#include "solvers/surface/mesh/walk.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+// A line in plan, as wide as a surface's tolerance on each side.
+class Strip {
+ public:
+  // Distances along the line; empty if `from` is above `to`.
+  struct Stretch {
+    double from = kInfinity;
+    double to = -kInfinity;
+  };
+
+  Strip(Vec start, Vec goal, double half_width) : start_(start), half_width_(half_width) {
+    const double x = double{goal.x} - start.x;
+    const double z = double{goal.z} - start.z;
+    length_ = std::sqrt(x * x + z * z);
+    if (length_ > 0) {
+      x_ = x / length_;
+      z_ = z / length_;
+    }
+  }
+
+  double length() const { return length_; }
+
+  Vec At(double distance) const {
+    return {static_cast<float>(start_.x + x_ * distance), start_.y,
+            static_cast<float>(start_.z + z_ * distance)};
+  }
+
+  // Where a segment lies within the strip.
+  Stretch Across(Vec a, Vec b) const {
+    const double a_aside = Aside(a);
+    const double b_aside = Aside(b);
+    if (std::min(a_aside, b_aside) > half_width_ || std::max(a_aside, b_aside) < -half_width_) {
+      return {};
+    }
+    const auto inside = [&](Vec end, double aside, Vec other, double other_aside) {
+      const double excess = aside - std::clamp(aside, -half_width_, half_width_);
+      if (excess == 0) return Along(end);
+      return Along(end) + (Along(other) - Along(end)) * excess / (aside - other_aside);
+    };
+    const double first = inside(a, a_aside, b, b_aside);
+    const double second = inside(b, b_aside, a, a_aside);
+    return {std::min(first, second), std::max(first, second)};
+  }
+
+ private:
+  double Along(Vec p) const {
+    return (double{p.x} - start_.x) * x_ + (double{p.z} - start_.z) * z_;
+  }
+  double Aside(Vec p) const {
+    return (double{p.x} - start_.x) * z_ - (double{p.z} - start_.z) * x_;
+  }
+
+  Vec start_;
+  double half_width_;
+  double length_ = 0;
+  double x_ = 1;
+  double z_ = 0;
+};
+
+// A spot nearer to `goal` on one of the polygons that touch `from`, if there is one.
+Spot StepCloser(Scene& scene, Spot from, Vec goal) {
+  const float tolerance = scene.surface.tolerance();
+  const float distance = PlanDistance(from.at, goal);
+  scene.Begin({from.polygon, from.polygon});
+  for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
+    const Vec closest = scene.surface.Closest(scene.nodes[i].polygon, goal);
+    if (PlanDistance(closest, goal) < distance && PlanDistance(closest, from.at) > tolerance) {
+      return {scene.nodes[i].polygon, closest};
+    }
+    scene.FloodFrom(i, [&](const Portal& portal) {
+      return PlanDistance(NearestOnSegment(portal.left, portal.right, from.at), from.at) <=
+             tolerance;
+    });
+  }
+  return {};
+}
+
+// Where the link `id` lands, if it is open and leads from `from` to `to`.
+Spot TakeLink(Scene& scene, const std::string& id, Vec from, Vec to) {
+  const float near = 2 * scene.surface.tolerance();
+  for (const Hop& hop : scene.surface.hops()) {
+    if (!scene.Proceed()) break;
+    if (PlanDistance(hop.from.at, from) <= near && PlanDistance(hop.to.at, to) <= near &&
+        scene.locator.SameStorey(from, hop.from.at) && scene.locator.SameStorey(to, hop.to.at) &&
+        scene.mesh.links[hop.link].id == id && scene.IsOpen(hop)) {
+      return hop.to;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
+  const double tolerance = scene.surface.tolerance();
+  const Strip strip(start.at, goal, tolerance);
+  // Polygons are convex, so those joined by portals on the line cover it without a gap.
+  scene.Begin({start.polygon, start.polygon});
+  double farthest = 0;
+  uint32_t last = 0;
+  for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
+    const uint32_t polygon = scene.nodes[i].polygon;
+    const std::span<const Vec> corners = scene.surface.corners(polygon);
+    double exit = 0;
+    Vec from = corners.back();
+    for (const Vec to : corners) {
+      exit = std::max(exit, strip.Across(from, to).to);
+      from = to;
+    }
+    if (exit >= strip.length() - tolerance) {
+      const Vec ground = scene.surface.Closest(polygon, goal);
+      if (scene.locator.SameStorey(goal, ground)) return {true, {polygon, ground}, i};
+    }
+    if (exit > farthest && farthest < strip.length()) {
+      farthest = std::min(exit, strip.length());
+      last = i;
+    }
+    scene.FloodFrom(i, [&](const Portal& portal) {
+      const Strip::Stretch stretch = strip.Across(portal.left, portal.right);
+      return stretch.to >= -tolerance && stretch.from <= strip.length() + tolerance;
+    });
+  }
+  const uint32_t polygon = scene.nodes[last].polygon;
+  return {false, {polygon, scene.surface.Closest(polygon, strip.At(farthest))}, last};
+}
+
+RayResult CastRay(Scene& scene, const RayQuery& query) {
+  const Frame& frame = scene.mesh.frame;
+  const Spot start = scene.Stand(frame.In(query.start));
+  if (!start) return {false, query.start};
+  const WalkEnd end = Walk(scene, start, frame.In(query.goal));
+  return {end.arrived, frame.Out((end.arrived ? end.spot : scene.Settle(end.spot)).at)};
+}
+
+SlideResult SlideAlong(Scene& scene, const SlideQuery& query) {
+  const Frame& frame = scene.mesh.frame;
+  const Vec goal = frame.In(query.goal);
+  const Spot start = scene.Stand(frame.In(query.start));
+  if (!start) return {scene.Refusal(frame.In(query.start), Outcome::kStartBlocked), query.start};
+  Spot end = Walk(scene, start, goal).spot;
+  while (const Spot closer = StepCloser(scene, end, goal)) end = closer;
+  const bool arrived = PlanDistance(end.at, goal) <= 2 * scene.surface.tolerance() &&
+                       scene.locator.SameStorey(goal, end.at);
+  if (arrived) return {Outcome::kFound, frame.Out(end.at)};
+  return {Outcome::kPartial, frame.Out(scene.Settle(end).at)};
+}
+
+CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query) {
+  const Frame& frame = scene.mesh.frame;
+  std::vector<uint32_t>& link_of_segment = scene.scratch.numbers;
+  link_of_segment.assign(query.points.size(), kNone);
+  for (uint32_t i = 0; i < query.links.size(); ++i) link_of_segment[query.links[i].segment] = i;
+
+  Spot here = scene.Stand(frame.In(query.points[0]));
+  if (!here) return {false, 0, query.points[0]};
+  for (uint32_t i = 0; i + 1 < query.points.size(); ++i) {
+    const Vec next = frame.In(query.points[i + 1]);
+    if (link_of_segment[i] != kNone) {
+      const Spot landing = TakeLink(scene, query.links[link_of_segment[i]].id, here.at, next);
+      if (!landing) return {false, i, frame.Out(here.at)};
+      here = landing;
+    } else {
+      const WalkEnd end = Walk(scene, here, next);
+      if (!end.arrived) return {false, i, frame.Out(end.spot.at)};
+      here = end.spot;
+    }
+    if (scene.halt != Scene::Halt::kNo) break;
+  }
+  return {true, 0, query.points.back()};
+}
+
+}  // namespace jerboa::navmesh

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "solvers/small_queries.h"
+#include "solvers/surface/mesh/scene.h"
+
+// Movement in a straight line over the ground, and the queries that are made of it. Each gives up
+// if the scene halts, and its result then means nothing.
+
+namespace jerboa::navmesh {
+
+struct WalkEnd {
+  bool arrived = false;  // Under the goal, and on its storey.
+  Spot spot;
+  uint32_t node = 0;  // In the scene's table, whose parents give the corridor.
+};
+
+// Goes as far towards `goal` as the ground leads. Unlike Detour's raycast it may run along a wall
+// and through a corner, as the paths from the funnel do.
+WalkEnd Walk(Scene& scene, Spot start, Vec goal);
+
+RayResult CastRay(Scene& scene, const RayQuery& query);
+SlideResult SlideAlong(Scene& scene, const SlideQuery& query);
+CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query);
+
+}  // namespace jerboa::navmesh

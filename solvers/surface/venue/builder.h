@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "maps/venue/venue.h"
+#include "solvers/surface/venue/floor_layout.h"
+
+namespace jerboa::indoor {
+
+// Builds the graph on which a venue is searched. `source` is what `data` was read from: it names
+// it in errors, and is told of the progress.
+absl::StatusOr<Venue> BuildVenue(VenueData data, const MapSource& source);
+
+// What the stages of BuildVenue, which follow in their order, hand on to each other.
+struct Draft {
+  // Where an anchor is: its own point if that agrees with its area, or else inside the area.
+  Vec PointOf(const Anchor& anchor) const;
+
+  // A zone of its own for a limited access; 0 for a free one.
+  uint32_t NewZone(const Access& access, bool is_area = false);
+
+  void Warn(std::string text) { venue.plan.report.warnings.push_back(std::move(text)); }
+
+  Venue venue;
+  std::vector<FloorLayout> layouts;
+  std::vector<GraphNode> nodes;
+  std::vector<GraphEdge> edges;
+  std::vector<std::optional<uint32_t>> stop_nodes;  // By stop, where it has room for one.
+  std::vector<std::vector<bool>> room_has_exit;     // By floor and room.
+};
+
+// Gives the stops that are `stacked` rides to those straight above them.
+absl::Status StackStops(Plan& plan);
+
+// Adds the next floor, with its nodes, edges and doors.
+absl::Status BuildFloor(Draft& draft);
+
+// Adds the shafts and edges that join the floors.
+void BuildConnectors(Draft& draft);
+
+// Once the graph is made: adds notes and warnings about the venue to its report.
+void Review(Draft& draft);
+
+// Groups the restricted areas that adjoin, with the rooms behind them.
+void FindEnclaves(Draft& draft);
+
+}  // namespace jerboa::indoor

@@ -1,0 +1,291 @@
+#include "solvers/surface/venue/room_graph.h"
+
+#include <queue>
+#include <tuple>
+
+#include "absl/container/flat_hash_set.h"
+#include "base/union_find.h"
+#include "maps/graph/graph.h"
+#include "maps/graph/point_tree.h"
+#include "maps/venue/floor.h"
+
+namespace jerboa::indoor {
+namespace {
+
+// An edge is added if the way so far is this many times longer.
+constexpr double kStretch = 1.06;
+// A tight gap is used if that saves this many metres, each of its own counting several times.
+constexpr double kDetourWorthASqueeze = 10;
+constexpr double kSqueezeWeight = 3;
+// Long edges join only a sample of a large room's sites, which bounds the quadratic work.
+constexpr size_t kSitesForLongEdges = 600;
+constexpr double kLongEdge = 12;
+constexpr size_t kTightNeighbours = 32;
+// Sealed-off ground that is nowhere roomy, and fewer metres across than this, gets no nodes.
+constexpr double kPocketSize = 8;
+constexpr uint32_t kNoSite = UINT32_MAX;
+
+using Queue = std::priority_queue<std::pair<double, uint32_t>,
+                                  std::vector<std::pair<double, uint32_t>>, std::greater<>>;
+
+class SiteJoiner {
+ public:
+  SiteJoiner(const std::vector<Site>& sites, const WallIndex& walls, const Settings& settings)
+      : sites_(sites),
+        walls_(walls),
+        full_(settings.min_clearance),
+        tight_(settings.tight_clearance()),
+        neighbours_(sites.size()),
+        distances_(sites.size(), kInfinity) {
+    for (uint32_t site = 0; site < sites.size(); ++site) {
+      if (sites[site].role != Site::Role::kSpare) firm_.push_back(site);
+    }
+  }
+
+  RoomGraph Join() && {
+    Span();
+    GrowIntoTightPlaces();
+    BridgeTightGaps();
+    // With these, every spare site that can be reached at all is in sight of a node.
+    for (const uint32_t parent : parents_) Keep(parent);
+    return WithoutPockets();
+  }
+
+ private:
+  struct Neighbour {
+    uint32_t site;
+    double length;
+  };
+
+  double Between(uint32_t a, uint32_t b) const { return Length(sites_[a].at - sites_[b].at); }
+
+  bool Sees(uint32_t a, uint32_t b, double clearance) const {
+    return walls_.IsClear({sites_[a].at, sites_[b].at}, clearance - kClearanceSlack);
+  }
+
+  PointTree TreeOf(const std::vector<uint32_t>& members) const {
+    std::vector<PointTree::Entry> entries;
+    entries.reserve(members.size());
+    for (const uint32_t site : members) entries.push_back({Lift(sites_[site].at), site});
+    return PointTree(std::move(entries));
+  }
+
+  void AddEdge(uint32_t a, uint32_t b) {
+    if (std::ranges::find(neighbours_[a], b, &Neighbour::site) != neighbours_[a].end()) return;
+    neighbours_[a].push_back({b, Between(a, b)});
+    neighbours_[b].push_back({a, Between(a, b)});
+  }
+
+  // Distances from one site over the edges so far, worked out only as far as they are asked for.
+  void StartFrom(uint32_t site) {
+    for (const uint32_t touched : touched_) distances_[touched] = kInfinity;
+    touched_.clear();
+    open_ = {};
+    Lower(site, 0);
+    source_ = site;
+  }
+
+  void Lower(uint32_t site, double distance) {
+    if (distance >= distances_[site]) return;
+    distances_[site] = distance;
+    touched_.push_back(site);
+    open_.emplace(distance, site);
+  }
+
+  bool IsWithin(uint32_t target, double limit) {
+    while (distances_[target] > limit && !open_.empty() && open_.top().first <= limit) {
+      const auto [distance, site] = open_.top();
+      open_.pop();
+      if (distance > distances_[site]) continue;
+      if (sites_[site].role == Site::Role::kEnd && site != source_) continue;
+      for (const Neighbour& next : neighbours_[site]) Lower(next.site, distance + next.length);
+    }
+    return distances_[target] <= limit;
+  }
+
+  // Edges that keep the clearance, shortest first, a band of lengths at a time.
+  void Span() {
+    Bounds bounds;
+    for (const uint32_t site : firm_) bounds.Add(sites_[site].at);
+    std::vector<uint32_t> sample;
+    for (size_t i = 0; i < firm_.size(); ++i) {
+      if (i % (firm_.size() / kSitesForLongEdges + 1) == 0) sample.push_back(firm_[i]);
+    }
+    const PointTree all = TreeOf(firm_);
+    const PointTree some = TreeOf(sample);
+    std::vector<PointTree::Hit> hits;
+    const double longest = firm_.empty() ? -1 : Length(bounds.max - bounds.min);
+    for (double min = 0, max = 1; min <= longest; min = max, max *= 1.7) {
+      const bool sampled = min > kLongEdge;
+      for (const uint32_t site : sampled ? sample : firm_) {
+        (sampled ? some : all).Nearest(Lift(sites_[site].at), kSitesForLongEdges, max, hits);
+        StartFrom(site);
+        for (const PointTree::Hit& hit : hits) {
+          if (hit.entry->id > site && hit.squared_distance >= min * min) Offer(site, hit.entry->id);
+        }
+      }
+    }
+  }
+
+  void Offer(uint32_t from, uint32_t to) {
+    const double length = Between(from, to);
+    if (distances_[to] <= length * kStretch) return;
+    double clearance = full_;
+    if (length <= 2 * full_) {  // The step into a narrow door has only the room that the door has.
+      clearance =
+          std::min({full_, walls_.ClearanceAt(sites_[from].at), walls_.ClearanceAt(sites_[to].at)});
+    }
+    if (!Sees(from, to, std::max(clearance, tight_)) || IsWithin(to, length * kStretch)) return;
+    AddEdge(from, to);
+    Lower(to, length);
+  }
+
+  // The weight of a way that may be tight, if it can be walked.
+  std::optional<double> Weigh(uint32_t a, uint32_t b) const {
+    if (!Sees(a, b, tight_)) return std::nullopt;
+    return Between(a, b) * (Sees(a, b, full_) ? 1 : kSqueezeWeight);
+  }
+
+  // Gives each spare site its lightest way from a firm one, its root.
+  void GrowIntoTightPlaces() {
+    std::vector<uint32_t> everyone(sites_.size());
+    std::iota(everyone.begin(), everyone.end(), 0);
+    const PointTree all = TreeOf(everyone);
+    const PointTree firm = TreeOf(firm_);
+    std::vector<PointTree::Hit> hits;
+    near_.resize(sites_.size());
+    for (const uint32_t site : everyone) {
+      if (sites_[site].role == Site::Role::kMain && !neighbours_[site].empty()) continue;
+      for (const PointTree* tree : {&all, &firm}) {
+        tree->Nearest(Lift(sites_[site].at), tree == &all ? kTightNeighbours : kTightNeighbours / 4,
+                      kInfinity, hits);
+        for (const PointTree::Hit& hit : hits) {
+          near_[site].push_back(hit.entry->id);
+          near_[hit.entry->id].push_back(site);
+        }
+      }
+    }
+    for (std::vector<uint32_t>& near : near_) {
+      std::ranges::sort(near);
+      near.erase(std::ranges::unique(near).begin(), near.end());
+    }
+
+    parents_.assign(sites_.size(), kNoSite);
+    roots_.assign(sites_.size(), kNoSite);
+    weights_.assign(sites_.size(), kInfinity);
+    Queue open;
+    for (const uint32_t site : firm_) {
+      roots_[site] = site;
+      weights_[site] = 0;
+      open.emplace(0, site);
+    }
+    while (!open.empty()) {
+      const auto [weight, site] = open.top();
+      open.pop();
+      if (weight > weights_[site]) continue;
+      for (const uint32_t next : near_[site]) {
+        if (weight + Between(site, next) >= weights_[next] - 1e-9) continue;
+        const std::optional<double> step = Weigh(site, next);
+        if (!step || weight + *step >= weights_[next] - 1e-9) continue;
+        weights_[next] = weight + *step;
+        parents_[next] = site;
+        roots_[next] = roots_[site];
+        open.emplace(weights_[next], next);
+      }
+    }
+  }
+
+  void Keep(uint32_t site) {
+    for (; site != kNoSite && parents_[site] != kNoSite; site = parents_[site]) {
+      AddEdge(site, parents_[site]);
+    }
+  }
+
+  // Where the ways from two roots meet, they make a passage. It is kept if it is worth it.
+  void BridgeTightGaps() {
+    std::vector<std::tuple<double, uint32_t, uint32_t>> meetings;
+    for (uint32_t a = 0; a < sites_.size(); ++a) {
+      for (const uint32_t b : near_[a]) {
+        if (roots_[a] >= roots_[b] || roots_[b] == kNoSite) continue;
+        meetings.emplace_back(weights_[a] + weights_[b] + Between(a, b) * kSqueezeWeight, a, b);
+      }
+    }
+    std::ranges::sort(meetings);
+    absl::flat_hash_set<std::pair<uint32_t, uint32_t>> settled;
+    for (const auto& [weight, a, b] : meetings) {
+      if (settled.contains({roots_[a], roots_[b]})) continue;
+      const std::optional<double> step = Weigh(a, b);
+      if (!step) continue;
+      settled.emplace(roots_[a], roots_[b]);
+      const double length = LengthToRoot(a) + Between(a, b) + LengthToRoot(b);
+      const bool roomy = weights_[a] + *step + weights_[b] <= length + 1e-9;
+      StartFrom(roots_[a]);
+      if (IsWithin(roots_[b], length * kStretch + (roomy ? 1 : kDetourWorthASqueeze))) continue;
+      AddEdge(a, b);
+      Keep(a);
+      Keep(b);
+    }
+  }
+
+  double LengthToRoot(uint32_t site) const {
+    double length = 0;
+    for (; parents_[site] != kNoSite; site = parents_[site])
+      length += Between(site, parents_[site]);
+    return length;
+  }
+
+  // A nook behind a desk that no mover can enter would only strand the routes that end near it.
+  RoomGraph WithoutPockets() const {
+    UnionFind groups(sites_.size());
+    for (uint32_t site = 0; site < sites_.size(); ++site) {
+      for (const Neighbour& next : neighbours_[site]) groups.Join(site, next.site);
+    }
+    std::vector<Bounds> bounds(sites_.size());
+    std::vector<bool> matters(sites_.size());
+    for (uint32_t site = 0; site < sites_.size(); ++site) {
+      bounds[groups.Root(site)].Add(sites_[site].at);
+      if (sites_[site].exit || sites_[site].roomy) matters[groups.Root(site)] = true;
+    }
+    const bool sealed = std::ranges::none_of(sites_, &Site::exit);
+    RoomGraph graph{std::vector<bool>(sites_.size())};
+    for (uint32_t site = 0; site < sites_.size(); ++site) {
+      const uint32_t group = groups.Root(site);
+      if (sites_[site].role == Site::Role::kSpare && neighbours_[site].empty()) continue;
+      if (!sealed && !matters[group] &&
+          Length(bounds[group].max - bounds[group].min) < kPocketSize) {
+        continue;
+      }
+      graph.kept[site] = true;
+      for (const Neighbour& next : neighbours_[site]) {
+        if (site < next.site) graph.edges.emplace_back(site, next.site);
+      }
+    }
+    return graph;
+  }
+
+  const std::vector<Site>& sites_;
+  const WallIndex& walls_;
+  double full_;
+  double tight_;
+  std::vector<uint32_t> firm_;  // The sites that are not spare.
+  std::vector<std::vector<Neighbour>> neighbours_;
+
+  uint32_t source_ = 0;
+  std::vector<double> distances_;
+  std::vector<uint32_t> touched_;
+  Queue open_;
+
+  std::vector<std::vector<uint32_t>> near_;
+  std::vector<uint32_t> parents_;
+  std::vector<uint32_t> roots_;
+  std::vector<double> weights_;
+};
+
+}  // namespace
+
+RoomGraph JoinSites(const std::vector<Site>& sites, const WallIndex& walls,
+                    const Settings& settings) {
+  return SiteJoiner(sites, walls, settings).Join();
+}
+
+}  // namespace jerboa::indoor

@@ -1,0 +1,96 @@
+#include "solvers/world/graph/venue_view.h"
+
+#include <algorithm>
+
+namespace jerboa::indoor {
+namespace {
+
+class VenuePainter {
+ public:
+  VenuePainter(const Venue& venue, std::span<const uint32_t> shut) : venue_(venue), shut_(shut) {
+    view_.geographic = venue.plan.projection.geographic();
+  }
+
+  MapView Paint(bool with_graph) && {
+    for (size_t floor = 0; floor < venue_.floors.size(); ++floor) PaintGround(floor);
+    if (with_graph) PaintEdges();
+    for (uint32_t i = 1; i < venue_.fittings.size(); ++i) {
+      const Fitting& door = venue_.fittings[i];
+      if (door.kind != NodeKind::kDoor) continue;
+      Add(door.floor, "door", door.label, {door.line.a, door.line.b}).shut = IsShut(i);
+    }
+    for (size_t i = 0; i < venue_.places.size(); ++i) {
+      const Foothold& place = venue_.places[i];
+      const Label& label = venue_.plan.places[i].label;
+      if (!place.links.empty() && !label.name.empty()) Add(place.floor, "place", label, {place.at});
+    }
+    for (const Landing& landing : venue_.landings) {
+      const GraphNode& node = venue_.graph.node(landing.shaft);
+      Add(node.floor, NameOf(node.kind), landing.label, {Flat(node.position)}).shut =
+          IsShut(landing.fitting);
+    }
+    return std::move(view_);
+  }
+
+ private:
+  bool IsShut(uint32_t fitting) const { return std::ranges::binary_search(shut_, fitting); }
+
+  std::vector<Point> Convert(const Line& line) const {
+    std::vector<Point> points;
+    for (const Vec at : line) points.push_back(Lift(venue_.plan.projection.FromMetres(at)));
+    return points;
+  }
+
+  Figure& Add(size_t floor, const char* kind, const Label& label, const Line& line) {
+    return view_.floors[floor].figures.emplace_back(
+        Figure{kind, label.id, label.name, Convert(line)});
+  }
+
+  void Fill(size_t floor, const char* kind, const Label& label,
+            const std::vector<Polygon>& polygons) {
+    for (const Polygon& polygon : polygons) {
+      Figure& figure = Add(floor, kind, label, {polygon[0].begin(), polygon[0].end() - 1});
+      figure.filled = true;
+      for (size_t i = 1; i < polygon.size(); ++i) {
+        figure.holes.push_back(Convert({polygon[i].begin(), polygon[i].end() - 1}));
+      }
+    }
+  }
+
+  void PaintGround(size_t index) {
+    const PlanFloor& floor = venue_.plan.floors[index];
+    view_.floors.push_back({floor.label.id, floor.label.name, floor.ordinal});
+    Fill(index, "floor", floor.label, floor.outline);
+    // Corridors are often drawn over the whole floor, with the rooms on top.
+    for (const bool corridors : {true, false}) {
+      for (const Area& area : floor.areas) {
+        if ((area.kind == NodeKind::kCorridor) != corridors) continue;
+        Fill(index, NameOf(area.kind), area.label, area.polygons);
+      }
+    }
+    Fill(index, "obstacle", {}, floor.solids);
+    Fill(index, "obstacle", {}, floor.obstacles);
+    for (const Segment& wall : venue_.walls[index]) Add(index, "wall", {}, {wall.a, wall.b});
+  }
+
+  void PaintEdges() {
+    for (const GraphEdge& edge : venue_.graph.edges()) {
+      if (edge.from > edge.to || venue_.LandingOfShaft(edge.to) != nullptr) continue;
+      const GraphNode& from = venue_.graph.node(edge.from);
+      Add(from.floor, "edge", {}, {Flat(from.position), Flat(venue_.graph.node(edge.to).position)})
+          .region = venue_.graph.piece(edge.from);
+    }
+  }
+
+  const Venue& venue_;
+  std::span<const uint32_t> shut_;
+  MapView view_;
+};
+
+}  // namespace
+
+MapView ViewOf(const Venue& venue, std::span<const uint32_t> shut, bool with_graph) {
+  return VenuePainter(venue, shut).Paint(with_graph);
+}
+
+}  // namespace jerboa::indoor

@@ -1,0 +1,82 @@
+#include "solvers/world/grid/grid_aids.h"
+
+#include <algorithm>
+
+#include "solvers/index/cell_landmarks.h"
+#include "solvers/index/cluster_graph.h"
+#include "solvers/index/route_index.h"
+
+namespace jerboa {
+namespace {
+
+// Once a map's tables hold this much, its further profiles make do with bit scans.
+constexpr size_t kMostTableBytes = size_t{512} << 20;
+
+}  // namespace
+
+GridAids::GridAids(const GridMap& map) {
+  for (size_t profile = 0; profile < map.profiles().size(); ++profile) {
+    const GridLayer& layer = map.layer(profile);
+    auto shared = std::ranges::find_if(distinct_, [&](const Shared& other) {
+      return layer.jumpable() && other.layer->jumpable() &&
+             layer.rows().SameBitsAs(other.layer->rows());
+    });
+    if (shared == distinct_.end()) {
+      auto aids = std::make_unique<LayerAids>();
+      if (layer.jumpable() && TableBytes() < kMostTableBytes) {
+        aids->tables = std::make_unique<JumpTables>(layer);
+      }
+      shared = distinct_.insert(shared, {&layer, std::move(aids)});
+    }
+    of_profile_.push_back(shared->aids.get());
+  }
+}
+
+absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
+  // What does not fit leaves room for what comes after it. The first failure is the one reported.
+  absl::Status status;
+  const auto build = [&](auto& published, auto make) {
+    if (published.get() != nullptr || absl::IsCancelled(status)) return;
+    auto made = make(IndexBudget{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
+                                 budget.should_stop});
+    if (status.ok() || absl::IsCancelled(made.status())) status = made.status();
+    if (made.ok()) published.Set(*std::move(made));
+  };
+  for (const Shared& shared : distinct_) {
+    const GridLayer& layer = *shared.layer;
+    LayerAids& aids = *shared.aids;
+    if (aids.tables != nullptr) {
+      build(aids.index, [&](const IndexBudget& rest) {
+        return RouteIndex::Build(layer.rows(), aids.tables->corners, rest);
+      });
+    } else if (!layer.jumpable()) {
+      build(aids.landmarks, [&](const IndexBudget& rest) { return Landmarks::Build(layer, rest); });
+    }
+  }
+  // Last, as they serve only those who ask for HPA.
+  for (const Shared& shared : distinct_) {
+    build(shared.aids->clusters,
+          [&](const IndexBudget& rest) { return ClusterGraph::Build(*shared.layer, rest); });
+  }
+  return status;
+}
+
+size_t GridAids::IndexBytes() const {
+  const auto bytes_of = [](const auto* aid) { return aid != nullptr ? aid->Bytes() : 0; };
+  size_t bytes = 0;
+  for (const auto& [layer, aids] : distinct_) {
+    bytes += bytes_of(aids->index.get()) + bytes_of(aids->landmarks.get()) +
+             bytes_of(aids->clusters.get());
+  }
+  return bytes;
+}
+
+size_t GridAids::TableBytes() const {
+  size_t bytes = 0;
+  for (const Shared& shared : distinct_) {
+    if (shared.aids->tables != nullptr) bytes += shared.aids->tables->Bytes();
+  }
+  return bytes;
+}
+
+}  // namespace jerboa

@@ -1,0 +1,123 @@
+#include "solvers/world/grid/grid_world.h"
+
+#include <utility>
+
+#include "base/status_macros.h"
+#include "maps/grid/grid_map.h"
+#include "maps/grid/grid_patch.h"
+#include "solvers/queries/grid/grid_queries.h"
+#include "solvers/queries/grid/grid_view.h"
+#include "solvers/world/grid/find_path.h"
+#include "solvers/world/grid/grid_aids.h"
+
+namespace jerboa {
+namespace {
+
+// One version of a map: all that its instances share.
+struct GridVersion {
+  explicit GridVersion(GridData data)
+      : info{.width = data.width, .height = data.height, .report = std::move(data.report)},
+        map(std::move(data)),
+        aids(map) {
+    for (size_t i = 0; i < map.profiles().size(); ++i) {
+      const std::string& name = map.profiles()[i].name;
+      if (i > 0) info.profiles.push_back(name);
+      if (!map.layer(i).jumpable()) info.slow_profiles.push_back(name);
+      for (const Terrain& terrain : map.profiles()[i].terrain) {
+        has_smoke = has_smoke || (terrain.opaque && !terrain.blocked);
+      }
+    }
+  }
+
+  WorldInfo info;
+  GridMap map;
+  GridAids aids;
+  bool has_smoke = false;
+};
+
+class GridWorld final : public World {
+ public:
+  explicit GridWorld(GridData data)
+      : version_(std::make_shared<GridVersion>(std::move(data))), map_(version_->map) {}
+
+  GridWorld(const GridWorld& previous, PatchSet changed, std::span<const PatchSet::Entry> touched)
+      : World(std::move(changed)),
+        version_(previous.version_),
+        patched_(std::make_unique<GridMap>(previous.map_, patches(), touched)),
+        map_(*patched_) {}
+
+  absl::StatusOr<MapView> View(const ViewQuery& query) const override {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return ViewGrid(map_.layer(profile), map_.units(), query);
+  }
+
+  absl::Status BuildIndex(const IndexBudget& budget) const override {
+    return version_->aids.BuildIndex(budget);
+  }
+
+  size_t IndexBytes() const override { return version_->aids.IndexBytes(); }
+
+  size_t Bytes() const override {
+    return sizeof(*this) + map_.Bytes() +
+           (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
+  }
+
+  const WorldInfo& info() const override { return version_->info; }
+
+ private:
+  absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return FindGridPath(map_.layer(profile), map_.units(), version_->aids.Of(profile), query,
+                        workspace, path);
+  }
+
+  absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
+    return OnLayer<RayResult>(query, workspace);
+  }
+  absl::StatusOr<PointResult> Answer(const NearestQuery& query,
+                                     Workspace& workspace) const override {
+    return OnLayer<PointResult>(query, workspace);
+  }
+  absl::StatusOr<PointResult> Answer(const RandomPointQuery& query,
+                                     Workspace& workspace) const override {
+    return OnLayer<PointResult>(query, workspace);
+  }
+  absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
+                                         Workspace& workspace) const override {
+    return OnLayer<CheckPathResult>(query, workspace);
+  }
+  absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const override {
+    return OnLayer<SlideResult>(query, workspace);
+  }
+  absl::StatusOr<FlowField> Answer(const FlowQuery& query, Workspace& workspace) const override {
+    return OnLayer<FlowField>(query, workspace);
+  }
+  using World::Answer;
+
+  template <class Result, class Query>
+  absl::StatusOr<Result> OnLayer(const Query& query, Workspace& workspace) const {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return AnswerOnGrid({map_.layer(profile), map_.units(), workspace, version_->has_smoke}, query);
+  }
+
+  absl::Status CheckPatch(const Patch& patch) const override {
+    return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain);
+  }
+
+  std::shared_ptr<const World> Overlay(PatchSet changed,
+                                       std::span<const PatchSet::Entry> touched) const override {
+    return std::make_shared<GridWorld>(*this, std::move(changed), touched);
+  }
+
+  std::shared_ptr<GridVersion> version_;
+  std::unique_ptr<const GridMap> patched_;  // Null unless this is an instance.
+  const GridMap& map_;
+};
+
+}  // namespace
+
+std::shared_ptr<const World> MakeGridWorld(GridData data) {
+  return std::make_shared<GridWorld>(std::move(data));
+}
+
+}  // namespace jerboa

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "maps/grid/grid_data.h"
+#include "maps/map_source.h"
+#include "solvers/world.h"
+
+namespace jerboa {
+
+// Preprocesses a grid, which must keep the rules that GridData states.
+std::shared_ptr<const World> MakeGridWorld(GridData data);
+
+}  // namespace jerboa

@@ -1,0 +1,197 @@
+#include "solvers/world/mesh/mesh_world.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
+#include "base/text_lines.h"
+#include "maps/formats/navmesh/mesh_file.h"
+#include "maps/formats/obj/bake.h"
+#include "solvers/surface/mesh/point_queries.h"
+#include "solvers/surface/mesh/walk.h"
+#include "solvers/world/mesh/find_mesh_path.h"
+#include "solvers/world/mesh/mesh_view.h"
+
+namespace jerboa::navmesh {
+namespace {
+
+// What a map shares with its instances.
+struct SharedMesh {
+  NavMesh mesh;
+  WorldInfo info;
+};
+
+absl::Status StatusOfHalt(Scene::Halt halt) {
+  if (halt == Scene::Halt::kCancelled) return absl::CancelledError("the query was stopped");
+  if (halt == Scene::Halt::kNo) return absl::OkStatus();
+  return absl::ResourceExhaustedError("the query needs more memory than a workspace may hold");
+}
+
+class MeshWorld final : public World {
+ public:
+  MeshWorld(std::shared_ptr<const SharedMesh> shared, PatchSet patches, std::vector<ShutSet> shut,
+            bool is_instance)
+      : World(std::move(patches)),
+        shared_(std::move(shared)),
+        mesh_(shared_->mesh),
+        shut_(std::move(shut)),
+        is_instance_(is_instance) {}
+
+  absl::StatusOr<MapView> View(const ViewQuery& query) const override {
+    if (query.window) return absl::InvalidArgumentError("a navmesh does not take a window");
+    JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
+    return ViewMesh(mesh_, *mover, ShutFor(*mover));
+  }
+
+  size_t Bytes() const override {
+    size_t bytes = sizeof(*this) + (is_instance_ ? patches().Bytes() : mesh_.Bytes());
+    for (const ShutSet& shut : shut_) bytes += shut.Bytes();
+    return bytes;
+  }
+
+  const WorldInfo& info() const override { return shared_->info; }
+
+ private:
+  using World::Answer;
+
+  absl::StatusOr<const Mover*> FindMover(const std::string& profile) const {
+    const auto found = std::ranges::find(mesh_.movers, profile, &Mover::name);
+    if (found != mesh_.movers.end()) return &*found;
+    return absl::NotFoundError(absl::StrCat("no profile named ", Excerpt(profile)));
+  }
+
+  const ShutSet& ShutFor(const Mover& mover) const {
+    return shut_[mover.surface - mesh_.surfaces.data()];
+  }
+
+  template <class Result, class Query>
+  absl::StatusOr<Result> Solve(Result (*solve)(Scene&, const Query&), const Query& query,
+                               Workspace& workspace) const {
+    JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
+    Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
+    JERBOA_RETURN_IF_ERROR(StatusOfHalt(scene.halt));
+    const Result result = solve(scene, query);
+    JERBOA_RETURN_IF_ERROR(StatusOfHalt(scene.halt));
+    return result;
+  }
+
+  absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
+    JERBOA_RETURN_IF_ERROR(CheckMeshOptions(query));
+    JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
+    Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
+    FindMeshPath(scene, query, path);
+    return scene.halt == Scene::Halt::kCancelled ? StatusOfHalt(scene.halt) : absl::OkStatus();
+  }
+
+  absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
+    if (query.mode == RayMode::kSight) {
+      return absl::InvalidArgumentError(
+          "a navmesh does not take the ray mode sight, as it holds only the ground");
+    }
+    return Solve(CastRay, query, workspace);
+  }
+
+  absl::StatusOr<PointResult> Answer(const NearestQuery& query,
+                                     Workspace& workspace) const override {
+    return Solve(NearestGround, query, workspace);
+  }
+
+  absl::StatusOr<PointResult> Answer(const RandomPointQuery& query,
+                                     Workspace& workspace) const override {
+    return Solve(RandomGround, query, workspace);
+  }
+
+  absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
+                                         Workspace& workspace) const override {
+    return Solve(WalkPath, query, workspace);
+  }
+
+  absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const override {
+    return Solve(SlideAlong, query, workspace);
+  }
+
+  absl::Status CheckPatch(const Patch& patch) const override {
+    if (!patch.rows.empty()) return absl::InvalidArgumentError("a navmesh does not take rows");
+    if (!patch.terrain.empty()) {
+      return absl::InvalidArgumentError("a navmesh does not take terrain; its patches only shut");
+    }
+    if (patch.feature.empty() ? !patch.min : patch.min || patch.max) {
+      return absl::InvalidArgumentError("give either a box, by min and max, or a feature");
+    }
+    if (!patch.feature.empty()) {
+      if (mesh_.doors.contains(patch.feature) || mesh_.links_by_id.contains(patch.feature)) {
+        return absl::OkStatus();
+      }
+      return absl::InvalidArgumentError(
+          absl::StrCat("no door or link is named ", Excerpt(patch.feature)));
+    }
+    const Point& min = *patch.min;
+    const Point max = patch.max.value_or(min);
+    if (min.x > max.x || min.y > max.y || min.z > max.z) {
+      return absl::InvalidArgumentError("min is above max on some axis");
+    }
+    return absl::OkStatus();
+  }
+
+  // Visits what a patch shuts on the locator's surface, the same way every time.
+  void ForEachShutBy(const Patch& patch, const Surface& surface, const Locator& locator,
+                     Locator::Visitor visit) const {
+    if (patch.min && patch.rows.empty()) {
+      locator.ForEachIn(mesh_.frame.In(*patch.min, patch.max.value_or(*patch.min)), visit);
+    }
+    if (const auto door = mesh_.doors.find(patch.feature); door != mesh_.doors.end()) {
+      locator.ForEachInDoor(door->second, visit);
+    }
+    for (auto [link, end] = mesh_.links_by_id.equal_range(patch.feature); link != end; ++link) {
+      visit(surface.polygon_count() + link->second);
+    }
+  }
+
+  std::shared_ptr<const World> Overlay(PatchSet next,
+                                       std::span<const PatchSet::Entry> touched) const override {
+    absl::flat_hash_set<const Patch*> gone;
+    for (const PatchSet::Entry& patch : touched) gone.insert(patch.get());
+    next.ForEach([&](const PatchSet::Entry& patch) { gone.erase(patch.get()); });
+
+    std::vector<ShutSet> shut = shut_;
+    Locator locator;
+    for (size_t i = 0; i < shut.size(); ++i) {
+      locator.Bind(mesh_.surfaces[i]);
+      for (const PatchSet::Entry& patch : touched) {
+        const bool goes = gone.contains(patch.get());
+        ForEachShutBy(*patch, mesh_.surfaces[i], locator,
+                      [&](uint32_t item) { goes ? shut[i].Remove(item) : shut[i].Add(item); });
+      }
+    }
+    return std::make_shared<MeshWorld>(shared_, std::move(next), std::move(shut), true);
+  }
+
+  const std::shared_ptr<const SharedMesh> shared_;
+  const NavMesh& mesh_;
+  const std::vector<ShutSet> shut_;  // One for each surface.
+  const bool is_instance_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const World>> MakeWorld(MeshData data, const MapSource& source) {
+  auto shared = std::make_shared<SharedMesh>();
+  JERBOA_RETURN_IF_ERROR(About(source.file, Assemble(std::move(data), shared->mesh)));
+  shared->info.kind = MapKind::kNavMesh;
+  shared->info.report = shared->mesh.report;
+  for (const Mover& mover : std::span(shared->mesh.movers).subspan(1)) {
+    shared->info.profiles.push_back(mover.name);
+  }
+  std::vector<ShutSet> nothing_shut(shared->mesh.surfaces.size());
+  return std::make_shared<MeshWorld>(std::move(shared), PatchSet(), std::move(nothing_shut), false);
+}
+
+absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report) {
+  JERBOA_ASSIGN_OR_RETURN(MeshData data, BakeObj(source));
+  std::string bytes = WriteMeshFile(data.baked, source.settings);
+  // No file is written that would not load.
+  JERBOA_ASSIGN_OR_RETURN(const auto world, MakeWorld(std::move(data), source));
+  report = world->info().report;
+  return bytes;
+}
+
+}  // namespace jerboa::navmesh
