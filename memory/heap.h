@@ -61,6 +61,9 @@ class Heap {
     return least;
   }
 
+  // The key that Pop would give.
+  Key Least() const { return keys_.size() == 0 ? waiting_ : std::min(waiting_, keys_[0]); }
+
   void Clear() {
     keys_.Clear();
     waiting_ = kNone;

@@ -20,6 +20,8 @@
 
 namespace jerboa {
 
+struct PathPlan;
+
 struct WorldInfo {
   MapKind kind = MapKind::kGrid;
   int32_t width = 0;  // In cells; grids only.
@@ -57,6 +59,9 @@ class World : public std::enable_shared_from_this<World> {
   absl::StatusOr<SlideResult> Slide(const SlideQuery& query, Workspace& workspace) const;
   absl::StatusOr<FlowField> GetFlowField(const FlowQuery& query, Workspace& workspace) const;
   absl::StatusOr<Route> FindRoute(const RouteQuery& query, Workspace& workspace) const;
+
+  // How FindPath would answer, or why it would not. The server's own: PathPlan is not installed.
+  absl::Status PlanPath(const PathQuery& query, PathPlan& plan) const;
 
   virtual absl::StatusOr<MapView> View(const ViewQuery& query) const = 0;
 
@@ -101,6 +106,7 @@ class World : public std::enable_shared_from_this<World> {
   virtual absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<FlowField> Answer(const FlowQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<Route> Answer(const RouteQuery& query, Workspace& workspace) const;
+  virtual absl::Status Answer(const PathQuery& query, PathPlan& plan) const;
 
   // Whether this map can take a patch whose id and numbers are sound. The caller adds the id to
   // the message.

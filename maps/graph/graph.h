@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/lists.h"
 #include "base/vector.h"
 #include "maps/geometry.h"
 
@@ -49,19 +50,14 @@ class Graph {
   Graph() = default;
 
   // Every edge must join two of the nodes.
-  Graph(std::vector<GraphNode> nodes, std::vector<GraphEdge> edges);
+  Graph(std::vector<GraphNode> nodes, std::span<const GraphEdge> edges);
 
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
   const GraphNode& node(uint32_t index) const { return nodes_[index]; }
   std::span<const GraphNode> nodes() const { return nodes_; }
-  std::span<const GraphEdge> edges() const { return edges_; }
-  std::span<const GraphEdge> EdgesFrom(uint32_t node) const {
-    return {edges_.data() + first_edge_[node], edges_.data() + first_edge_[node + 1]};
-  }
-
-  // No way leads from one piece to another. They are numbered from 1.
-  uint32_t piece(uint32_t node) const { return pieces_[node]; }
-  uint32_t piece_count() const { return piece_count_; }
+  std::span<const GraphEdge> edges() const { return out_.values(); }
+  std::span<const GraphEdge> EdgesFrom(uint32_t node) const { return out_[node]; }
+  std::span<const uint32_t> EdgesInto(uint32_t node) const { return in_[node]; }  // In edges().
 
   // The least that any edge charges for a unit of distance. A straight line times this never
   // overestimates, however cheap a lift or a portal is.
@@ -71,10 +67,8 @@ class Graph {
 
  private:
   std::vector<GraphNode> nodes_;
-  std::vector<GraphEdge> edges_;  // Sorted by `from`.
-  std::vector<uint32_t> first_edge_;
-  std::vector<uint32_t> pieces_;
-  uint32_t piece_count_ = 0;
+  Lists<GraphEdge> out_;
+  Lists<uint32_t> in_;
   double cost_per_distance_ = 0;
 };
 

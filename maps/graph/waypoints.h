@@ -23,7 +23,6 @@ struct Waypoints {
   std::unordered_map<std::string, uint32_t> features;
   std::vector<std::string> names;  // By node.
   bool y_up = false;
-  MapReport report;
 
   static uint32_t FeatureOf(uint32_t node) { return node + 1; }
   size_t Bytes() const;

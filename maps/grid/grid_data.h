@@ -72,6 +72,9 @@ struct GridData {
   int32_t height = 0;
   // Row by row. Each is defined in every profile's terrain.
   std::vector<uint8_t> symbols;
+  // Walls between cells, if there are any: for each cell, the straight directions in which it may
+  // not be left, as a DirectionSet. A wall that only one of its two cells lists is one-way.
+  std::vector<uint8_t> walls;
   // Absent where coordinates are cell numbers.
   std::optional<GridFrame> frame;
   // The default mover comes first, and has no name.

@@ -1,7 +1,8 @@
 #include "maps/grid/grid_layer.h"
 
 #include <algorithm>
-#include <numbers>
+
+#include "maps/grid/exits.h"
 
 namespace jerboa {
 namespace {
@@ -43,15 +44,6 @@ Bitmap FreeCells(const Profile& profile, const SymbolGrid& symbols, const Box& b
           }};
 }
 
-bool CostsCanDiffer(const Profile& profile) {
-  const Terrain* first = nullptr;
-  return std::ranges::any_of(profile.terrain, [&](const Terrain& terrain) {
-    if (terrain.blocked) return false;
-    if (first == nullptr) first = &terrain;
-    return terrain.cost != first->cost;
-  });
-}
-
 // The dearest symbol under each anchor: along the rows first, and then down the columns.
 SymbolGrid DearestSymbols(const Profile& profile, const SymbolGrid& symbols, const Box& bounds) {
   const size_t width = bounds.width();
@@ -70,17 +62,19 @@ SymbolGrid DearestSymbols(const Profile& profile, const SymbolGrid& symbols, con
   return {bounds.width(), bounds.height(), std::move(dearest)};
 }
 
-}  // namespace
-
 const MoveTable& MoveTableFor(int moves, CornerRule corners) {
   static const std::array kTables = {MakeMoveTable(2), MakeMoveTable(1), MakeMoveTable(0),
                                      MakeMoveTable(3)};
   return kTables[moves == 4 ? 3 : static_cast<size_t>(corners)];
 }
 
-GridLayer::GridLayer(const Profile& profile, const LinkTable& links, const SymbolGrid& symbols,
-                     Box bounds, std::span<const uint8_t> present)
+}  // namespace
+
+GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkTable& links,
+                     const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
+                     std::span<const uint8_t> present)
     : profile_(profile),
+      units_(units),
       links_(links),
       symbols_(symbols),
       moves_(MoveTableFor(profile.moves, profile.corners)),
@@ -88,10 +82,18 @@ GridLayer::GridLayer(const Profile& profile, const LinkTable& links, const Symbo
       bounds_(bounds),
       rows_(FreeCells(profile, symbols, bounds)),
       columns_(rows_.Transposed()),
-      terrain_(&symbols),
-      regions_(std::make_unique<Regions>(
-          rows_, profile.moves == 8 && profile.corners == CornerRule::kAlways)) {
-  if (profile.size > 1 && CostsCanDiffer(profile)) {
+      terrain_(&symbols) {
+  for (size_t symbol = 0; symbol < profile.terrain.size(); ++symbol) {
+    if (!profile.terrain[symbol].blocked) walkable_symbols_.push_back(symbol);
+  }
+  if (!walls.empty()) {
+    own_exits_ = FindExits(walls, bounds, profile.size);
+    exits_ = own_exits_.data();
+  }
+  const auto differs = [&](uint8_t symbol) {
+    return profile.terrain[symbol].cost != profile.terrain[walkable_symbols_[0]].cost;
+  };
+  if (profile.size > 1 && std::ranges::any_of(walkable_symbols_, differs)) {
     dearest_ = DearestSymbols(profile, symbols, bounds);
     terrain_ = &dearest_;
   }
@@ -101,6 +103,7 @@ GridLayer::GridLayer(const Profile& profile, const LinkTable& links, const Symbo
 GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
                      std::span<const Box> changed, std::span<const uint8_t> present)
     : profile_(previous.profile_),
+      units_(previous.units_),
       links_(previous.links_),
       symbols_(symbols),
       moves_(previous.moves_),
@@ -109,7 +112,8 @@ GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
       rows_(previous.rows_),
       columns_(previous.columns_),
       dearest_(previous.dearest_),
-      terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols) {
+      terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols),
+      exits_(previous.exits_) {
   for (const Box& cells : changed) {
     const Box box = AnchorsTouching(cells);
     rows_.Repaint(box, [&](Cell cell) { return Fits(cell); });
@@ -129,13 +133,18 @@ void GridLayer::NoteCosts(std::span<const uint8_t> present) {
     max_cost_ = any ? std::max(max_cost_, terrain.cost) : terrain.cost;
     any = true;
   }
-  jumpable_ = uniform() && links_.empty() && profile_.moves == 8 &&
-              profile_.corners == CornerRule::kBothFree &&
-              profile_.diagonal_cost == std::numbers::sqrt2;
+}
+
+DirectionSet GridLayer::WithExitsTo(Cell cell, DirectionSet neighbours) const {
+  for (DirectionSet rest = neighbours; rest != 0; rest &= rest - 1) {
+    const int direction = std::countr_zero(rest);
+    if (!MayLeave(Step(cell, direction), cell)) neighbours ^= 1U << direction;
+  }
+  return neighbours;
 }
 
 bool GridLayer::IsClear(Cell from, Direction direction, int32_t steps) const {
-  if (!IsDiagonal(direction)) {
+  if (!IsDiagonal(direction) && !has_walls()) {
     const bool level = kStepY[direction] == 0;
     const Bitmap& lines = level ? rows_ : columns_;
     const Cell cell = level ? from : Cell{from.y, from.x};
@@ -185,42 +194,38 @@ void GridLayer::RepaintDearest(const Box& box) {
       const uint8_t dearest = rows_.Get(cell) ? Dearest(cell) : base[index];
       // Where the cost is the base's so is the symbol, so that an undone patch leaves no tile.
       const Terrain& was = profile_.terrain[base[index]];
-      symbols[index] = was.cost == profile_.terrain[dearest].cost ? base[index] : dearest;
+      const bool same = !was.blocked && was.cost == profile_.terrain[dearest].cost;
+      symbols[index] = same ? base[index] : dearest;
     });
     dearest_.SetTile(tile, symbols);
   });
 }
 
-const GridLayer::Derived& GridLayer::Patched() const {
-  std::call_once(derive_once_, [&] {
-    std::vector<Box> changed;
+std::vector<Box> GridLayer::ChangedBoxes() const {
+  std::vector<Box> changed;
+  symbols_.ForEachChangedTile([&](const Box& tile) { changed.push_back(AnchorsTouching(tile)); });
+  return changed;
+}
+
+bool GridLayer::PatchesOnlyHinder() const {
+  std::call_once(compare_once_, [&] {
     symbols_.ForEachChangedTile([&](const Box& tile) {
-      changed.push_back(AnchorsTouching(tile));
-      if (!derived_.only_harder) return;
+      if (!only_harder_) return;
       tile.ForEach([&](Cell cell) {
         const Terrain& now = profile_.terrain[symbols_.At(cell)];
         const Terrain& was = profile_.terrain[symbols_.BaseRow(cell.y)[cell.x]];
-        if (!now.blocked && (was.blocked || now.cost < was.cost)) derived_.only_harder = false;
+        if (!now.blocked && (was.blocked || now.cost < was.cost)) only_harder_ = false;
       });
     });
-    derived_.base_regions = base_->regions_.get();
-    if (rows_.repainted()) {
-      derived_.own_regions = std::make_unique<Regions>(rows_, *base_->regions_, changed);
-    }
   });
-  return derived_;
+  return only_harder_;
 }
 
 size_t GridLayer::Bytes() const {
   const size_t own = sizeof(*this) + rows_.OwnBytes() + columns_.OwnBytes() + dearest_.OwnBytes();
-  if (base_ == this) {
-    return own + rows_.SharedBytes() + columns_.SharedBytes() + regions_->Bytes() +
-           (terrain_ == &dearest_ ? dearest_.SharedBytes() : 0);
-  }
-  // Regions are charged before they are built, so that the figure does not change under a limit.
-  size_t changed_tiles = 0;
-  symbols_.ForEachChangedTile([&](const Box&) { ++changed_tiles; });
-  return own + (rows_.repainted() ? base_->regions_->EstimateBytes(changed_tiles) : 0);
+  if (base_ != this) return own;
+  return own + rows_.SharedBytes() + columns_.SharedBytes() + own_exits_.size() +
+         (terrain_ == &dearest_ ? dearest_.SharedBytes() : 0);
 }
 
 }  // namespace jerboa

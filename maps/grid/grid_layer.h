@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -11,8 +10,8 @@
 #include "maps/grid/bitmap.h"
 #include "maps/grid/direction.h"
 #include "maps/grid/grid_data.h"
+#include "maps/grid/grid_units.h"
 #include "maps/grid/link_table.h"
-#include "maps/grid/regions.h"
 #include "maps/grid/symbol_grid.h"
 
 namespace jerboa {
@@ -20,15 +19,14 @@ namespace jerboa {
 // The legal steps from a cell, for each value of Bitmap::Around.
 using MoveTable = std::array<uint8_t, 512>;
 
-const MoveTable& MoveTableFor(int moves, CornerRule corners);
-
 // A grid, or an instance of it, as one profile meets it. A cell is free if the mover fits with its
 // top left on it, so searches treat every mover as one cell large. Immutable, and safe to read from
 // any thread. All that the constructors are given by reference must outlive the layer.
 class GridLayer {
  public:
-  // `present` lists the symbols that occur in `symbols`.
-  GridLayer(const Profile& profile, const LinkTable& links, const SymbolGrid& symbols, Box bounds,
+  // `present` lists the symbols that occur in `symbols`; `walls` is GridData's.
+  GridLayer(const Profile& profile, const GridUnits& units, const LinkTable& links,
+            const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
             std::span<const uint8_t> present);
 
   // The layer of an instance whose symbols differ from those of `previous` only inside `changed`.
@@ -37,6 +35,7 @@ class GridLayer {
             std::span<const uint8_t> present);
 
   const Profile& profile() const { return profile_; }
+  const GridUnits& units() const { return units_; }
   const LinkTable& links() const { return links_; }
   const Box& bounds() const { return bounds_; }
   int32_t width() const { return rows_.width(); }
@@ -52,8 +51,31 @@ class GridLayer {
     return !bounds_.Contains(cell) || profile_.terrain[symbols_.At(cell)].opaque;
   }
 
-  // The legal single steps from a cell of the map.
-  DirectionSet MovesFrom(Cell cell) const { return moves_[rows_.Around(cell)]; }
+  // Whether there are walls between cells. If not, every step can be retraced.
+  bool has_walls() const { return exits_ != nullptr; }
+
+  // The ways in which walls let a cell of the map be left, whatever stands beyond.
+  DirectionSet ExitsOf(Cell cell) const {
+    return has_walls() ? exits_[static_cast<size_t>(cell.y) * width() + cell.x] : 0xFF;
+  }
+  bool MayLeave(Cell cell, Cell towards) const {
+    return !has_walls() || (ExitsOf(cell) >> Towards(cell, towards) & 1) != 0;
+  }
+
+  // The legal single steps from a cell of the map; and the directions from which one leads into it.
+  DirectionSet MovesFrom(Cell cell) const { return moves_[rows_.Around(cell)] & ExitsOf(cell); }
+  DirectionSet MovesInto(Cell cell) const {
+    const DirectionSet moves = moves_[rows_.Around(cell)];
+    return has_walls() ? WithExitsTo(cell, moves) : moves;
+  }
+
+  // How many cells after `from` in its row, up to `limit`, are blocked as it is, or are free and
+  // certainly of its region. The limit must keep the scan inside the row.
+  template <int kSign>
+  int32_t RunAfter(Cell from, int32_t limit) const {
+    const bool is_free = rows_.Get(from);
+    return is_free && has_walls() ? 0 : rows_.RunAfter<kSign>(from, limit, is_free);
+  }
 
   // Whether so many steps in one direction from a free cell are all legal.
   bool IsClear(Cell from, Direction direction, int32_t steps) const;
@@ -69,33 +91,25 @@ class GridLayer {
   double max_cost() const { return max_cost_; }
   bool uniform() const { return min_cost_ == max_cost_; }
 
-  // Whether jump point search applies: even costs, no links and the default way of moving.
-  bool jumpable() const { return jumpable_; }
+  // The symbols that the profile does not block, of which TerrainAt gives one.
+  std::span<const uint8_t> walkable_symbols() const { return base_->walkable_symbols_; }
 
-  // Regions by walking alone, links aside. An instance works its own out on first use.
-  const Regions& regions() const { return base_ == this ? *regions_ : Patched().regions(); }
+  // Boxes that hold every anchor that differs from the base's.
+  std::vector<Box> ChangedBoxes() const;
 
   // The same profile's layer of the map without patches; itself, if it is that.
   const GridLayer& base() const { return *base_; }
 
   // Whether no cell is free that is not in the base, and none is cheaper. Costs in the base are
   // then lower bounds on costs here.
-  bool only_harder_than_base() const { return base_ == this || Patched().only_harder; }
+  bool only_harder_than_base() const { return base_ == this || PatchesOnlyHinder(); }
 
   // For an instance, without what it shares with its base.
   size_t Bytes() const;
 
  private:
-  // What an instance puts off until a query needs it, so that toggling a door stays cheap.
-  struct Derived {
-    const Regions& regions() const { return own_regions != nullptr ? *own_regions : *base_regions; }
-
-    std::unique_ptr<const Regions> own_regions;
-    const Regions* base_regions = nullptr;
-    bool only_harder = true;
-  };
-
-  const Derived& Patched() const;
+  DirectionSet WithExitsTo(Cell cell, DirectionSet neighbours) const;
+  bool PatchesOnlyHinder() const;
   void NoteCosts(std::span<const uint8_t> present);
   Box AnchorsTouching(const Box& box) const;
   bool Fits(Cell anchor) const;
@@ -103,6 +117,7 @@ class GridLayer {
   void RepaintDearest(const Box& box);
 
   const Profile& profile_;
+  const GridUnits& units_;
   const LinkTable& links_;
   const SymbolGrid& symbols_;
   const MoveTable& moves_;
@@ -114,10 +129,12 @@ class GridLayer {
   const SymbolGrid* terrain_;  // `dearest_` if there is one, or else `symbols_`.
   double min_cost_ = 1;
   double max_cost_ = 1;
-  bool jumpable_ = false;
-  std::unique_ptr<const Regions> regions_;  // Only in a base.
-  mutable std::once_flag derive_once_;
-  mutable Derived derived_;
+  std::vector<uint8_t> walkable_symbols_;  // These two only in a base.
+  std::vector<uint8_t> own_exits_;
+  const uint8_t* exits_ = nullptr;
+  // An instance puts this off until a query needs it, so that toggling a door stays cheap.
+  mutable std::once_flag compare_once_;
+  mutable bool only_harder_ = true;
 };
 
 }  // namespace jerboa

@@ -24,8 +24,8 @@ GridMap::GridMap(GridData data)
   KeepCounts(counts);
   symbols_ = SymbolGrid(data.width, data.height, std::move(data.symbols));
   for (const Profile& profile : rules_->profiles) {
-    layers_.push_back(
-        std::make_unique<GridLayer>(profile, rules_->links, symbols_, bounds(), present_));
+    layers_.push_back(std::make_unique<GridLayer>(profile, rules_->units, rules_->links, symbols_,
+                                                  bounds(), data.walls, present_));
   }
 }
 

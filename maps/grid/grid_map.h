@@ -30,7 +30,6 @@ class GridMap {
   GridMap(const GridMap&) = delete;
   GridMap& operator=(const GridMap&) = delete;
 
-  const GridUnits& units() const { return rules_->units; }
   const Box& bounds() const { return rules_->bounds; }
   std::span<const Profile> profiles() const { return rules_->profiles; }
 

@@ -7,16 +7,11 @@
 
 #include "maps/geometry.h"
 #include "maps/grid/grid_data.h"
+#include "maps/hop.h"
 
 namespace jerboa {
 
-// One way of one link.
-struct Hop {
-  Cell from;
-  Cell to;
-  double cost = 0;
-  const GridLink* link = nullptr;
-};
+using Hop = HopOf<Cell, GridLink>;
 
 // A grid's links, by the cell that they leave and by the cell that they reach. A mover may take a
 // hop if it can stand at both ends. Immutable.
@@ -27,8 +22,8 @@ class LinkTable {
       by_from_.push_back({link.from, link.to, link.cost, &link});
       if (link.two_way) by_from_.push_back({link.to, link.from, link.cost, &link});
     }
-    by_to_ = by_from_;
     std::ranges::stable_sort(by_from_, kBefore, &Hop::from);
+    for (const Hop& hop : by_from_) by_to_.push_back(&hop);
     std::ranges::stable_sort(by_to_, kBefore, &Hop::to);
   }
 
@@ -41,12 +36,14 @@ class LinkTable {
   std::span<const Hop> From(Cell cell) const {
     return std::ranges::equal_range(by_from_, cell, kBefore, &Hop::from);
   }
-  std::span<const Hop> Into(Cell cell) const {
+  std::span<const Hop* const> Into(Cell cell) const {
     return std::ranges::equal_range(by_to_, cell, kBefore, &Hop::to);
   }
 
+  uint32_t NumberOf(const Hop& hop) const { return &hop - by_from_.data(); }  // In hops().
+
   size_t Bytes() const {
-    return links_.size() * sizeof(GridLink) + by_to_.size() * 2 * sizeof(Hop);
+    return links_.size() * sizeof(GridLink) + by_to_.size() * (sizeof(Hop) + sizeof(void*));
   }
 
  private:
@@ -54,7 +51,7 @@ class LinkTable {
 
   std::vector<GridLink> links_;
   std::vector<Hop> by_from_;
-  std::vector<Hop> by_to_;
+  std::vector<const Hop*> by_to_;
 };
 
 }  // namespace jerboa

@@ -3,23 +3,25 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "maps/navmesh/surface.h"
 
 namespace jerboa::navmesh {
 
-// A surface as one profile meets it: what its terrains cost, and which parts are joined.
+// A surface as one profile meets it: what its terrains cost.
 struct Mover {
   // `on` must outlive the mover.
   Mover(const ProfileSettings& profile, const Surface& on);
 
   // The cost of a unit of distance; 0 where the mover cannot go.
   float RateOn(uint32_t polygon) const { return rates[surface->polygon(polygon).terrain]; }
-  float CostOf(const Hop& hop) const { return hop.cost * rates[hop.terrain]; }
+  float CostOf(const Hop& hop) const {
+    return static_cast<float>(hop.cost) * rates[hop.link->terrain];
+  }
   bool CanTake(const Hop& hop) const {
-    return rates[hop.terrain] > 0 && RateOn(hop.from.polygon) > 0 && RateOn(hop.to.polygon) > 0;
+    return rates[hop.link->terrain] > 0 && RateOn(hop.from.polygon) > 0 &&
+           RateOn(hop.to.polygon) > 0;
   }
 
   std::string name;
@@ -28,12 +30,6 @@ struct Mover {
   float lowest_rate = kInfinity;  // Of its polygons.
   // The hops that cost less than their length at that rate, which an estimate must allow for.
   std::vector<uint32_t> cheap_hops;
-
-  // Each polygon's island, from 1; 0 if it is blocked. Walking and two-way links join an island.
-  std::vector<uint32_t> islands;
-  uint32_t island_count = 0;
-  // The islands that one-way links lead from and to, sorted.
-  std::vector<std::pair<uint32_t, uint32_t>> crossings;
 };
 
 }  // namespace jerboa::navmesh

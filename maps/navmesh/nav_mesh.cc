@@ -24,8 +24,7 @@ void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
   locator.Bind(surface);
   const auto any = [](uint32_t /*polygon*/) { return true; };
   std::vector<Hop> hops;
-  for (uint32_t i = 0; i < mesh.links.size(); ++i) {
-    const LinkSettings& link = mesh.links[i];
+  for (const LinkSettings& link : mesh.links) {
     const auto land = [&](const Point& end) {
       const Spot spot = locator.Under(mesh.frame.In(end), any);
       return spot ? spot : locator.Nearest(mesh.frame.In(end), link.snap_radius, any);
@@ -38,8 +37,8 @@ void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
       continue;
     }
     const float cost = link.cost.value_or(Distance(from.at, to.at));
-    hops.push_back({from, to, cost, i, link.terrain});
-    if (link.two_way) hops.push_back({to, from, cost, i, link.terrain});
+    hops.push_back({from, to, cost, &link});
+    if (link.two_way) hops.push_back({to, from, cost, &link});
   }
   surface.SetHops(std::move(hops));
 }
@@ -73,11 +72,14 @@ void WarnOfUnusedTerrains(NavMesh& mesh, const Recipe& recipe) {
 
 }  // namespace
 
+std::string ForWhom(const std::string& profile) {
+  return profile.empty() ? "" : " for " + Excerpt(profile);
+}
+
 size_t NavMesh::Bytes() const {
   size_t bytes = sizeof(*this) + std::span(links).size_bytes();
   for (const Surface& surface : surfaces) bytes += surface.Bytes();
-  for (const Mover& mover : movers) bytes += sizeof(mover) + std::span(mover.islands).size_bytes();
-  return bytes;
+  return bytes + std::span(movers).size_bytes();
 }
 
 absl::Status Assemble(MeshData data, NavMesh& mesh) {
@@ -103,19 +105,12 @@ absl::Status Assemble(MeshData data, NavMesh& mesh) {
   size_t linked = 0;  // Bodies are numbered in the order that profiles first use them.
   for (const ProfileSettings& profile : settings.profiles) {
     Surface& surface = mesh.surfaces[profile.body];
-    const std::string for_whom = profile.name.empty() ? "" : " for " + Excerpt(profile.name);
     if (profile.body == linked) {
-      PlaceLinks(mesh, surface, for_whom);
+      PlaceLinks(mesh, surface, ForWhom(profile.name));
       ++linked;
     }
-    const Mover& mover = mesh.movers.emplace_back(profile, surface);
-    mesh.report.notes.push_back(absl::StrCat("polygons", for_whom, ": ", surface.polygon_count(),
-                                             ", tiles: ", surface.tile_count(),
-                                             ", islands: ", mover.island_count));
-    if (mover.island_count == 0) Warn(mesh, absl::StrCat("every polygon is blocked", for_whom));
+    mesh.movers.emplace_back(profile, surface);
   }
-  mesh.report.notes.push_back(
-      absl::StrCat("links: ", mesh.links.size(), ", doors: ", mesh.doors.size()));
   WarnOfStrayDoors(mesh);
   if (baker == Baker::kJerboa) WarnOfUnusedTerrains(mesh, settings.recipe);
   return absl::OkStatus();

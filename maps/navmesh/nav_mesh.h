@@ -18,6 +18,7 @@ struct NavMesh {
   NavMesh(const NavMesh&) = delete;  // The movers point into the surfaces.
   NavMesh& operator=(const NavMesh&) = delete;
 
+  uint32_t NumberOf(const Hop& hop) const { return hop.link - links.data(); }  // In `links`.
   size_t Bytes() const;
 
   Frame frame;
@@ -30,6 +31,9 @@ struct NavMesh {
   std::map<std::string, Bounds> doors;
   MapReport report;
 };
+
+// For a report: " for" and the name of the profile, or nothing for the default one.
+std::string ForWhom(const std::string& profile);
 
 // Checks and joins the tiles, and puts the links on them. `mesh` must be new.
 absl::Status Assemble(MeshData data, NavMesh& mesh);

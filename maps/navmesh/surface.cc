@@ -234,6 +234,9 @@ void Surface::SetHops(std::vector<Hop> hops) {
     polygons_[p].first_hop = next;
     while (next < hops_.size() && hops_[next].from.polygon == p) ++next;
   }
+  hops_into_ = Lists<uint32_t>(polygon_count(), [&](auto put) {
+    for (uint32_t h = 0; h < hops_.size(); ++h) put(hops_[h].to.polygon, h);
+  });
 }
 
 Outline Surface::OutlineOf(uint32_t p) const {
@@ -269,7 +272,7 @@ size_t Surface::Bytes() const {
   size_t bytes = sizeof(dtNavMesh) + std::span(polygons_).size_bytes() +
                  std::span(corners_).size_bytes() + std::span(facets_).size_bytes() +
                  std::span(arcs_).size_bytes() + std::span(portals_).size_bytes() +
-                 std::span(hops_).size_bytes();
+                 std::span(hops_).size_bytes() + hops_into_.Bytes();
   for (const std::string& tile : tiles_) bytes += sizeof(dtMeshTile) + tile.size();
   return bytes;
 }

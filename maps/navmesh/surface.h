@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/lists.h"
+#include "maps/hop.h"
 #include "maps/navmesh/facet.h"
 #include "maps/navmesh/mesh_geometry.h"
 #include "maps/navmesh/mesh_settings.h"
@@ -31,14 +33,8 @@ struct Portal {
   Vec right;
 };
 
-// One direction of an off-mesh link.
-struct Hop {
-  Spot from;
-  Spot to;
-  float cost = 0;     // Before the terrain's rate.
-  uint32_t link = 0;  // An index into NavMesh::links.
-  uint8_t terrain = 0;
-};
+// Its cost is before the rate of the link's terrain.
+using Hop = HopOf<Spot, LinkSettings>;
 
 // Where one body can walk: Detour's joined tiles, and their polygons numbered from 0 with the ways
 // between them in flat arrays. Immutable once its hops are set.
@@ -77,6 +73,7 @@ class Surface {
   const Arc& arc(uint32_t a) const { return arcs_[a]; }
   const Portal& portal(uint32_t a) const { return portals_[a]; }
   std::span<const Hop> hops() const { return hops_; }
+  std::span<const uint32_t> HopsInto(uint32_t p) const { return hops_into_[p]; }
   std::span<const Vec> corners(uint32_t p) const {
     return {corners_.data() + polygons_[p].first_corner,
             corners_.data() + polygons_[p + 1].first_corner};
@@ -125,6 +122,7 @@ class Surface {
   std::vector<Arc> arcs_;
   std::vector<Portal> portals_;  // One for each arc.
   std::vector<Hop> hops_;
+  Lists<uint32_t> hops_into_;
   uint32_t walking_nodes_ = 0;
   Body body_;
   Bounds bounds_;

@@ -7,6 +7,7 @@
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 #include "service/convert/convert.h"
+#include "solvers/world/planner.h"
 
 namespace jerboa {
 namespace {
@@ -29,10 +30,8 @@ struct ReusedPath : Workspace::Part {
   Path path;
 };
 
-absl::Status Solve(const v1::FindPathRequest& request, const World& world, Asking& asking,
-                   v1::FindPathResponse& response) {
-  PathQuery query;
-  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+absl::Status Solve(const v1::FindPathRequest& /*request*/, const PathQuery& query,
+                   const World& world, Asking& asking, v1::FindPathResponse& response) {
   Path& path = asking.turn.workspace().Get<ReusedPath>().path;
   JERBOA_RETURN_IF_ERROR(world.FindPath(query, asking.turn.workspace(), path));
   ToProto(path, world.info().kind, response);
@@ -49,10 +48,8 @@ absl::Status CheckWindow(const std::optional<Box>& window, double bytes_per_cell
       static_cast<size_t>(bytes_per_cell * cells.width() * cells.height()));
 }
 
-absl::Status Solve(const v1::GetFlowFieldRequest& request, const World& world, Asking& asking,
-                   v1::GetFlowFieldResponse& response) {
-  FlowQuery query;
-  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+absl::Status Solve(const v1::GetFlowFieldRequest& request, const FlowQuery& query,
+                   const World& world, Asking& asking, v1::GetFlowFieldResponse& response) {
   JERBOA_RETURN_IF_ERROR(
       CheckWindow(query.window, request.directions_only() ? 1 : 5, world, asking.backend));
   JERBOA_ASSIGN_OR_RETURN(FlowField field, world.GetFlowField(query, asking.turn.workspace()));
@@ -61,10 +58,8 @@ absl::Status Solve(const v1::GetFlowFieldRequest& request, const World& world, A
   return absl::OkStatus();
 }
 
-absl::Status Solve(const v1::GetMapRequest& request, const World& world, Asking& asking,
-                   v1::GetMapResponse& response) {
-  ViewQuery query;
-  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+absl::Status Solve(const v1::GetMapRequest& /*request*/, const ViewQuery& query, const World& world,
+                   Asking& asking, v1::GetMapResponse& response) {
   if (world.info().kind != MapKind::kGrid) {
     if (query.window || query.regions || query.costs) {
       return absl::InvalidArgumentError("window, regions and costs are for grid maps only");
@@ -80,55 +75,31 @@ absl::Status Solve(const v1::GetMapRequest& request, const World& world, Asking&
 }
 
 // For the queries that need nothing but one call of the world.
-template <class Request, class Query, class Result, class Response>
+template <class Query, class Result, class Response>
 absl::Status SolveBy(absl::StatusOr<Result> (World::*ask)(const Query&, Workspace&) const,
-                     const Request& request, const World& world, Asking& asking,
-                     Response& response) {
-  Query query;
-  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+                     const Query& query, const World& world, Asking& asking, Response& response) {
   JERBOA_ASSIGN_OR_RETURN(const Result result, (world.*ask)(query, asking.turn.workspace()));
   ToProto(result, response);
   return absl::OkStatus();
 }
 
-// A look-up costs about as much as a fast solver's search, so only slow ones are cached.
-bool IsSlow(const v1::FindPathRequest& request, const World& world) {
-  const std::vector<std::string>& slow_profiles = world.info().slow_profiles;
-  switch (request.solver()) {
-    case v1::SOLVER_UNSPECIFIED:
-      return std::ranges::find(slow_profiles, request.profile()) != slow_profiles.end();
-    case v1::SOLVER_DIJKSTRA:
-    case v1::SOLVER_BFS:
-    case v1::SOLVER_GREEDY:
-    case v1::SOLVER_ASTAR:
-    case v1::SOLVER_JPS:
-    case v1::SOLVER_HPA:
-      return true;
-    default:
-      return false;
+// Where an answer may be cached, and under what key. The world fixes the map, its settings and its
+// patches; the request holds all the rest.
+template <class Query>
+AnswerCache* CacheFor(const Query& query, const Asking& asking, std::string& key) {
+  AnswerCache& cache =
+      std::is_same_v<Query, FlowQuery> ? asking.backend.flow_fields : asking.backend.paths;
+  if (!cache.enabled()) return nullptr;
+  PathPlan plan{.cacheable = std::is_same_v<Query, FlowQuery> || std::is_same_v<Query, RouteQuery>};
+  if constexpr (std::is_same_v<Query, PathQuery>) {
+    if (!asking.target.world->PlanPath(query, plan).ok()) return nullptr;
   }
-}
-
-// Null if the answer is not to be cached.
-template <class Request>
-AnswerCache* CacheFor(const Request& request, const Asking& asking) {
-  AnswerCache* cache = nullptr;
-  if (asking.method == Method::kGetFlowField) cache = &asking.backend.flow_fields;
-  if (asking.method == Method::kFindRoute) cache = &asking.backend.paths;
-  if constexpr (std::is_same_v<Request, v1::FindPathRequest>) {
-    if (IsSlow(request, *asking.target.world)) cache = &asking.backend.paths;
-  }
-  return cache != nullptr && cache->enabled() ? cache : nullptr;
-}
-
-// The world fixes the map, its settings and its patches; the request holds all the rest.
-std::string CacheKey(const Asking& asking) {
-  const std::array<uint64_t, 3> head = {asking.target.world->serial(), asking.target.revision,
-                                        static_cast<uint64_t>(asking.method)};
-  std::string key;
+  if (!plan.cacheable) return nullptr;
+  const std::array<uint64_t, 4> head = {asking.target.world->serial(), asking.target.revision,
+                                        static_cast<uint64_t>(asking.method), plan.edition};
   key.reserve(sizeof(head) + asking.request.size());
   key.append(reinterpret_cast<const char*>(head.data()), sizeof(head)).append(asking.request);
-  return key;
+  return &cache;
 }
 
 template <class Request>
@@ -140,8 +111,9 @@ bool LikelyLong(const Request& request) {
   }
 }
 
-template <class Request, class Response, auto kAsk>
-absl::Status Search(const Request& request, Asking& asking, Response& response) {
+template <auto kAsk, class Request, class Query, class Response>
+absl::Status Search(const Request& request, const Query& query, Asking& asking,
+                    Response& response) {
   if (!asking.turn.BeginSearch(LikelyLong(request))) return absl::CancelledError();
   const World* world = asking.target.world;
   std::shared_ptr<const World> without_ignored;
@@ -155,13 +127,13 @@ absl::Status Search(const Request& request, Asking& asking, Response& response) 
     world = without_ignored.get();
   }
   if constexpr (std::is_null_pointer_v<decltype(kAsk)>) {
-    return Solve(request, *world, asking, response);
+    return Solve(request, query, *world, asking, response);
   } else {
-    return SolveBy(kAsk, request, *world, asking, response);
+    return SolveBy(kAsk, query, *world, asking, response);
   }
 }
 
-template <class Request, class Response, auto kAsk = nullptr>
+template <class Request, class Query, class Response, auto kAsk = nullptr>
 absl::Status AnswerAs(Asking& asking, std::string& reply) {
   alignas(std::max_align_t) std::array<char, 4096> block;
   google::protobuf::Arena arena(block.data(), block.size());
@@ -170,10 +142,11 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   JERBOA_ASSIGN_OR_RETURN(
       asking.target, asking.pins.Find(request.map(), request.instance(), request.min_revision()));
 
-  AnswerCache* const cache = CacheFor(request, asking);
+  Query query;
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
   std::string key;
+  AnswerCache* const cache = CacheFor(query, asking, key);
   if (cache != nullptr) {
-    key = CacheKey(asking);
     if (const auto cached = cache->Find(key)) {
       reply = cached->reply;
       asking.outcome = cached->outcome;
@@ -182,7 +155,7 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   }
 
   Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
-  JERBOA_RETURN_IF_ERROR((Search<Request, Response, kAsk>(request, asking, response)));
+  JERBOA_RETURN_IF_ERROR(Search<kAsk>(request, query, asking, response));
   response.set_map_version(asking.target.map->version);
   response.set_revision(asking.target.revision);
   if constexpr (requires { response.outcome(); }) asking.outcome = response.outcome();
@@ -200,15 +173,17 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
 
 // In the order of Method.
 constexpr std::array<absl::Status (*)(Asking&, std::string&), kQueryMethods> kAnswerers = {
-    AnswerAs<v1::FindPathRequest, v1::FindPathResponse>,
-    AnswerAs<v1::RaycastRequest, v1::RaycastResponse, &World::Raycast>,
-    AnswerAs<v1::NearestWalkableRequest, v1::NearestWalkableResponse, &World::NearestWalkable>,
-    AnswerAs<v1::RandomPointRequest, v1::RandomPointResponse, &World::RandomPoint>,
-    AnswerAs<v1::CheckPathRequest, v1::CheckPathResponse, &World::CheckPath>,
-    AnswerAs<v1::SlideRequest, v1::SlideResponse, &World::Slide>,
-    AnswerAs<v1::GetFlowFieldRequest, v1::GetFlowFieldResponse>,
-    AnswerAs<v1::GetMapRequest, v1::GetMapResponse>,
-    AnswerAs<v1::FindRouteRequest, v1::FindRouteResponse, &World::FindRoute>};
+    AnswerAs<v1::FindPathRequest, PathQuery, v1::FindPathResponse>,
+    AnswerAs<v1::RaycastRequest, RayQuery, v1::RaycastResponse, &World::Raycast>,
+    AnswerAs<v1::NearestWalkableRequest, NearestQuery, v1::NearestWalkableResponse,
+             &World::NearestWalkable>,
+    AnswerAs<v1::RandomPointRequest, RandomPointQuery, v1::RandomPointResponse,
+             &World::RandomPoint>,
+    AnswerAs<v1::CheckPathRequest, CheckPathQuery, v1::CheckPathResponse, &World::CheckPath>,
+    AnswerAs<v1::SlideRequest, SlideQuery, v1::SlideResponse, &World::Slide>,
+    AnswerAs<v1::GetFlowFieldRequest, FlowQuery, v1::GetFlowFieldResponse>,
+    AnswerAs<v1::GetMapRequest, ViewQuery, v1::GetMapResponse>,
+    AnswerAs<v1::FindRouteRequest, RouteQuery, v1::FindRouteResponse, &World::FindRoute>};
 
 }  // namespace
 

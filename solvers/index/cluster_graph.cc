@@ -21,12 +21,11 @@ class ClusterGraph::Builder {
         clusters_(graph.across_ * graph.down_) {}
 
   absl::Status Run() {
-    constexpr size_t kMostGates = 16'000'000;  // What a search can number.
     if (!PlaceLineGates()) return Stopped();
     PlaceLinkGates();
     ListMembers();
     const size_t bytes = graph_.Bytes() + graph_.first_cost_.back() * sizeof(float);
-    if (bytes > budget_.max_bytes || graph_.gates_.size() > kMostGates) {
+    if (bytes > budget_.max_bytes) {
       return absl::ResourceExhaustedError(absl::StrCat(
           "clusters need ", bytes, " bytes, and the budget leaves ", budget_.max_bytes));
     }
@@ -117,20 +116,22 @@ class ClusterGraph::Builder {
   }
 
   void ListMembers() {
-    std::vector<std::vector<uint32_t>> members(clusters_);
-    for (uint32_t number = 0; number < graph_.gates_.size(); ++number) {
-      Gate& gate = graph_.gates_[number];
-      for (size_t side = 0; side < 2 && gate.cluster[side] != kNone; ++side) {
-        gate.slot[side] = static_cast<uint32_t>(members[gate.cluster[side]].size());
-        members[gate.cluster[side]].push_back(number);
+    std::vector<Gate>& gates = graph_.gates_;
+    graph_.members_ = Lists<uint32_t>(clusters_, [&](auto put) {
+      for (uint32_t number = 0; number < gates.size(); ++number) {
+        for (const uint32_t cluster : gates[number].cluster) {
+          if (cluster != kNone) put(cluster, number);
+        }
       }
-    }
-    graph_.members_.reserve(2 * graph_.gates_.size());
+    });
     for (uint32_t cluster = 0; cluster < clusters_; ++cluster) {
-      const std::vector<uint32_t>& gates = members[cluster];
-      graph_.members_.insert(graph_.members_.end(), gates.begin(), gates.end());
-      graph_.first_member_[cluster + 1] = static_cast<uint32_t>(graph_.members_.size());
-      graph_.first_cost_[cluster + 1] = graph_.first_cost_[cluster] + gates.size() * gates.size();
+      const std::span<const uint32_t> members = graph_.GatesOf(cluster);
+      for (uint32_t slot = 0; slot < members.size(); ++slot) {
+        Gate& gate = gates[members[slot]];
+        gate.slot[gate.cluster[0] == cluster ? 0 : 1] = slot;
+      }
+      graph_.first_cost_[cluster + 1] =
+          graph_.first_cost_[cluster] + members.size() * members.size();
     }
   }
 
@@ -140,13 +141,13 @@ class ClusterGraph::Builder {
     graph_.costs_.resize(graph_.first_cost_[cluster + 1], std::numeric_limits<float>::infinity());
     float* const costs = graph_.costs_.data() + graph_.first_cost_[cluster];
     for (size_t to = 0; to < count; ++to) {
-      flood_.Reset(layer_, std::numeric_limits<size_t>::max(), {.confined = true});
-      flood_.Admit(graph_.BoxOf(cluster));
-      flood_.AddGoal(graph_.gates_[members[to]].cell);
-      if (!flood_.Spread(budget_.should_stop)) return false;
+      CellFlood to_gate(layer_, space_);
+      to_gate.marks.Admit(graph_.BoxOf(cluster));
+      to_gate.flood.AddStart(PlaceOf(graph_.gates_[members[to]].cell));
+      if (!to_gate.flood.Spread(budget_.should_stop)) return false;
       for (size_t from = 0; from < count; ++from) {
-        const Flood::Mark mark = *flood_.MarksAt(graph_.gates_[members[from]].cell);
-        if (mark.settled()) costs[from * count + to] = static_cast<float>(mark.cost());
+        const std::optional<double> steps = to_gate.StepsAt(graph_.gates_[members[from]].cell);
+        if (steps) costs[from * count + to] = static_cast<float>(*steps);
       }
     }
     return true;
@@ -157,14 +158,13 @@ class ClusterGraph::Builder {
   const IndexBudget& budget_;
   const uint32_t clusters_;
   std::vector<Cell> open_;
-  Flood flood_;
+  CellFloodSpace space_;
 };
 
 ClusterGraph::ClusterGraph(const GridLayer& layer)
     : layer_(layer),
       across_(std::max(layer.width() - 2, 0) / kSide + 1),
       down_(std::max(layer.height() - 2, 0) / kSide + 1),
-      first_member_(across_ * down_ + 1),
       first_cost_(across_ * down_ + 1) {}
 
 absl::StatusOr<std::unique_ptr<const ClusterGraph>> ClusterGraph::Build(const GridLayer& layer,
@@ -176,7 +176,7 @@ absl::StatusOr<std::unique_ptr<const ClusterGraph>> ClusterGraph::Build(const Gr
 
 size_t ClusterGraph::Bytes() const {
   return sizeof(*this) + gates_.capacity() * sizeof(Gate) + costs_.capacity() * sizeof(float) +
-         (members_.capacity() + first_member_.size() + gate_after_.capacity()) * sizeof(uint32_t) +
+         members_.Bytes() + gate_after_.capacity() * sizeof(uint32_t) +
          first_cost_.size() * sizeof(size_t);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/lists.h"
 #include "maps/grid/grid_layer.h"
 #include "solvers/workspace.h"
 
@@ -34,7 +35,7 @@ class ClusterGraph {
     std::array<uint32_t, 2> slot = {};
   };
 
-  // `layer` has no patches, and must outlive the result.
+  // `layer` has no patches and no walls between cells, and must outlive the result.
   static absl::StatusOr<std::unique_ptr<const ClusterGraph>> Build(const GridLayer& layer,
                                                                    const IndexBudget& budget);
 
@@ -51,9 +52,7 @@ class ClusterGraph {
 
   std::span<const Gate> gates() const { return gates_; }
 
-  std::span<const uint32_t> GatesOf(uint32_t cluster) const {
-    return {members_.data() + first_member_[cluster], members_.data() + first_member_[cluster + 1]};
-  }
+  std::span<const uint32_t> GatesOf(uint32_t cluster) const { return members_[cluster]; }
 
   // The costs from a gate to each of GatesOf(gate.cluster[side]), in units of the layer's
   // min_cost(); infinite where there is no way inside the cluster.
@@ -63,9 +62,7 @@ class ClusterGraph {
   }
 
   // The gate that one of the layer's hops leads to; kNone if the mover cannot take it.
-  uint32_t GateAfter(const Hop& hop) const {
-    return gate_after_[&hop - layer_.links().hops().data()];
-  }
+  uint32_t GateAfter(const Hop& hop) const { return gate_after_[layer_.links().NumberOf(hop)]; }
 
   size_t Bytes() const;
 
@@ -78,10 +75,9 @@ class ClusterGraph {
   int32_t across_;
   int32_t down_;
   std::vector<Gate> gates_;
-  std::vector<uint32_t> members_;
-  std::vector<uint32_t> first_member_;  // For each cluster, and then the total.
+  Lists<uint32_t> members_;
   std::vector<float> costs_;
-  std::vector<size_t> first_cost_;  // Likewise.
+  std::vector<size_t> first_cost_;  // For each cluster, and then the total.
   std::vector<uint32_t> gate_after_;
 };
 

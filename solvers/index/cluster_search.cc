@@ -7,7 +7,6 @@
 
 #include "solvers/index/landmark_guide.h"
 #include "solvers/search/grid/cell_flood.h"
-#include "solvers/search/grid/cell_rule.h"
 
 namespace jerboa {
 namespace {
@@ -20,44 +19,43 @@ class GateRule {
   static constexpr Ties kTies = Ties::kLargerG;
 
   // `to_goals` has flooded the clusters of the goals.
-  GateRule(const GridSearch& search, const ClusterGraph& graph, const Landmarks* landmarks,
-           const Flood& to_goals)
+  GateRule(const GridSearch& search, const ClusterGraph& graph, const CellLandmarks* landmarks,
+           const CellFlood& to_goals)
       : base_(search.layer.base()),
         graph_(graph),
-        guide_(search, landmarks),
-        guide_scale_(1 / (TerrainPrices(search.layer).scale() * base_.min_cost())),
+        guide_(search, landmarks, FineScaleOf(search.layer)),
+        guide_scale_(1 / (FineScaleOf(search.layer).per_cost() * base_.min_cost())),
         to_goals_(to_goals),
-        arrived_(PlaceOfVertex(graph.gates().size())) {}
+        arrived_(graph.gates().size()) {}
 
+  Numbered extent() const { return {arrived_ + 1}; }
   Place arrived() const { return arrived_; }
-  const ClusterGraph::Gate& GateAt(Place place) const { return graph_.gates()[VertexAt(place)]; }
+  const ClusterGraph::Gate& GateAt(Place place) const { return graph_.gates()[place]; }
 
   bool IsGoal(Place place) const { return place == arrived_; }
 
-  Cost Estimate(Place place) const {
-    return IsGoal(place) ? 0 : guide_.Estimate(GateAt(place).cell) * guide_scale_;
+  Cost Estimate(const Node<Cost>& node) const {
+    return IsGoal(node.place) ? 0 : guide_.Estimate(GateAt(node.place).cell) * guide_scale_;
   }
 
   template <class Emit>
   void Expand(const Node<Cost>& node, Emit emit) const {
     const ClusterGraph::Gate& gate = GateAt(node.place);
-    if (const Flood::Mark mark = *to_goals_.MarksAt(gate.cell); mark.settled()) {
-      emit(arrived_, mark.cost(), kByNeither);
-    }
+    if (const auto steps = to_goals_.StepsAt(gate.cell)) emit(arrived_, *steps, kByNeither);
     for (uint32_t side = 0; side < 2 && gate.cluster[side] != ClusterGraph::kNone; ++side) {
       // The gate before has offered all of that cluster, and for no more.
       if (!node.is_start() && node.tag() == side) continue;
       const float* costs = graph_.CostsFrom(gate, side);
       for (const uint32_t next : graph_.GatesOf(gate.cluster[side])) {
         if (const float cost = *costs++; !std::isinf(cost)) {
-          emit(PlaceOfVertex(next), cost, graph_.gates()[next].cluster[0] != gate.cluster[side]);
+          emit(next, double{cost}, graph_.gates()[next].cluster[0] != gate.cluster[side]);
         }
       }
     }
     if (gate.cluster[1] != ClusterGraph::kNone) return;
     for (const Hop& hop : base_.links().From(gate.cell)) {
       if (const uint32_t next = graph_.GateAfter(hop); next != ClusterGraph::kNone) {
-        emit(PlaceOfVertex(next), hop.cost / base_.min_cost(), kByNeither);
+        emit(next, hop.cost / base_.min_cost(), kByNeither);
       }
     }
   }
@@ -69,7 +67,7 @@ class GateRule {
   const ClusterGraph& graph_;
   const LandmarkGuide guide_;
   const double guide_scale_;
-  const Flood& to_goals_;
+  const CellFlood& to_goals_;
   const Place arrived_;
 };
 
@@ -86,78 +84,72 @@ struct ClusterScratch final : Workspace::Part {
 // One search. Each stage returns kGoal to go on.
 class ClusterSearch {
  public:
-  ClusterSearch(const GridSearch& search, const ClusterGraph& graph, const Landmarks* landmarks)
+  ClusterSearch(const GridSearch& search, const ClusterGraph& graph, const CellLandmarks* landmarks)
       : search_(search),
         base_(search.layer.base()),
         graph_(graph),
         landmarks_(landmarks),
-        flood_(search.workspace.Get<Flood>()),
+        space_(FloodSpaceIn(search.workspace, search.workspace.max_bytes())),
         scratch_(search.workspace.Get<ClusterScratch>()) {}
 
   SearchResult Run() {
-    const uint64_t settled_before = flood_.settled();
+    const uint64_t settled_before = space_.settled;
     SearchEnd end = FindExits();
     if (end == SearchEnd::kGoal) end = FloodGoalClusters();
     if (end == SearchEnd::kGoal) end = FindCorridor();
     if (end == SearchEnd::kGoal) end = WalkCorridor();
-    return {end, 0, gates_expanded_ + flood_.settled() - settled_before};
+    return {end, 0, gates_expanded_ + space_.settled - settled_before};
   }
 
  private:
-  void Confine(const GridLayer& layer, bool outward = false) {
-    flood_.Reset(layer, search_.workspace.max_bytes(), {.outward = outward, .confined = true});
-  }
-
   template <class... Done>
   SearchEnd Spread(Done... done) {
-    if (!flood_.Spread([&] { return search_.workspace.ShouldStop(); }, done...)) {
+    if (!flood_->flood.Spread([&] { return search_.workspace.ShouldStop(); }, done...)) {
       return SearchEnd::kStopped;
     }
-    return flood_.out_of_memory() ? SearchEnd::kLimit : SearchEnd::kGoal;
+    return space_.out_of_memory() ? SearchEnd::kLimit : SearchEnd::kGoal;
   }
 
   void AddGoals() {
-    for (const Goal& goal : search_.goals.goals()) flood_.AddGoal(goal.cell);
+    for (const Goal& goal : search_.goals.goals()) flood_->flood.AddStart(PlaceOf(goal.cell));
   }
 
   // An end near a line may be best left through a cluster that the gates pass by.
   void AdmitAround(Cell end) {
     constexpr int32_t kOut = ClusterGraph::kSide / 2;
-    flood_.Admit(
+    flood_->marks.Admit(
         base_.bounds().Intersect({{end.x - kOut, end.y - kOut}, {end.x + kOut, end.y + kOut}}));
   }
 
   SearchEnd FindExits() {
     const uint32_t home = graph_.ClusterOf(search_.start);
     scratch_.corridor.assign(1, home);
-    Confine(base_, true);
-    flood_.Admit(graph_.BoxOf(home));
-    flood_.AddGoal(search_.start);
+    flood_.emplace(base_, space_, Heading::kOut);
+    flood_->marks.Admit(graph_.BoxOf(home));
+    flood_->flood.AddStart(PlaceOf(search_.start));
     const SearchEnd end = Spread();
     scratch_.exits.clear();
     for (const uint32_t gate : graph_.GatesOf(home)) {
-      const Flood::Mark mark = *flood_.MarksAt(graph_.gates()[gate].cell);
-      if (mark.settled()) scratch_.exits.emplace_back(gate, mark.cost());
+      if (const auto steps = flood_->StepsAt(graph_.gates()[gate].cell))
+        scratch_.exits.emplace_back(gate, *steps);
     }
     return end;
   }
 
   SearchEnd FloodGoalClusters() {
-    Confine(base_);
+    flood_.emplace(base_, space_);
     for (const Goal& goal : search_.goals.goals()) {
-      flood_.Admit(graph_.BoxOf(graph_.ClusterOf(goal.cell)));
+      flood_->marks.Admit(graph_.BoxOf(graph_.ClusterOf(goal.cell)));
     }
     AddGoals();
     return Spread();
   }
 
   SearchEnd FindCorridor() {
-    GateRule rule(search_, graph_, landmarks_, flood_);
-    BestFirst<GateRule> loop(rule, ExtentOfGraph(graph_.gates().size() + 1), search_.workspace);
-    for (const auto& [gate, cost] : scratch_.exits) loop.AddStart(PlaceOfVertex(gate), cost);
-    if (const Flood::Mark mark = *flood_.MarksAt(search_.start); mark.settled()) {
-      loop.AddStart(rule.arrived(), mark.cost());
-    }
+    GateRule rule(search_, graph_, landmarks_, *flood_);
+    BestFirst<GateRule> loop(rule, search_.workspace);
+    for (const auto& [gate, cost] : scratch_.exits) loop.AddStart(gate, cost);
+    if (const auto steps = flood_->StepsAt(search_.start)) loop.AddStart(rule.arrived(), *steps);
     const SearchResult result = loop.Run();
     gates_expanded_ = result.expanded;
     if (result.end != SearchEnd::kGoal) return result.end;
@@ -183,18 +175,18 @@ class ClusterSearch {
     for (const Goal& goal : search_.goals.goals()) corridor.push_back(graph_.ClusterOf(goal.cell));
     std::ranges::sort(corridor);
     corridor.erase(std::ranges::unique(corridor).begin(), corridor.end());
-    Confine(search_.layer);
-    for (const uint32_t cluster : corridor) flood_.Admit(graph_.BoxOf(cluster));
+    flood_.emplace(search_.layer, space_);
+    for (const uint32_t cluster : corridor) flood_->marks.Admit(graph_.BoxOf(cluster));
     AdmitAround(search_.start);
     for (const Goal& goal : search_.goals.goals()) AdmitAround(goal.cell);
     AddGoals();
-    const auto mark_at = [&](Cell cell) { return *flood_.MarksAt(cell); };
-    const SearchEnd end = Spread([&] { return mark_at(search_.start).settled(); });
+    const auto mark_at = [&](Cell cell) { return *flood_->marks.At(cell); };
+    const SearchEnd end = Spread([&](uint64_t) { return mark_at(search_.start).settled(); });
     if (end != SearchEnd::kGoal) return end;
 
     // The corridor holds the route, so only patches can make it dearer than that.
-    const Flood::Mark first = mark_at(search_.start);
-    if (!first.settled() || first.cost() * search_.layer.min_cost() > route_cost_ * 1.01) {
+    const std::optional<double> steps = flood_->StepsAt(search_.start);
+    if (!steps || *steps * search_.layer.min_cost() > route_cost_ * 1.01) {
       return SearchEnd::kExhausted;
     }
     Way& way = search_.way;
@@ -202,7 +194,7 @@ class ClusterSearch {
       const Cell cell = way.back().cell;
       const uint8_t direction = mark_at(cell).direction();
       if (direction == kFlowGoal) return SearchEnd::kGoal;
-      const Hop* const hop = direction == kFlowLink ? &flood_.HopFrom(cell) : nullptr;
+      const Hop* const hop = direction == kFlowLink ? &flood_->marks.HopFrom(cell) : nullptr;
       way.push_back({hop != nullptr ? hop->to : Step(cell, direction - 1), hop});
     }
   }
@@ -210,8 +202,9 @@ class ClusterSearch {
   const GridSearch& search_;
   const GridLayer& base_;
   const ClusterGraph& graph_;
-  const Landmarks* const landmarks_;
-  Flood& flood_;
+  const CellLandmarks* const landmarks_;
+  CellFloodSpace& space_;
+  std::optional<CellFlood> flood_;  // The latest.
   ClusterScratch& scratch_;
   uint64_t gates_expanded_ = 0;
   double route_cost_ = 0;  // Of the way through the gates, in cells.
@@ -220,7 +213,7 @@ class ClusterSearch {
 }  // namespace
 
 SearchResult SearchClusters(const GridSearch& search, const ClusterGraph& graph,
-                            const Landmarks* landmarks) {
+                            const CellLandmarks* landmarks) {
   return ClusterSearch(search, graph, landmarks).Run();
 }
 

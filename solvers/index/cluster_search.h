@@ -13,6 +13,6 @@ namespace jerboa {
 // must be only harder than that. The goals have no range, and expansions no limit. It ends with
 // kExhausted only in an instance, if its patches have spoilt the route: then search otherwise.
 SearchResult SearchClusters(const GridSearch& search, const ClusterGraph& graph,
-                            const Landmarks* landmarks);
+                            const CellLandmarks* landmarks);
 
 }  // namespace jerboa

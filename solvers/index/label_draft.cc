@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "maps/grid/direction.h"
 
 namespace jerboa {
 
@@ -10,9 +11,9 @@ LabelDraft::LabelDraft(const CornerGraph& graph, const IndexBudget& budget)
     : graph_(graph),
       budget_(budget),
       labels_(graph.size()),
-      dijkstra_(graph),
+      is_hub_(graph.size()),
       index_in_tree_(graph.size()),
-      root_to_hub_(graph.size(), CornerDijkstra::kUnreached) {}
+      root_to_hub_(graph.size(), kUnreached) {}
 
 bool LabelDraft::WithinBudget(size_t extra_bytes) {
   if (!status_.ok()) return false;
@@ -54,14 +55,17 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
   }
   // Hubs before this one are further from the root than the search has come, and cover nothing.
   auto first_hub = static_cast<uint32_t>(hubs_.size());
-  const auto settle = [&](uint32_t corner, uint32_t distance, uint32_t parent) {
-    if (++settled_ % 4096 == 0) WithinBudget();
+  const auto settle = [&](uint32_t corner, uint32_t distance) {
+    if (space_.settled % 4096 == 0) WithinBudget();
+    if (distance + graph_.longest_edge() >= kUnreached) {
+      status_.Update(absl::ResourceExhaustedError("the map's paths are too long for an index"));
+    }
     for (; !records_.empty() && records_.back().distance <= distance; records_.pop_back()) {
       first_hub = records_.back().hub;
     }
     if (!status_.ok() || IsCovered(corner, distance, first_hub)) return false;
     index_in_tree_[corner] = static_cast<uint32_t>(tree_.size());
-    tree_.push_back({corner, distance, index_in_tree_[parent]});
+    tree_.push_back({corner, distance, index_in_tree_[space_.marks.ParentOf(corner)]});
     return true;
   };
   const auto expect = [&](uint32_t corner) {
@@ -71,10 +75,18 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
     }
     __builtin_prefetch(graph_.EdgesOf(corner).data());
   };
-  if (!dijkstra_.Run(root, settle, expect) && status_.ok()) {
-    status_ = absl::ResourceExhaustedError("the map's paths are too long for an index");
-  }
-  for (const Entry& entry : labels_[root]) root_to_hub_[entry.hub] = CornerDijkstra::kUnreached;
+  Flood flood(graph_, space_, kStraightCost);
+  flood.AddStart(root);
+  flood.SpreadBy(
+      [&](std::span<const Place> corners) {
+        constexpr size_t kAhead = 3;
+        for (size_t i = 0; i < corners.size(); ++i) {
+          if (i + kAhead < corners.size()) expect(corners[i + kAhead]);
+          flood.Settle(corners[i], [&](uint32_t distance) { return settle(corners[i], distance); });
+        }
+      },
+      [](uint64_t) { return false; });
+  for (const Entry& entry : labels_[root]) root_to_hub_[entry.hub] = kUnreached;
   return tree_;
 }
 
@@ -92,7 +104,8 @@ void LabelDraft::AddHub(uint32_t corner) {
   }
   entries_ += tree_.size();
   hubs_.push_back(corner);
-  dijkstra_.Close(corner);
+  is_hub_[corner] = true;
+  space_.marks.CloseStart();
 }
 
 }  // namespace jerboa

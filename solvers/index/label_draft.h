@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "solvers/jps/corner_dijkstra.h"
+#include "solvers/jps/corner_graph.h"
+#include "solvers/search/flood.h"
 #include "solvers/workspace.h"
 
 namespace jerboa {
@@ -44,7 +45,7 @@ class LabelDraft {
 
   void AddHub(uint32_t corner);
 
-  bool IsHub(uint32_t corner) const { return dijkstra_.IsClosed(corner); }
+  bool IsHub(uint32_t corner) const { return is_hub_[corner]; }
 
   // The corners by rank.
   const std::vector<uint32_t>& hubs() const { return hubs_; }
@@ -57,6 +58,8 @@ class LabelDraft {
   bool WithinBudget(size_t extra_bytes = 0);
 
  private:
+  static constexpr uint32_t kUnreached = NodeMarks<uint32_t>::kUnreached;
+
   // Whether a hub, of rank `first_hub` or later, joins the root to `corner` within `distance`.
   bool IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hub) const;
 
@@ -65,12 +68,12 @@ class LabelDraft {
   absl::Status status_;
   std::vector<std::vector<Entry>> labels_;
   std::vector<uint32_t> hubs_;
+  std::vector<bool> is_hub_;
   size_t entries_ = 0;
   size_t label_bytes_ = 0;
-  size_t settled_ = 0;
 
   // The last search.
-  CornerDijkstra dijkstra_;
+  FloodSpace<NodeMarks<uint32_t>> space_;
   std::vector<TreeNode> tree_;
   std::vector<Entry> records_;           // The root's hubs that are nearer than all before them.
   std::vector<uint32_t> index_in_tree_;  // By corner.

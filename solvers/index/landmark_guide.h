@@ -16,38 +16,29 @@ namespace jerboa {
 class LandmarkGuide {
  public:
   // `landmarks` may be null. If not, they are those of the base of the search's layer, which must
-  // be only harder than that. This one speaks in the units of TerrainPrices.
-  LandmarkGuide(const GridSearch& search, const Landmarks* landmarks);
-
-  // This one speaks in the landmarks' own prices, which must not be rounded down.
-  LandmarkGuide(const GridSearch& search, const Landmarks& landmarks);
+  // be only harder than that. It speaks in the prices of `scale`.
+  LandmarkGuide(const GridSearch& search, const CellLandmarks* landmarks, const PriceScale& scale);
 
   double Estimate(Cell cell) const {
     if (count_ == 0) return open_ground_.Estimate(cell);
-    const Landmarks::Heights* const here = landmarks_->At(cell);
+    const size_t node = landmarks_->NumberOf(cell);
     int32_t least = std::numeric_limits<int32_t>::max();
     for (size_t i = 0; i < count_; ++i) {
-      Landmarks::Heights most = {};
-      for (size_t group = 0; group < landmarks_->groups(); ++group) {
-        const Landmarks::Heights fall = here[group] - targets_[i].heights[group];
-        most = fall > most ? fall : most;
-      }
-      least = std::min(least, std::max(std::max(most[0], most[1]), std::max(most[2], most[3])));
+      least = std::min(least, landmarks_->heights().Bound(node, targets_[i].heights));
     }
     return std::max(least * unit_, open_ground_.Estimate(cell));
   }
 
  private:
-  // Some of the cells at which the search may end: one of them, and their greatest heights.
+  // Some of the cells at which the search may end: one of them, and their heights.
   struct Target {
     Cell cell;
-    std::array<Landmarks::Heights, Landmarks::kMaxGroups> heights;
+    Landmarks<false>::Goals heights;
   };
 
-  void AddGoals(const GridSearch& search);
   void AddGoal(const GridSearch& search, const Goal& goal);
 
-  const Landmarks* landmarks_;
+  const CellLandmarks* landmarks_;
   Guide open_ground_;
   double unit_ = 1;   // What a fall of one comes to.
   size_t count_ = 0;  // 0 if the landmarks are not used.
@@ -55,6 +46,6 @@ class LandmarkGuide {
 };
 
 // Exact A* under a LandmarkGuide.
-SearchResult SearchWithLandmarks(const GridSearch& search, const Landmarks& landmarks);
+SearchResult SearchWithLandmarks(const GridSearch& search, const CellLandmarks& landmarks);
 
 }  // namespace jerboa

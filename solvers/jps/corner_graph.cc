@@ -1,6 +1,6 @@
 #include "solvers/jps/corner_graph.h"
 
-#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "base/cpu.h"
@@ -84,12 +84,11 @@ std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners&
                                               const KeepGoing& keep_going) {
   CornerGraph graph;
   graph.cells_ = corners.List();
-  graph.first_edge_.assign(graph.size() + 1, 0);
   const EdgeFinder finder(free, corners);
   std::vector<std::pair<uint32_t, uint32_t>> pairs;
   const bool whole = RunTuned([&] {
     size_t steps = 0;
-    for (uint32_t from = 0; from < graph.size(); ++from) {
+    for (uint32_t from = 0; from < corners.count(); ++from) {
       if (from % 256 == 0 && !keep_going(steps, pairs.size())) return false;
       steps += finder.From(graph.cells_[from], [&](uint32_t to) { pairs.emplace_back(from, to); });
     }
@@ -97,18 +96,14 @@ std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners&
   });
   if (!whole) return std::nullopt;
 
-  for (const auto& [a, b] : pairs) {
-    ++graph.first_edge_[a];
-    ++graph.first_edge_[b];
-  }
-  std::partial_sum(graph.first_edge_.begin(), graph.first_edge_.end(), graph.first_edge_.begin());
-  graph.edges_.resize(pairs.size() * 2);
-  for (const auto& [a, b] : pairs) {
-    const uint32_t cost = OctileCost(graph.cells_[a], graph.cells_[b]);
-    graph.longest_edge_ = std::max(graph.longest_edge_, cost);
-    graph.edges_[--graph.first_edge_[a]] = {b, cost};
-    graph.edges_[--graph.first_edge_[b]] = {a, cost};
-  }
+  graph.edges_ = Lists<Edge>(corners.count(), [&](auto put) {
+    for (const auto& [a, b] : std::views::reverse(pairs)) {
+      const uint32_t cost = OctileCost(graph.cells_[a], graph.cells_[b]);
+      graph.longest_edge_ = std::max(graph.longest_edge_, cost);
+      put(a, {b, cost});
+      put(b, {a, cost});
+    }
+  });
   return graph;
 }
 

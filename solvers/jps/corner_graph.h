@@ -7,9 +7,11 @@
 #include <span>
 #include <vector>
 
+#include "base/lists.h"
 #include "maps/geometry.h"
 #include "maps/grid/bitmap.h"
 #include "solvers/jps/corners.h"
+#include "solvers/search/topology.h"
 
 namespace jerboa {
 
@@ -30,19 +32,27 @@ class CornerGraph {
   static std::optional<CornerGraph> Build(const Bitmap& free, const Corners& corners,
                                           const KeepGoing& keep_going);
 
-  uint32_t size() const { return static_cast<uint32_t>(cells_.size()); }
-  size_t edge_count() const { return edges_.size() / 2; }
+  uint32_t size() const { return edges_.size(); }
+  size_t edge_count() const { return edges_.values().size() / 2; }
   uint32_t longest_edge() const { return longest_edge_; }
   Cell cell(uint32_t corner) const { return cells_[corner]; }
+  std::span<const Edge> EdgesOf(uint32_t corner) const { return edges_[corner]; }
 
-  std::span<const Edge> EdgesOf(uint32_t corner) const {
-    return {edges_.data() + first_edge_[corner], edges_.data() + first_edge_[corner + 1]};
+  // As a network.
+  using Cost = uint32_t;
+  Numbered extent() const { return {size()}; }
+  void ForEachNode(auto visit) const {
+    for (Place corner = 0; corner < size(); ++corner) visit(corner);
   }
+  void ForEachArcFrom(Place corner, auto visit) const {
+    for (const auto& [to, cost] : edges_[corner]) visit(to, cost, 0);
+  }
+  void ForEachArcInto(Place corner, auto visit) const { ForEachArcFrom(corner, visit); }
+  static bool Joins(Place /*corner*/, uint32_t /*via*/) { return true; }
 
  private:
   std::vector<Cell> cells_;
-  std::vector<uint32_t> first_edge_;
-  std::vector<Edge> edges_;
+  Lists<Edge> edges_;
   uint32_t longest_edge_ = 0;
 };
 

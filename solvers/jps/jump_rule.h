@@ -14,8 +14,7 @@ class OctileEstimator {
  public:
   explicit OctileEstimator(const GridSearch& search) : goal_(search.goals.goals()[0].cell) {
     if (search.goals.goals().size() > 1) {
-      guide_.emplace(search.layer, search.goals,
-                     Metric{kStraightCost, kDiagonalCost - kStraightCost}, 0);
+      guide_.emplace(search.layer, search.goals, OctileScaleOf(search.layer));
     }
   }
 
@@ -36,7 +35,12 @@ class JumpRule {
   static constexpr Ties kTies = Ties::kNewer;
 
   JumpRule(const GridSearch& search, const Locator& locator, const Estimator& estimator)
-      : locator_(locator), estimator_(estimator), goals_(search.goals.goals()) {}
+      : locator_(locator),
+        estimator_(estimator),
+        goals_(search.goals.goals()),
+        extent_(ExtentOf(search.layer)) {}
+
+  Plane extent() const { return extent_; }
 
   bool IsGoal(Place place) const {
     for (const Goal& goal : goals_) {
@@ -45,7 +49,7 @@ class JumpRule {
     return false;
   }
 
-  Cost Estimate(Place place) const { return estimator_.Estimate(CellOf(place)); }
+  Cost Estimate(const Node<Cost>& node) const { return estimator_.Estimate(CellOf(node.place)); }
 
   template <class Emit>
   void Expand(const Node<Cost>& node, Emit emit) const {
@@ -53,22 +57,21 @@ class JumpRule {
     const DirectionSet moves = locator_.Moves(from);
     const Reaches reaches = ForEachJumpPoint<kPrune>(
         locator_, from, node.is_start() ? moves : kOnwardDirections[node.tag()][moves],
-        [&](Cell to, uint32_t cost, Direction arrival) { emit(PlaceOf(to), cost, arrival); });
+        [&](Cell to, uint32_t cost, Direction arrival) {
+          emit(PlaceOf(to), static_cast<Cost>(cost), arrival);
+        });
     for (const Goal& goal : goals_) {
       if (IsDirect(locator_, from, reaches, goal.cell)) {
-        emit(PlaceOf(goal.cell), OctileCost(from, goal.cell), 0);
+        emit(PlaceOf(goal.cell), static_cast<Cost>(OctileCost(from, goal.cell)), 0);
       }
     }
   }
-
-  size_t ExpansionsPerPoll() const { return Locator::kExpansionsPerPoll / goals_.size(); }
-
-  const Hop* HopTo(Cell /*from*/, const Node<Cost>& /*to*/) const { return nullptr; }
 
  private:
   const Locator locator_;
   const Estimator& estimator_;
   std::span<const Goal> goals_;
+  Plane extent_;
 };
 
 // Answers a search for one goal that is in plain reach of the start, as most of a game's are, with
@@ -95,7 +98,10 @@ SearchResult SearchJumps(const GridSearch& search, const Locator& locator,
   const auto run = [&]<class Cost>(Cost) {
     const auto estimator = make_estimator();
     JumpRule<Cost, kPrune, Locator, decltype(estimator)> rule(search, locator, estimator);
-    return RunGridSearch(rule, search, kStraightCost / search.layer.min_cost());
+    return RunGridSearch(
+        rule, search,
+        {.scale = OctileScaleOf(search.layer).per_cost(),
+         .expansions_per_poll = Locator::kExpansionsPerPoll / search.goals.goals().size()});
   };
   const SearchResult result = RunTuned([&] { return run(uint32_t{}); });
   return result.end == SearchEnd::kOverflow ? run(double{}) : result;

@@ -4,7 +4,7 @@
 #include "solvers/path_query.h"
 #include "solvers/search/grid/grid_search.h"
 
-// Jump point search. The layer must be jumpable, and the goals must have no range.
+// Jump point search. Nothing may bar jumps on the layer, and the goals must have no range.
 
 namespace jerboa {
 

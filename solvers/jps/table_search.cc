@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "solvers/jps/jump_rule.h"
 #include "solvers/jps/jump_search.h"
 
@@ -14,44 +12,41 @@ class LandmarkEstimator {
                     Cell goal)
       : tables_(tables), start_(start), goal_(goal) {
     // The goal's way to a landmark is direct, or leads through one of its jump points.
-    from_goal_.to.fill(std::numeric_limits<int32_t>::max());
+    using Lanes [[gnu::vector_size(16)]] = uint32_t;
+    std::array<Lanes, 2> least;
+    least.fill(Lanes{} + Landmarks<true>::kTop);
     const TableLocator locator(tables.jumps);
     const Reaches reaches = ForEachJumpPoint<true>(
         locator, goal, locator.Moves(goal), [&](Cell corner, uint32_t cost, Direction) {
-          const auto& beyond = DistancesOf(corner);
-          for (size_t i = 0; i < CornerLandmarks::kMost; ++i) {
-            from_goal_.to[i] = std::min<uint32_t>(from_goal_.to[i], beyond.to[i] + cost);
+          const auto* const beyond = tables.landmarks.At(tables.corners.IdOf(corner));
+          for (size_t i = 0; i < least.size(); ++i) {
+            const Lanes through = std::bit_cast<Lanes>(beyond[i]) + cost;
+            least[i] = through < least[i] ? through : least[i];
           }
         });
-    for (size_t i = 0; i < CornerLandmarks::kMost; ++i) {
+    for (size_t i = 0; i < JumpTables::kMostLandmarks; ++i) {
       if (i >= landmarks.size() || landmarks[i] == goal) {
-        from_goal_.to[i] = 0;
+        least[i / 4][i % 4] = 0;
       } else if (IsDirect(locator, goal, reaches, landmarks[i])) {
-        from_goal_.to[i] = static_cast<int32_t>(OctileCost(goal, landmarks[i]));
+        least[i / 4][i % 4] = OctileCost(goal, landmarks[i]);
       }
+    }
+    for (size_t i = 0; i < least.size(); ++i) {
+      heights_.least[i] = heights_.most[i] = std::bit_cast<Landmarks<true>::Heights>(least[i]);
     }
   }
 
   uint32_t Estimate(Cell cell) const {
     const auto octile = static_cast<int32_t>(OctileCost(cell, goal_));
     if (cell == goal_ || cell == start_) return octile;
-    const auto& from_cell = DistancesOf(cell);
-    int32_t bound = 0;
-    for (size_t i = 0; i < CornerLandmarks::kMost; ++i) {
-      bound = std::max(bound, std::abs(from_cell.to[i] - from_goal_.to[i]));
-    }
-    return std::max(bound, octile);
+    return std::max(tables_.landmarks.Bound(tables_.corners.IdOf(cell), heights_), octile);
   }
 
  private:
-  const CornerLandmarks::Distances& DistancesOf(Cell corner) const {
-    return tables_.landmarks.Of(tables_.corners.IdOf(corner));
-  }
-
   const JumpTables& tables_;
   Cell start_;
   Cell goal_;
-  CornerLandmarks::Distances from_goal_;
+  Landmarks<true>::Goals heights_;  // The goal's.
 };
 
 }  // namespace
@@ -63,7 +58,7 @@ SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTa
   if (solver == Solver::kJpsBitPre) return SearchJumps<false>(search, locator, octile);
   const std::span<const Goal> goals = search.goals.goals();
   const std::span<const Cell> landmarks =
-      tables.landmarks.InRegion(search.layer.base().regions().Of(search.start));
+      tables.LandmarksIn(search.regions.base().Of(search.start));
   if (!use_landmarks || landmarks.empty() || goals.size() > 1) {
     return SearchJumps<true>(search, locator, octile);
   }

@@ -43,6 +43,22 @@ absl::Status CheckGoalCount(size_t count) {
       absl::StrCat("a query takes 1 to ", kMaxGoals, " goals, not ", count));
 }
 
+absl::Status CheckPathNumbers(const PathQuery& query) {
+  JERBOA_RETURN_IF_ERROR(CheckEnds(query.start, query.goal));
+  JERBOA_RETURN_IF_ERROR(CheckAmount(query.snap_radius, "snap_radius"));
+  JERBOA_RETURN_IF_ERROR(CheckAmount(query.max_cost, "max_cost"));
+  JERBOA_RETURN_IF_ERROR(CheckGoalCount(query.other_goals.size() + 1));
+  JERBOA_RETURN_IF_ERROR(CheckPoints(query.other_goals, "other_goals"));
+  if (query.range) {
+    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->min, "range.min"));
+    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->max, "range.max"));
+    if (query.range->min > query.range->max) {
+      return absl::InvalidArgumentError("range.min is above range.max");
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckPatchForm(const Patch& patch) {
   if (patch.id.empty() || patch.id.size() > kMaxPatchIdBytes) {
     return absl::InvalidArgumentError(
@@ -64,19 +80,13 @@ World::World(PatchSet patches) : patches_(std::move(patches)), serial_(NextSeria
 
 absl::Status World::FindPath(const PathQuery& query, Workspace& workspace, Path& path) const {
   path.Clear();
-  JERBOA_RETURN_IF_ERROR(CheckEnds(query.start, query.goal));
-  JERBOA_RETURN_IF_ERROR(CheckAmount(query.snap_radius, "snap_radius"));
-  JERBOA_RETURN_IF_ERROR(CheckAmount(query.max_cost, "max_cost"));
-  JERBOA_RETURN_IF_ERROR(CheckGoalCount(query.other_goals.size() + 1));
-  JERBOA_RETURN_IF_ERROR(CheckPoints(query.other_goals, "other_goals"));
-  if (query.range) {
-    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->min, "range.min"));
-    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->max, "range.max"));
-    if (query.range->min > query.range->max) {
-      return absl::InvalidArgumentError("range.min is above range.max");
-    }
-  }
+  JERBOA_RETURN_IF_ERROR(CheckPathNumbers(query));
   return Answer(query, workspace, path);
+}
+
+absl::Status World::PlanPath(const PathQuery& query, PathPlan& plan) const {
+  JERBOA_RETURN_IF_ERROR(CheckPathNumbers(query));
+  return Answer(query, plan);
 }
 
 absl::StatusOr<RayResult> World::Raycast(const RayQuery& query, Workspace& workspace) const {
@@ -165,6 +175,7 @@ absl::Status World::NotOffered(const char* call) const {
 absl::Status World::Answer(const PathQuery&, Workspace&, Path&) const {
   return NotOffered("FindPath");
 }
+absl::Status World::Answer(const PathQuery&, PathPlan&) const { return NotOffered("FindPath"); }
 absl::StatusOr<RayResult> World::Answer(const RayQuery&, Workspace&) const {
   return NotOffered("Raycast");
 }

@@ -71,23 +71,45 @@ TEST(BlockMatrix, GrowsWithWhatIsTouchedAndNotWithTheMap) {
   EXPECT_LT(budget.used, 30'000);
 }
 
-TEST(BucketQueue, PopsBucketsInOrderAsItsRingWraps) {
+TEST(BlockMatrix, IsARowBetweenTwoUsesAsAMatrix) {
+  MemoryBudget budget;
+  BlockMatrix matrix(budget);
+  ASSERT_TRUE(matrix.Reset(100, 100));
+  *matrix.Slot(0, 0) = 5;
+  ASSERT_TRUE(matrix.ResetRow(1'000'000));
+  for (uint32_t x = 0; x < 1'000'000; x += 9'973)
+    ASSERT_EQ(std::exchange(*matrix.Slot(x), x + 1), 0);
+  for (uint32_t x = 0; x < 1'000'000; x += 9'973) ASSERT_EQ(*matrix.Slot(x), x + 1);
+  EXPECT_LT(budget.used, 300'000);
+  ASSERT_TRUE(matrix.Reset(100, 100));
+  EXPECT_EQ(*matrix.Slot(0, 0), 0);
+}
+
+TEST(BucketQueue, DrainsBucketsInOrderHoweverFarApart) {
   std::mt19937 random(3);
-  BucketQueue queue(300);
-  std::map<size_t, std::multiset<uint32_t>> model = {{0, {7}}};
-  queue.Start(7);
-  for (uint32_t i = 0; !model.empty(); ++i) {
-    const auto values = queue.Pop();
-    ASSERT_EQ(queue.bucket(), model.begin()->first);
-    ASSERT_EQ(std::multiset(values.begin(), values.end()), model.begin()->second);
-    model.erase(model.begin());
-    for (int pushes = i < 3000 ? 2 : 0; pushes > 0; --pushes) {
-      const size_t bucket = queue.bucket() + 1 + random() % 300;
-      queue.Push(bucket, i);
-      model[bucket].insert(i);
+  BucketQueue queue;
+  for (const uint64_t reach : {3, 300, 1'000'000}) {
+    std::map<uint64_t, std::multiset<uint32_t>> model = {{0, {7}}};
+    queue.Push(5, 8);
+    queue.Clear();
+    queue.Push(0, 7);
+    for (uint32_t pushed = 0; !model.empty(); model.erase(model.begin())) {
+      const uint64_t lowest = model.begin()->first;
+      ASSERT_EQ(queue.Lowest(), lowest);
+      std::multiset<uint32_t> taken;
+      ASSERT_TRUE(queue.Drain(lowest, [&](std::span<const uint32_t> batch) {
+        taken.insert(batch.begin(), batch.end());
+        for (size_t i = 0; i < 2 * batch.size() && pushed < 6000; ++i) {
+          const uint64_t bucket = lowest + random() % reach;
+          queue.Push(bucket, ++pushed);
+          model[bucket].insert(pushed);
+        }
+        return true;
+      }));
+      ASSERT_EQ(taken, model.begin()->second);
     }
+    EXPECT_EQ(queue.Lowest(), BucketQueue::kNone);
   }
-  EXPECT_TRUE(queue.Pop().empty());
 }
 
 }  // namespace

@@ -10,7 +10,6 @@ namespace jerboa {
 namespace {
 
 constexpr double kMaxEdgeCost = 1e12;
-constexpr size_t kMaxPiecesListed = 20;
 
 // People number their nodes as often as they name them.
 std::string ReadWaypointId(const Json& id) {
@@ -79,20 +78,6 @@ std::vector<GraphEdge> ReadEdges(const Json& list, const std::vector<GraphNode>&
   return edges;
 }
 
-void DescribeWaypoints(Waypoints& map) {
-  const Graph& graph = map.graph;
-  map.report.notes.push_back(absl::StrCat("waypoint graph: ", graph.size(), " nodes, ",
-                                          graph.edges().size(), " directed edges"));
-  if (graph.piece_count() == 1) return;
-  std::string text = absl::StrCat(graph.piece_count(), " separate pieces, beginning at the nodes");
-  uint32_t listed = 0;
-  for (uint32_t node = 0; node < graph.size() && listed < kMaxPiecesListed; ++node) {
-    if (graph.piece(node) <= listed) continue;
-    absl::StrAppend(&text, listed++ > 0 ? ", \"" : " \"", map.ids[node + 1], "\"");
-  }
-  map.report.warnings.push_back(listed < graph.piece_count() ? text + " and others" : text);
-}
-
 }  // namespace
 
 absl::StatusOr<Waypoints> ReadWaypoints(const MapSource& source) {
@@ -108,15 +93,14 @@ absl::StatusOr<Waypoints> ReadWaypoints(const MapSource& source) {
   map.y_up = up == "y";
   std::vector<GraphNode> nodes = ReadNodes(root["nodes"], map);
   JERBOA_RETURN_IF_ERROR(root.status());
-  std::vector<GraphEdge> edges = ReadEdges(root["edges"], nodes, map);
+  const std::vector<GraphEdge> edges = ReadEdges(root["edges"], nodes, map);
   JERBOA_RETURN_IF_ERROR(root.status());
 
   std::vector<PointTree::Entry> entries;
   entries.reserve(nodes.size());
   for (uint32_t i = 0; i < nodes.size(); ++i) entries.push_back({nodes[i].position, i});
   map.tree = PointTree(std::move(entries));
-  map.graph = Graph(std::move(nodes), std::move(edges));
-  DescribeWaypoints(map);
+  map.graph = Graph(std::move(nodes), edges);
   return map;
 }
 

@@ -4,6 +4,7 @@
 #include "maps/grid/grid_layer.h"
 #include "maps/grid/grid_units.h"
 #include "solvers/flow_query.h"
+#include "solvers/search/grid/grid_regions.h"
 #include "solvers/small_queries.h"
 #include "solvers/workspace.h"
 
@@ -15,6 +16,7 @@ namespace jerboa {
 struct GridContext {
   const GridLayer& layer;
   const GridUnits& units;
+  const GridRegions& regions;
   Workspace& workspace;
   bool has_smoke = true;  // False promises that no terrain is both walkable and opaque.
 };

@@ -14,8 +14,9 @@ absl::StatusOr<Box> ClipWindow(const GridLayer& layer, const std::optional<Box>&
       absl::StrCat("the window lies outside the ", layer.width(), "x", layer.height(), " map"));
 }
 
-absl::StatusOr<MapView> ViewGrid(const GridLayer& layer, const GridUnits& units,
-                                 const ViewQuery& query) {
+absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& query) {
+  const GridLayer& layer = regions.layer();
+  const GridUnits& units = layer.units();
   GridView grid{.width = layer.width(),
                 .height = layer.height(),
                 .cell_size = units.cell_size(),
@@ -41,7 +42,6 @@ absl::StatusOr<MapView> ViewGrid(const GridLayer& layer, const GridUnits& units,
   grid.walkable.assign(packed.begin(), packed.end() - 8);
 
   if (query.regions) {
-    const Regions& regions = layer.regions();
     window.ForEach(
         [&](Cell cell) { grid.regions.push_back(layer.IsFree(cell) ? regions.Of(cell) : 0); });
   }

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "maps/grid/grid_layer.h"
-#include "maps/grid/grid_units.h"
 #include "solvers/map_view.h"
+#include "solvers/search/grid/grid_regions.h"
 
 namespace jerboa {
 
@@ -12,7 +11,6 @@ namespace jerboa {
 absl::StatusOr<Box> ClipWindow(const GridLayer& layer, const std::optional<Box>& window);
 
 // World::View on a grid.
-absl::StatusOr<MapView> ViewGrid(const GridLayer& layer, const GridUnits& units,
-                                 const ViewQuery& query);
+absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& query);
 
 }  // namespace jerboa

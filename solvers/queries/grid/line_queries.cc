@@ -55,6 +55,7 @@ Cell Sweep(const GridLayer& layer, Cell from, Cell to, Passes passes, Exact exac
 }
 
 Cell SweepWalk(const GridLayer& layer, Cell from, Cell to) {
+  if (layer.has_walls()) return WalkLine(layer, from, to);
   return Sweep(layer, from, to, [&](Cell cell) { return layer.rows().Get(cell); }, WalkLine);
 }
 

@@ -7,8 +7,8 @@
 
 #include "base/random.h"
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/search/grid/grid_regions.h"
 #include "solvers/search/grid/nearest.h"
-#include "solvers/search/grid/reachable.h"
 
 namespace jerboa {
 namespace {
@@ -34,6 +34,7 @@ class CellLottery {
  public:
   CellLottery(const GridContext& grid, const RandomPointQuery& query)
       : layer_(grid.layer),
+        regions_(grid.regions),
         workspace_(grid.workspace),
         scratch_(workspace_.Get<PointScratch>()),
         home_(grid.units.CellAt(query.center)),
@@ -41,7 +42,7 @@ class CellLottery {
         radius_(std::min(RadiusInCells(grid.units, query.radius), 2.0 * kMaxGridSide) +
                 kDistanceSlack),
         state_(query.seed) {
-    scratch_.reachable.Reset(layer_, home_);
+    scratch_.reachable.Reset(regions_.crossings(), regions_.Of(home_));
   }
 
   // Nothing if no cell qualifies.
@@ -63,7 +64,9 @@ class CellLottery {
         {{box.min.x - by, box.min.y - by}, {box.max.x + by, box.max.y + by}});
   }
 
-  bool IsReachable(Cell cell) { return layer_.IsFree(cell) && scratch_.reachable.Contains(cell); }
+  bool IsReachable(Cell cell) {
+    return layer_.IsFree(cell) && scratch_.reachable.Contains(regions_.Of(cell));
+  }
   bool IsNear(Cell cell) const { return SquaredDistance(cell, centre_) <= radius_ * radius_; }
 
   std::optional<Cell> ThrowDarts(const Box& board, int32_t darts) {
@@ -106,9 +109,8 @@ class CellLottery {
     while (cell.x <= last && !IsNear(cell)) ++cell.x;
     while (cell.x <= last && !IsNear({last, y})) --last;
     while (cell.x <= last) {
-      const bool is_free = layer_.rows().Get(cell);
-      const int32_t length = 1 + layer_.rows().RunAfter<1>(cell, last - cell.x, is_free);
-      if (is_free && scratch_.reachable.Contains(cell)) visit(cell.x, length);
+      const int32_t length = 1 + layer_.RunAfter<1>(cell, last - cell.x);
+      if (IsReachable(cell)) visit(cell.x, length);
       cell.x += length;
     }
   }
@@ -137,6 +139,7 @@ class CellLottery {
   }
 
   const GridLayer& layer_;
+  const GridRegions& regions_;
   Workspace& workspace_;
   PointScratch& scratch_;
   const Cell home_;

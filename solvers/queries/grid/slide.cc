@@ -51,8 +51,11 @@ void RunSlide(const GridLayer& layer, SlideAxis& x, SlideAxis& y) {
     const Cell cell{x.cell(), y.cell()};
     const bool x_due = x.Due() <= now;
     const bool y_due = y.Due() <= now;
-    const bool x_open = x_due && layer.IsFree({x.next(), cell.y});
-    const bool y_open = y_due && layer.IsFree({cell.x, y.next()});
+    const auto is_open = [&](Cell next) {
+      return layer.IsFree(next) && layer.MayLeave(cell, next);
+    };
+    const bool x_open = x_due && is_open({x.next(), cell.y});
+    const bool y_open = y_due && is_open({cell.x, y.next()});
     if (x_due && y_due && (layer.MovesFrom(cell) >> Towards(cell, {x.next(), y.next()}) & 1) != 0) {
       x.Cross(now);
       y.Cross(now);

@@ -1,7 +1,8 @@
 #include "solvers/search/graph/graph_search.h"
 
 #include <bit>
-#include <cmath>
+
+#include "base/cpu.h"
 
 namespace jerboa {
 
@@ -11,71 +12,58 @@ class GraphSearch::Rule {
   using Cost = double;
   static constexpr Ties kTies = Ties::kLargerG;
 
-  Rule(const GraphSearch& search, const GraphLandmarks& landmarks, Guidance guidance)
+  Rule(const GraphSearch& search, const GraphNetwork& network, const GraphLandmarks& landmarks,
+       Guidance guidance)
       : search_(search),
-        graph_(*search.graph_),
+        network_(network),
         landmarks_(landmarks),
         guidance_(search.goals.empty() ? Guidance::kNone : guidance),
-        rate_(graph_.cost_per_distance()) {
-    if (guidance_ == Guidance::kNone) return;
-    min_ = max_ = search.goals[0].at;
+        rate_(network.graph.cost_per_distance()),
+        end_(network.graph.size()) {
     for (const Terminal& target : search.goals) {
-      landmarks.Add(target.node, target.cost, bounds_);
-      min_ = {std::min(min_.x, target.at.x), std::min(min_.y, target.at.y),
-              std::min(min_.z, target.at.z)};
-      max_ = {std::max(max_.x, target.at.x), std::max(max_.y, target.at.y),
-              std::max(max_.z, target.at.z)};
-      const double length = Distance(graph_.node(target.node).position, target.at);
+      const double extra = std::min(landmarks.scale.PriceOf(target.cost), GraphLandmarks::kLongest);
+      landmarks.heights.AddGoal(target.node, static_cast<int32_t>(extra), heights_);
+      box_.Add(target.at);
+      const double length = Distance(network.PositionOf(target.node), target.at);
       if (length * rate_ > target.cost) rate_ = target.cost / length;
     }
   }
 
-  bool IsGoal(Place place) const { return place == end(); }
+  Numbered extent() const { return {end_ + 1}; }
+  bool IsGoal(Place place) const { return place == end_; }
 
-  Cost Estimate(Place place) const {
-    if (guidance_ == Guidance::kNone || place == end()) return 0;
-    const Point& at = graph_.node(VertexAt(place)).position;
-    const double straight =
-        rate_ * Distance(at, {std::clamp(at.x, min_.x, max_.x), std::clamp(at.y, min_.y, max_.y),
-                              std::clamp(at.z, min_.z, max_.z)});
-    if (guidance_ == Guidance::kStraightLine) return straight;
-    return std::max(straight, landmarks_.Bound(VertexAt(place), bounds_));
+  Cost Estimate(const Node<Cost>& node) const {
+    if (guidance_ == Guidance::kNone || node.place == end_) return 0;
+    const Point& at = network_.PositionOf(node.place);
+    const double straight = rate_ * Distance(at, box_.Clamp(at));
+    if (guidance_ == Guidance::kOpenGround) return straight;
+    return std::max(straight,
+                    landmarks_.heights.Bound(node.place, heights_) * landmarks_.scale.cheapest);
   }
 
-  void Expand(Node<Cost> node, auto emit) const {
-    const uint32_t vertex = VertexAt(node.place);
-    for (const GraphEdge& edge : graph_.EdgesFrom(vertex)) {
-      if (search_.barriers_.Allow(edge)) emit(PlaceOfVertex(edge.to), edge.cost, 0);
-    }
-    if (const Terminal* target = search_.goal_slots_[search_.SlotOf(vertex)]) {
-      emit(end(), target->cost, 0);
-    }
+  void Expand(const Node<Cost>& node, auto emit) const {
+    network_.ForEachArcFrom(node.place, [&](Place to, Cost cost, uint32_t) { emit(to, cost, 0); });
+    if (const Terminal* target = search_.goal_slots_[search_.SlotOf(node.place)])
+      emit(end_, target->cost, 0);
   }
 
  private:
-  Place end() const { return PlaceOfVertex(graph_.size()); }
-
   const GraphSearch& search_;
-  const Graph& graph_;
+  const GraphNetwork& network_;
   const GraphLandmarks& landmarks_;
   Guidance guidance_;
   double rate_;
-  Point min_;  // The box that holds the goals.
-  Point max_;
-  GraphLandmarks::Goals bounds_;
+  Place end_;
+  BoundsOf<Point> box_;  // Of the goals.
+  Landmarks<true>::Goals heights_;
 };
 
-void GraphSearch::DropOtherPieces(std::vector<Terminal>& from,
-                                  const std::vector<Terminal>& others) {
-  pieces_.clear();
-  for (const Terminal& other : others) {
-    const uint32_t piece = graph_->piece(other.node);
-    if (pieces_.empty() || pieces_.back() != piece) pieces_.push_back(piece);
-  }
-  std::ranges::sort(pieces_);
-  std::erase_if(from, [&](const Terminal& terminal) {
-    return !std::ranges::binary_search(pieces_, graph_->piece(terminal.node));
-  });
+void GraphSearch::DropOtherRegions(const Regions& regions, std::vector<Terminal>& from,
+                                   const std::vector<Terminal>& others) {
+  reachable_.Reset(regions.crossings(), others.empty() ? 0 : regions.Of(others[0].node));
+  for (const Terminal& other : others) reachable_.AddHome(regions.Of(other.node));
+  std::erase_if(from,
+                [&](const Terminal& end) { return !reachable_.Contains(regions.Of(end.node)); });
 }
 
 size_t GraphSearch::SlotOf(uint32_t node) const {
@@ -93,71 +81,54 @@ void GraphSearch::IndexGoals() {
   }
 }
 
-SearchResult GraphSearch::Run(const Graph& graph, const GraphLandmarks& landmarks,
-                              const Options& options, Workspace& workspace) {
-  graph_ = &graph;
-  barriers_ = options.barriers;
+SearchResult GraphSearch::Run(const GraphNetwork& network, const GraphLandmarks& landmarks,
+                              Guidance guidance, const SearchLimits& limits, Workspace& workspace) {
   cost = std::numeric_limits<double>::infinity();
   start = goal = nullptr;
   edges.clear();
-  DropOtherPieces(goals, starts);
-  if (!options.exhaust) DropOtherPieces(starts, goals);
+  // With no goals at all, it searches everything.
+  if (!goals.empty()) {
+    DropOtherRegions(landmarks.regions, goals, starts);
+    DropOtherRegions(landmarks.regions, starts, goals);
+  }
   IndexGoals();
 
-  Rule rule(*this, landmarks, options.guidance);
-  BestFirst search(rule, ExtentOfGraph(graph.size() + 1), workspace, options.limits);
-  reached_ = &search.nodes();
-
-  for (const Terminal& terminal : starts)
-    search.AddStart(PlaceOfVertex(terminal.node), terminal.cost);
-  const SearchResult result = search.Run();
+  Rule rule(*this, network, landmarks, guidance);
+  BestFirst search(rule, workspace, {limits});
+  const Pool<Node<double>>& nodes = *(reached_ = &search.nodes());
+  const SearchResult result = RunTuned([&] {
+    for (const Terminal& terminal : starts) search.AddStart(terminal.node, terminal.cost);
+    return search.Run();
+  });
   if (result.end == SearchEnd::kGoal) {
-    cost = (*reached_)[result.goal].g;
-    const uint32_t last = (*reached_)[result.goal].parent();
-    goal = goal_slots_[SlotOf(VertexAt((*reached_)[last].place))];
-    Trace(last);
+    cost = nodes[result.goal].g;
+    goal = goal_slots_[SlotOf(nodes[nodes[result.goal].parent()].place)];
+    Trace(network, nodes[result.goal].parent());
+  } else if (result.end == SearchEnd::kLimit && limits.keep_best && nodes.size() > 0) {
+    Trace(network, BestSoFar(nodes, goals.size(), [&](const Node<double>& node, size_t i) {
+            return rule.IsGoal(node.place) ? cost
+                                           : Distance(network.PositionOf(node.place), goals[i].at);
+          }));
   }
   return result;
 }
 
-void GraphSearch::Trace(uint32_t index) {
+void GraphSearch::Trace(const GraphNetwork& network, uint32_t index) {
   const Pool<Node<double>>& nodes = *reached_;
   for (; !nodes[index].is_start(); index = nodes[index].parent()) {
-    const GraphEdge* taken = nullptr;
-    for (const GraphEdge& edge : graph_->EdgesFrom(VertexAt(nodes[nodes[index].parent()].place))) {
-      if (edge.to != VertexAt(nodes[index].place) || !barriers_.Allow(edge)) continue;
-      if (taken == nullptr || edge.cost < taken->cost) taken = &edge;
-    }
-    edges.push_back(taken);
+    const Place from = nodes[nodes[index].parent()].place;
+    edges.push_back(&network.graph.edges()[ArcBetween(network, from, nodes[index].place)]);
   }
   std::ranges::reverse(edges);
   for (const Terminal& terminal : starts) {
-    if (terminal.node != VertexAt(nodes[index].place)) continue;
+    if (terminal.node != nodes[index].place) continue;
     if (start == nullptr || terminal.cost < start->cost) start = &terminal;
   }
 }
 
-bool GraphSearch::TraceNearest(std::span<const Point> to) {
-  std::optional<uint32_t> nearest;
-  std::pair<double, double> least{std::numeric_limits<double>::infinity(), 0};
-  for (uint32_t index = 0; index < reached_->size(); ++index) {
-    const Node<double>& node = (*reached_)[index];
-    if (!node.closed() && !node.is_start()) continue;
-    for (const Point& point : to) {
-      const std::pair rank{Distance(graph_->node(VertexAt(node.place)).position, point), node.g};
-      if (nearest && rank >= least) continue;
-      least = rank;
-      nearest = index;
-    }
-  }
-  if (nearest) Trace(*nearest);
-  return nearest.has_value();
-}
-
 size_t GraphSearch::Bytes() const {
   return sizeof(*this) + (starts.capacity() + goals.capacity()) * sizeof(Terminal) +
-         (edges.capacity() + goal_slots_.capacity()) * sizeof(void*) +
-         pieces_.capacity() * sizeof(uint32_t);
+         (edges.capacity() + goal_slots_.capacity()) * sizeof(void*) + reachable_.Bytes();
 }
 
 }  // namespace jerboa

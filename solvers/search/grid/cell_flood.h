@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -10,47 +9,25 @@
 #include <span>
 #include <vector>
 
-#include "maps/grid/grid_layer.h"
 #include "solvers/flow_query.h"
-#include "solvers/workspace.h"
+#include "solvers/search/flood.h"
+#include "solvers/search/grid/grid_topology.h"
 
 namespace jerboa {
 
-// Turns costs, counted in a layer's cheapest straight steps, into whole numbers, so that sums are
-// exact and equally good ways tie.
-struct PriceScale {
-  double PriceOf(double steps) const { return std::floor(steps * step + (round_down ? 0 : 0.5)); }
-
-  uint32_t step = 1 << 24;
-  bool round_down = false;
-};
-
-struct FloodOptions {
-  // Finds the costs of the ways from the goals, not to them. Directions then mean nothing.
-  bool outward = false;
-  // Keeps to the cells that are given to Flood::Admit.
-  bool confined = false;
-  // A mark's cost is the sum of these prices, over the greatest power of two in `scale.step`.
-  PriceScale scale;
-};
-
-// The cheapest way from every cell to the nearest of some goals, found outwards from the goals.
-//
-// This is Dijkstra's search with Dial's buckets for a heap. A bucket is as wide as the cheapest
-// step, so its cells cannot improve each other by walking, and need no order. Memory follows the
-// area flooded, not the map's size. Reuse one, and it stops allocating.
-class Flood final : public Workspace::Part {
+// A flood's marks on a grid, in tiles, so that memory follows the area flooded and not the map.
+class CellMarks {
  public:
   // All that is known of a cell, in one word: a double whose lowest bits hold the rest.
   class Mark {
    public:
     bool settled() const { return (bits_ & kSettled) != 0; }
-    uint8_t direction() const { return bits_ & (kSettled - 1); }  // As in a FlowField.
-    // If settled, the cost; by default, in units of the layer's min_cost().
-    double cost() const { return std::bit_cast<double>(bits_ & ~kTags); }
+    // As in a FlowField, if the flood heads in.
+    uint8_t direction() const { return bits_ & (kSettled - 1); }
+    double price() const { return std::bit_cast<double>(bits_ & ~kTags); }  // If settled.
 
    private:
-    friend class Flood;
+    friend class CellMarks;
     static constexpr uint64_t kSettled = 16;
     static constexpr uint64_t kTags = 31;
 
@@ -62,115 +39,103 @@ class Flood final : public Workspace::Part {
 
   static constexpr int32_t kTileSide = 32;
 
-  // Forgets the last flood. `layer` must outlive this one.
-  void Reset(const GridLayer& layer, size_t max_bytes, const FloodOptions& options = {});
+  void Reset(const GridTopology<>& cells);
 
-  // Lets a confined flood into the cells of `box`, which lies in the map. Not after AddGoal.
+  // Keeps the flood to the cells of this box, which lies in the map, and of any others that are
+  // admitted. Not after a start is added.
   void Admit(const Box& box);
 
-  // `cell` must be free. Not after Spread.
-  void AddGoal(Cell cell);
-
-  // Settles cells until none is left, memory runs out, or done() holds between two buckets. False
-  // if it was cut short by should_stop(), which is asked several times a millisecond.
-  template <class Stop, class Done>
-  [[nodiscard]] bool Spread(const Stop& should_stop, Done done) {
-    while (Advance() && !done()) {
-      if (settled_ - polled_at_ < kCellsPerPoll) continue;
-      polled_at_ = settled_;
-      if (should_stop()) return false;
+  // Only a cheaper way replaces a known one, so directions never lead in a circle.
+  bool Lower(Place place, double price, Place /*from*/, uint32_t via) {
+    const Cell cell = CellOf(place);
+    if (top_[TileIndex(cell)] == nullptr) [[unlikely]] {
+      if (confined_) return false;
+      TakeTile(TileIndex(cell));
     }
+    Mark& mark = MarkAt(cell);
+    const auto bits = std::bit_cast<uint64_t>(price);
+    if ((bits | Mark::kTags) >= mark.bits_) return false;
+    mark.bits_ = (bits & ~Mark::kTags) | (via < GridTopology<>::kFirstHop ? via + 1 : NoteHop(via));
     return true;
   }
-  template <class Stop>
-  [[nodiscard]] bool Spread(const Stop& should_stop) {
-    return Spread(should_stop, [] { return false; });
+
+  std::optional<double> Settle(Place place) {
+    Mark& mark = MarkAt(CellOf(place));
+    if (mark.settled()) return std::nullopt;
+    mark.bits_ |= Mark::kSettled;
+    return mark.price();
   }
 
-  // How many cells this object has settled, in all its floods.
-  uint64_t settled() const { return settled_; }
+  // As Flood::Settle on each. It stands apart for speed.
+  void SettleAll(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood);
 
-  // Whether the flood needed more than `max_bytes`. Its marks then mean nothing.
-  bool out_of_memory() const { return bytes_ > max_bytes_; }
+  std::optional<double> CostAt(Place place) const {
+    const Mark mark = *At(CellOf(place));
+    return mark.settled() ? std::optional(mark.price()) : std::nullopt;
+  }
 
   // The mark of a cell of the map, followed by those to its right up to a multiple of kTileSide.
-  const Mark* MarksAt(Cell cell) const {
+  const Mark* At(Cell cell) const {
     const Tile* const tile = top_[TileIndex(cell)];
     return &(tile != nullptr ? *tile : kBlank)[IndexInTile(cell)];
   }
 
   // The link to take from a cell whose direction is kFlowLink.
-  const Hop& HopFrom(Cell cell) const { return *hops_taken_[HopIndex(cell)]; }
+  const Hop& HopFrom(Cell cell) const { return *hops_taken_[FirstHopFrom(cell)]; }
 
-  size_t Bytes() const override { return sizeof(*this) + bytes_; }
+  size_t Bytes() const {
+    return tiles_.size() * (sizeof(Tile) + 2 * sizeof(size_t)) +
+           (top_.size() + hops_taken_.size()) * sizeof(void*);
+  }
 
  private:
   using Tile = std::array<Mark, kTileSide * kTileSide>;
 
-  // Cells, with x in the low half and y in the high.
-  struct Bucket {
-    std::vector<uint32_t> room;
-    size_t size = 0;
-  };
-
-  // A cell whose bucket lies beyond the ring.
-  struct Distant {
-    uint64_t bucket;
-    uint32_t place;
-    auto operator<=>(const Distant&) const = default;
-  };
-
-  // A cell that has just been settled.
-  struct Task {
-    Mark* mark;
-    uint32_t place;
-    uint8_t moves;
-    uint8_t terrain;
-  };
-
-  static constexpr size_t kBatch = 32;
-  static constexpr uint64_t kRing = 256;
-  static constexpr uint64_t kCellsPerPoll = 8192;
   static const Tile kBlank;
 
   size_t TileIndex(Cell cell) const { return (cell.y >> 5) * tiles_across_ + (cell.x >> 5); }
   static size_t IndexInTile(Cell cell) { return (cell.y & 31) * kTileSide + (cell.x & 31); }
-  size_t HopIndex(Cell cell) const {
-    return layer_->links().From(cell).data() - layer_->links().hops().data();
-  }
+  Mark& MarkAt(Cell cell) { return (*top_[TileIndex(cell)])[IndexInTile(cell)]; }
+  size_t FirstHopFrom(Cell cell) const { return links_->NumberOf(links_->From(cell)[0]); }
 
-  double PriceOf(double steps) const { return options_.scale.PriceOf(steps) * per_price_; }
   void TakeTile(size_t index);
-  void EnqueueNear(uint64_t bucket, uint32_t place);
-  void Enqueue(uint64_t bucket, uint32_t place);
-  bool Offer(Cell cell, double cost, uint8_t direction);
-  bool FindNextBucket();
-  bool Advance();
-  void Settle(std::span<const uint32_t> places);
-  void OfferStepsInto(const Task& task);
-  void OfferStepsFrom(const Task& task);
-  void OfferLinks(Cell cell, double cost);
+  uint8_t NoteHop(uint32_t via);  // Gives the direction for a link, or for no arc.
+  void SettleTogether(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood);
 
-  const GridLayer* layer_ = nullptr;
-  FloodOptions options_;
-  double per_price_ = 0;
-  uint64_t settled_ = 0;
-  uint64_t polled_at_ = 0;
-  size_t max_bytes_ = 0;
-  size_t bytes_ = 0;
-  // By symbol, the price of a straight and of a diagonal step into a cell.
-  std::array<std::array<double, 2>, 256> prices_;
-
+  const LinkTable* links_ = nullptr;
+  bool confined_ = false;
   size_t tiles_across_ = 0;
   std::vector<Tile*> top_;
   std::vector<size_t> taken_;  // The entries of `top_` that are not null.
   std::vector<std::unique_ptr<Tile>> tiles_;
   std::vector<const Hop*> hops_taken_;
-
-  uint64_t current_ = 0;
-  uint64_t last_ = 0;  // No later bucket of the ring holds anything.
-  std::array<Bucket, kRing> ring_;
-  std::vector<Distant> distant_;  // A heap.
 };
+
+using CellFloodSpace = FloodSpace<CellMarks>;
+
+// Prices under 2^48 leave a mark's lowest bits free.
+inline constexpr double kFloodStep = 1 << 24;
+
+// A flood of a layer at a price of kFloodStep for its cheapest step. It forgets the last in
+// `space`.
+struct CellFlood {
+  CellFlood(const GridLayer& layer, CellFloodSpace& space, Heading heading = Heading::kIn)
+      : cells(layer, {kFloodStep, layer.min_cost()}),
+        flood(cells, space, kFloodStep, heading),
+        marks(space.marks) {}
+
+  // The cost at a cell, in the layer's cheapest steps, if it is settled.
+  std::optional<double> StepsAt(Cell cell) const {
+    const std::optional<double> price = marks.CostAt(PlaceOf(cell));
+    return price ? std::optional(*price / kFloodStep) : std::nullopt;
+  }
+
+  const GridTopology<> cells;
+  Flood<GridTopology<>, CellMarks> flood;
+  CellMarks& marks;
+};
+
+// The workspace's space for floods, which may hold `max_bytes`.
+CellFloodSpace& FloodSpaceIn(Workspace& workspace, size_t max_bytes);
 
 }  // namespace jerboa

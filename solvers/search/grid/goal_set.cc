@@ -4,7 +4,8 @@
 
 namespace jerboa {
 
-void GoalSet::ReplaceRangeByRim(const GridLayer& layer, Reachable& reachable) {
+void GoalSet::ReplaceRangeByRim(const GridLayer& layer,
+                                absl::FunctionRef<bool(Cell)> is_reachable) {
   const Goal goal = goals_[0];
   const Box box = BoxOf(layer, goal);
   constexpr int32_t kSide = 2 * kLongestRim + 3;  // The widest box, and a border.
@@ -22,7 +23,7 @@ void GoalSet::ReplaceRangeByRim(const GridLayer& layer, Reachable& reachable) {
     for (DirectionSet rest = layer.MovesFrom(cell); rest != 0; rest &= rest - 1) {
       on_rim |= !in_range[index_of(Step(cell, std::countr_zero(rest)))];
     }
-    if (on_rim && reachable.Contains(cell)) Add({cell, goal.index, goal.centre});
+    if (on_rim && is_reachable(cell)) Add({cell, goal.index, goal.centre});
   });
   Seal();
 }

@@ -6,16 +6,13 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "maps/grid/grid_layer.h"
 #include "solvers/path_query.h"
 #include "solvers/search/grid/line.h"
 #include "solvers/search/grid/nearest.h"
-#include "solvers/search/grid/reachable.h"
 
 namespace jerboa {
-
-// A range of zero is no range: the path ends on the goal.
-inline bool HasRange(const PathQuery& query) { return query.range && query.range->max > 0; }
 
 struct Goal {
   Cell cell;
@@ -43,9 +40,9 @@ class GoalSet {
   // The longest range for ReplaceRangeByRim.
   static constexpr int32_t kLongestRim = 16;
 
-  // Replaces the one goal and its range by the reachable cells through which a walk from outside
+  // Replaces the one goal and its range by the cells through which a walk from outside
   // comes into range.
-  void ReplaceRangeByRim(const GridLayer& layer, Reachable& reachable);
+  void ReplaceRangeByRim(const GridLayer& layer, absl::FunctionRef<bool(Cell)> is_reachable);
 
   std::span<const Goal> goals() const { return goals_; }
   const std::optional<GoalRange>& range() const { return range_; }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <vector>
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/search/best_first.h"
 #include "solvers/search/grid/goal_set.h"
+#include "solvers/search/grid/grid_regions.h"
 #include "solvers/search/grid/way.h"
 
 // What every search on a grid is given and gives back.
@@ -17,55 +17,30 @@ namespace jerboa {
 
 struct GridSearch {
   const GridLayer& layer;
+  const GridRegions& regions;
   Cell start;            // Free.
   const GoalSet& goals;  // Sealed, and not empty.
   Workspace& workspace;
-  // Gets the way to the goal. After a limit it gets the best so far if `keep_best` is set; in every
+  // Gets the way to the goal. After a limit it gets the best so far if that is asked for; in every
   // other case it is left empty.
   Way& way;
-  uint64_t max_expansions = std::numeric_limits<uint64_t>::max();
-  // In cells. A search may stop once it cannot be met, but the caller checks the way's exact cost.
-  double max_cost = std::numeric_limits<double>::infinity();
-  bool keep_best = false;
+  SearchLimits limits;  // In cells.
   // If set, a solver that knows the cost without the way may store that, in cells, and give only
   // the way's end.
   std::optional<double>* cost_alone = nullptr;
   std::vector<Cell>* trace = nullptr;  // Gets the nodes that were expanded.
 };
 
-constexpr Place PlaceOf(Cell cell) { return PlaceAt(cell.x, cell.y); }
-constexpr Cell CellOf(Place place) { return {XOf(place), YOf(place)}; }
+// Says of each waypoint by which link it is reached, if that is cheaper than a step.
+void NameHops(const GridLayer& layer, Way& way);
 
-// The node that lies nearest to a goal in a straight line; the cheapest of equals. Of very many
-// goals some stand for the rest, which keeps this cheaper than the search was.
-template <class Cost>
-uint32_t BestSoFar(const Pool<Node<Cost>>& nodes, const GoalSet& goals) {
-  const size_t stride = (goals.goals().size() + 15) / 16;
-  const auto best = std::ranges::min_element(nodes, {}, [&](const Node<Cost>& node) {
-    double nearest = std::numeric_limits<double>::infinity();
-    for (size_t i = 0; i < goals.goals().size(); i += stride) {
-      nearest = std::min(nearest, SquaredDistance(CellOf(node.place), goals.goals()[i].centre));
-    }
-    return std::pair(nearest, node.g);
-  });
-  return static_cast<uint32_t>(best - nodes.begin());
-}
-
-// Runs `rule` on the best-first loop and fills the search's way and trace. A cost of one cell is at
-// most `scale` in the rule's units. Beyond what the loop needs, the rule has
-// `const Hop* HopTo(Cell from, Node to)`, which is null for a walk, and `size_t
-// ExpansionsPerPoll()`.
+// Runs `rule` on the best-first loop, under the search's limits and the rest of `options`, and
+// fills the search's way and trace.
 template <class Rule>
-SearchResult RunGridSearch(Rule& rule, const GridSearch& search, double scale,
-                           bool greedy = false) {
-  SearchOptions options{.max_expansions = search.max_expansions, .greedy = greedy};
-  options.expansions_per_poll = std::max<uint64_t>(1, rule.ExpansionsPerPoll());
-  // For the best way so far to be of any use, the search must get as far as the limit allows.
-  (search.keep_best || greedy ? options.max_g : options.max_f) =
-      search.max_cost * scale * (1 + 1e-6);
-  const Extent extent{static_cast<uint32_t>(search.layer.width()),
-                      static_cast<uint32_t>(search.layer.height())};
-  BestFirst<Rule> loop(rule, extent, search.workspace, options);
+SearchResult RunGridSearch(Rule& rule, const GridSearch& search, SearchOptions options) {
+  options.limits = search.limits;
+  options.expansions_per_poll = std::max<uint64_t>(1, options.expansions_per_poll);
+  BestFirst<Rule> loop(rule, search.workspace, options);
   loop.AddStart(PlaceOf(search.start));
   const SearchResult result = loop.Run();
   if (result.end == SearchEnd::kOverflow) return result;
@@ -76,16 +51,39 @@ SearchResult RunGridSearch(Rule& rule, const GridSearch& search, double scale,
       if (node.closed()) search.trace->push_back(CellOf(node.place));
     }
   }
-  const bool partial = result.end == SearchEnd::kLimit && search.keep_best && nodes.size() > 0;
+  const bool partial =
+      result.end == SearchEnd::kLimit && search.limits.keep_best && nodes.size() > 0;
   if (result.end != SearchEnd::kGoal && !partial) return result;
-  for (auto node = nodes[partial ? BestSoFar(nodes, search.goals) : result.goal]; !node.is_start();
-       node = nodes[node.parent()]) {
-    search.way.push_back(
-        {CellOf(node.place), rule.HopTo(CellOf(nodes[node.parent()].place), node)});
+  const std::span<const Goal> goals = search.goals.goals();
+  const auto distance = [&](const auto& node, size_t goal) {
+    return SquaredDistance(CellOf(node.place), goals[goal].centre);
+  };
+  for (auto node = nodes[partial ? BestSoFar(nodes, goals.size(), distance) : result.goal];
+       !node.is_start(); node = nodes[node.parent()]) {
+    search.way.push_back({CellOf(node.place)});
   }
   search.way.push_back({search.start});
   std::ranges::reverse(search.way);
+  if (!search.layer.links().empty()) NameHops(search.layer, search.way);
   return result;
 }
+
+// The plain search, from cell to cell, under estimate(Place).
+template <Ties kTies = Ties::kLargerG, class Prices, class Estimate>
+SearchResult RunCellSearch(const GridTopology<Prices>& cells, Estimate estimate,
+                           const GridSearch& search, SearchOptions options) {
+  const GoalSet& goals = search.goals;
+  const auto is_goal = [&](Place place) {
+    return goals.ReachedAt(search.layer, CellOf(place)) != nullptr;
+  };
+  // A range is tried for each goal at each node, perhaps with a ray.
+  if (goals.range()) options.expansions_per_poll = 64 / goals.goals().size();
+  auto rule = RuleOver<kTies>(cells, is_goal, estimate);
+  return RunGridSearch(rule, search, options);
+}
+
+// It suits any map, mover and goal. `solver` is kDijkstra, kBfs, kGreedy or kAStar; only the last
+// two use `heuristic`.
+SearchResult SearchCells(const GridSearch& search, Solver solver, Heuristic heuristic);
 
 }  // namespace jerboa

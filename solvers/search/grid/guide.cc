@@ -2,13 +2,14 @@
 
 namespace jerboa {
 
-Guide::Guide(const GridLayer& layer, const GoalSet& goals, const Metric& metric, double link_scale)
-    : metric_(metric) {
+Guide::Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& scale,
+             Heuristic heuristic)
+    : metric_(Metric::For(heuristic, layer.profile(), scale)) {
   for (const Goal& goal : goals.goals()) Add(0, goals.BoxOf(layer, goal), 0);
   const size_t mouths = count_;
   const auto for_each_shortcut = [&](auto visit) {
     for (const Hop& hop : layer.links().hops()) {
-      const double cost = std::round(hop.cost * link_scale);
+      const double cost = scale.PriceOf(hop.cost);
       if (cost < metric_.Across(std::abs(hop.to.x - hop.from.x), std::abs(hop.to.y - hop.from.y))) {
         visit(hop, cost);
       }

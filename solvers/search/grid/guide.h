@@ -2,36 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/search/grid/goal_set.h"
+#include "solvers/search/grid/grid_topology.h"
 
 namespace jerboa {
-
-// The cost of crossing open ground: `longer` and `shorter` times the two sides of the way's box,
-// plus `line` times its straight-line length. Between them they give every Heuristic.
-struct Metric {
-  double longer = 0;
-  double shorter = 0;
-  double line = 0;
-
-  double Across(int32_t dx, int32_t dy) const {
-    const double sides = longer * std::max(dx, dy) + shorter * std::min(dx, dy);
-    if (line == 0) return sides;
-    return sides + std::floor(line * std::sqrt(1.0 * dx * dx + 1.0 * dy * dy));
-  }
-};
 
 // A consistent estimate of the cost to the nearest goal, however many goals and links there are:
 // the least, over a few boxes, of the way to the box plus a toll. Goals are boxes without toll.
 // The mouth of a link that beats walking is one too, and its toll bounds the rest of the way.
 class Guide {
  public:
-  // A link costs `link_scale` times its own cost in the metric's units.
-  Guide(const GridLayer& layer, const GoalSet& goals, const Metric& metric, double link_scale);
+  // It speaks in the prices of `scale`.
+  Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& scale,
+        Heuristic heuristic = Heuristic::kAuto);
 
   double Estimate(Cell cell) const {
     double least = std::numeric_limits<double>::infinity();

@@ -45,7 +45,8 @@ inline Cell WalkLine(const GridLayer& layer, Cell from, Cell to) {
   const int sides_needed = profile.moves == 4 ? 2 : 2 - static_cast<int>(profile.corners);
   const auto is_free = [&](Cell cell) { return layer.rows().Get(cell); };
   return FollowLine(from, to, [&](Cell last, Cell next) {
-    return is_free(next) && CountSides(last, next, is_free) >= sides_needed;
+    return is_free(next) && CountSides(last, next, is_free) >= sides_needed &&
+           layer.MayLeave(last, next);
   });
 }
 

@@ -19,8 +19,8 @@ inline double SquaredDistance(Cell cell, const Point& point) {
 // `accept` takes, and returns their distance. All are in cells; the radius may be infinite, and the
 // centre outside the map. `nearest` gets every cell at that distance, row by row, or none.
 //
-// accept(Cell) must give one answer for a whole run of free cells in a row, as a test of the region
-// does. The time is then in proportion to the runs that are nearer than the answer.
+// accept(Cell) must give one answer for a whole region. The time is then in proportion to the runs
+// that are nearer than the answer.
 template <class Accept>
 double FindNearestFree(const GridLayer& layer, const Point& centre, double radius, Accept accept,
                        std::vector<Cell>& nearest) {
@@ -41,7 +41,7 @@ double FindNearestFree(const GridLayer& layer, const Point& centre, double radiu
         return;
       }
       const int32_t to_edge = kSign > 0 ? layer.width() - 1 - cell.x : cell.x;
-      cell.x += kSign * (free.RunAfter<kSign>(cell, std::min(to_edge, 255), is_free) + 1);
+      cell.x += kSign * (layer.RunAfter<kSign>(cell, std::min(to_edge, 255)) + 1);
     }
   };
   const auto before = [](double value, int32_t size) {

@@ -23,7 +23,8 @@ std::optional<double> CostOfShortcut(const GridLayer& layer, Cell from, Cell to)
   const double ground = layer.CostAt(to);
   const auto is_free = [&](Cell cell) { return layer.rows().Get(cell); };
   const Cell reached = FollowLine(from, to, [&](Cell last, Cell next) {
-    return is_free(next) && layer.CostAt(next) == ground && CountSides(last, next, is_free) == 2;
+    return is_free(next) && layer.CostAt(next) == ground && CountSides(last, next, is_free) == 2 &&
+           layer.MayLeave(last, next);
   });
   if (reached != to) return std::nullopt;
   return ground * LengthFor(layer.profile(), from, to);

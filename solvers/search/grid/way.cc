@@ -122,8 +122,7 @@ void Truncate(const GridLayer& layer, double max_cost, Way& way) {
   if (way.back().cell != last.cell) way.push_back(last);
 }
 
-void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, Shape shape,
-               Way& spare, Path& path) {
+void WritePath(const GridLayer& layer, const Way& way, Shape shape, Way& spare, Path& path) {
   double cost = CostOf(layer, way);
   spare.clear();
   if (shape == Shape::kCells) {
@@ -136,8 +135,8 @@ void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, S
     FindCorners(way, spare);
     if (shape == Shape::kSmooth) cost = Smooth(layer, spare);
   }
-  WritePoints(units, spare, path);
-  path.cost = cost * units.cell_size();
+  WritePoints(layer.units(), spare, path);
+  path.cost = cost * layer.units().cell_size();
 }
 
 }  // namespace jerboa

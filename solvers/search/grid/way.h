@@ -4,7 +4,6 @@
 
 #include "maps/grid/direction.h"
 #include "maps/grid/grid_layer.h"
-#include "maps/grid/grid_units.h"
 #include "solvers/path_query.h"
 
 namespace jerboa {
@@ -27,7 +26,6 @@ bool IsWalkable(const GridLayer& layer, const Way& way);
 void Truncate(const GridLayer& layer, double max_cost, Way& way);
 
 // Fills the cost, the points and the links of `path`, which has none yet. `spare` is scratch.
-void WritePath(const GridLayer& layer, const GridUnits& units, const Way& way, Shape shape,
-               Way& spare, Path& path);
+void WritePath(const GridLayer& layer, const Way& way, Shape shape, Way& spare, Path& path);
 
 }  // namespace jerboa

@@ -1,6 +1,7 @@
 #include "solvers/surface/mesh/corridor_search.h"
 
-#include <bit>
+#include "base/cpu.h"
+#include "solvers/surface/mesh/walk.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -12,42 +13,47 @@ constexpr size_t kTargetsEstimated = 8;
 
 uint32_t PolygonOfTarget(const Target& target) { return target.spot.polygon; }
 
-class CorridorSearch {
+// No way to `goal` that takes a cheap link costs less than this.
+float CostByCheapLink(const Mover& mover, const Bounds& goal) {
+  float least = kInfinity;
+  for (const uint32_t h : mover.cheap_hops) {
+    const Hop& hop = mover.surface->hops()[h];
+    least = std::min(
+        least, mover.CostOf(hop) + Distance(hop.to.at, goal.Clamp(hop.to.at)) * mover.lowest_rate);
+  }
+  return least;
+}
+
+// Its places are the surface's search nodes, and one more for having arrived, whose entrance's
+// `via` numbers the target. A node stays where it was first entered.
+class CorridorRule {
  public:
-  CorridorSearch(Scene& scene, Spot start, float max_cost)
+  using Cost = float;
+  static constexpr Ties kTies = Ties::kOlder;
+
+  CorridorRule(const Scene& scene, Spot start, const SearchLimits& limits)
       : scene_(scene),
         surface_(scene.surface),
         mover_(scene.mover),
-        nodes_(scene.nodes),
-        heap_(scene.scratch.heap),
         targets_(scene.scratch.targets),
         start_(start),
-        scale_(kEstimateScale * mover_.lowest_rate) {
-    std::ranges::sort(targets_, {},
-                      [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
+        arrived_(surface_.node_count()),
+        scale_(kEstimateScale * mover_.lowest_rate),
+        to_goal_counts_(!limits.keep_best) {
     for (const Target& target : targets_) goal_box_.Add(target.spot.at);
     ceiling_ = kEstimateScale * CostByCheapLink(mover_, goal_box_);
-    if (ceiling_ > max_cost) max_length_ = max_cost / scale_;
+    if (ceiling_ > limits.max_cost)
+      max_length_ = static_cast<float>(std::min(limits.max_cost, 1e15)) / scale_;
   }
 
-  Arrival Run(std::vector<Point>* trace) {
-    scene_.Begin({.id = start_.polygon, .polygon = start_.polygon, .at = start_.at});
-    heap_.Clear();
-    Push(0);
-    for (uint64_t key = heap_.Pop(); key != Heap<uint64_t>::kNone; key = heap_.Pop()) {
-      if (std::bit_cast<float>(static_cast<uint32_t>(key >> 32)) >= best_cost_) break;
-      const auto index = static_cast<uint32_t>(key);
-      if (nodes_[index].closed()) continue;
-      if (!scene_.Proceed()) return {};
+  bool pruned() const { return pruned_; }  // Whether some way was given up for its cost.
 
-      if (trace != nullptr) trace->push_back(scene_.mesh.frame.Out(nodes_[index].at));
-      Expand(index);
-    }
-    return arrival_;
-  }
+  Numbered extent() const { return {arrived_ + 1}; }
+  bool IsGoal(Place place) const { return place == arrived_; }
 
- private:
-  float Estimate(Vec from) const {
+  Cost Estimate(const MeshNode& node) const {
+    if (node.place == arrived_) return 0;
+    const Vec from = node.entrance.at;
     float distance = kInfinity;
     if (targets_.size() == 1) {
       distance = Distance(from, goal_box_.min);
@@ -61,105 +67,145 @@ class CorridorSearch {
     return std::min(distance * scale_, ceiling_);
   }
 
-  // Floats that are not negative sort as their bits do. A node is pushed again when it gets
-  // cheaper, and its older entries are skipped.
-  void Push(uint32_t index) {
-    const float total = nodes_[index].cost + Estimate(nodes_[index].at);
-    const bool pushed = heap_.Push(uint64_t{std::bit_cast<uint32_t>(total)} << 32 | index);
-    if (!pushed) scene_.max_expansions = 0;  // Ends the search as a limit does.
+  void Expand(const MeshNode& node, auto emit) {
+    const Entrance& here = node.entrance;
+    const float rate = mover_.RateOn(here.area);
+    const auto cost_to = [&](Vec point) { return Distance(here.at, point) * rate; };
+    // The step to a place that is entered at one point only.
+    const auto step_to = [](Spot to, uint32_t via, float cost) {
+      return [=](Entrance& entrance, const MeshNode*) {
+        entrance = {to.polygon, via, to.at};
+        return cost;
+      };
+    };
+    for (const Target& target :
+         std::ranges::equal_range(targets_, here.area, {}, PolygonOfTarget)) {
+      emit(arrived_, step_to(target.spot, &target - targets_.data(), cost_to(target.spot.at)), 0);
+    }
+
+    const Surface::Polygon& polygon = surface_.polygon(here.area);
+    const Surface::Polygon& after = surface_.polygon(here.area + 1);
+    const uint32_t came_from = (here.via & kViaHop) != 0 ? kNone : scene_.PolygonAt(node.parent());
+    for (uint32_t a = polygon.first_arc; a < after.first_arc; ++a) {
+      const Surface::Arc& arc = surface_.arc(a);
+      if (arc.polygon == came_from) continue;
+      emit(
+          arc.node,
+          [&](Entrance& entrance, const MeshNode* known) {
+            if (known != nullptr ? known->closed() : !scene_.IsOpen(arc.polygon)) return kInfinity;
+            if (max_length_ != kInfinity && IsTooFar(a)) {
+              pruned_ = true;
+              return kInfinity;
+            }
+            entrance = {arc.polygon, a, known != nullptr ? known->entrance.at : arc.middle};
+            return cost_to(entrance.at);
+          },
+          0);
+    }
+    for (uint32_t h = polygon.first_hop; h < after.first_hop; ++h) {
+      const Hop& hop = surface_.hops()[h];
+      if (!scene_.IsOpen(hop)) continue;
+      emit(surface_.NodeOfHop(h),
+           step_to(hop.to, h | kViaHop, cost_to(hop.from.at) + mover_.CostOf(hop)), 0);
+    }
   }
 
-  void Improve(uint32_t index, uint32_t parent, uint32_t via, float cost) {
-    Node& node = nodes_[index];
-    if (cost >= node.cost) return;
-    node.parent = parent;
-    node.via = via;
-    node.cost = cost;
-    Push(index);
-  }
-
+ private:
   // The costs between middles overstate what the funnel will give, so only this bound is safe.
   bool IsTooFar(uint32_t arc) const {
     const Vec middle = surface_.arc(arc).middle;
     const Portal& portal = surface_.portal(arc);
     const float slack =
         std::max(PlanDistance(middle, portal.left), PlanDistance(middle, portal.right));
-    return PlanDistance(start_.at, middle) + PlanDistance(middle, goal_box_.Clamp(middle)) >
-           max_length_ + 2 * slack;
+    const float to_goal = to_goal_counts_ ? PlanDistance(middle, goal_box_.Clamp(middle)) : 0;
+    return PlanDistance(start_.at, middle) + to_goal > max_length_ + 2 * slack;
   }
 
-  void Expand(uint32_t index) {
-    const Node node = nodes_[index];
-    nodes_[index].cost = -node.cost;
-    const float rate = mover_.RateOn(node.polygon);
-    const auto cost_to = [&](Vec point) { return node.cost + Distance(node.at, point) * rate; };
-    for (const Target& target :
-         std::ranges::equal_range(targets_, node.polygon, {}, PolygonOfTarget)) {
-      if (cost_to(target.spot.at) < best_cost_) {
-        best_cost_ = cost_to(target.spot.at);
-        arrival_.node = index;
-        arrival_.target = target;
-      }
-    }
-
-    const Surface::Polygon& polygon = surface_.polygon(node.polygon);
-    const Surface::Polygon& after = surface_.polygon(node.polygon + 1);
-    const uint32_t came_from = (node.via & kViaHop) != 0 ? kNone : nodes_[node.parent].polygon;
-    for (uint32_t a = polygon.first_arc; a < after.first_arc; ++a) {
-      const Surface::Arc& arc = surface_.arc(a);
-      if (arc.polygon == came_from) continue;
-      const uint32_t known = nodes_.Find(arc.node);
-      if (known != kNone ? nodes_[known].closed() : !scene_.IsOpen(arc.polygon)) continue;
-      if (max_length_ != kInfinity && IsTooFar(a)) {
-        arrival_.pruned = true;
-      } else if (known != kNone) {
-        Improve(known, index, a, cost_to(nodes_[known].at));
-      } else {
-        Push(nodes_.Add({arc.node, arc.polygon, index, a, arc.middle, cost_to(arc.middle)}));
-      }
-    }
-    for (uint32_t h = polygon.first_hop; h < after.first_hop; ++h) {
-      const Hop& hop = surface_.hops()[h];
-      if (!scene_.IsOpen(hop)) continue;
-      const float cost = cost_to(hop.from.at) + mover_.CostOf(hop);
-      const uint32_t id = surface_.NodeOfHop(h);
-      if (const uint32_t known = nodes_.Find(id); known == kNone) {
-        Push(nodes_.Add({id, hop.to.polygon, index, h | kViaHop, hop.to.at, cost}));
-      } else {
-        Improve(known, index, h | kViaHop, cost);
-      }
-    }
-  }
-
-  Scene& scene_;
+  const Scene& scene_;
   const Surface& surface_;
   const Mover& mover_;
-  NodeTable& nodes_;
-  Heap<uint64_t>& heap_;
-  std::vector<Target>& targets_;
+  const std::vector<Target>& targets_;
   const Spot start_;
+  const Place arrived_;
   const float scale_;
+  const bool to_goal_counts_;
   Bounds goal_box_;
   float ceiling_ = kInfinity;  // On the estimate.
   float max_length_ = kInfinity;
-  float best_cost_ = kInfinity;
-  Arrival arrival_;
+  bool pruned_ = false;
 };
+
+// Open ground is where a corridor of portal middles bends for no reason, and where a look along
+// the straight line is cheapest. Gives the node at its end, or kNone.
+uint32_t TryStraightLine(Scene& scene, Spot start, Vec goal) {
+  const Mover& mover = scene.mover;
+  if (CostByCheapLink(mover, {goal, goal}) < Distance(start.at, goal) * mover.lowest_rate)
+    return kNone;
+  const WalkEnd end = Walk(scene, start, goal);
+  if (!end.arrived) return kNone;
+  for (uint32_t i = end.node; i != MeshNode::kNoParent; i = scene.nodes[i].parent()) {
+    if (mover.RateOn(scene.PolygonAt(i)) > mover.lowest_rate) return kNone;
+  }
+  return end.node;
+}
+
+void EndAtNearest(const Scene& scene, Corridor& corridor) {
+  const std::vector<Target>& targets = scene.scratch.targets;
+  const auto closest = [&](uint32_t polygon, const Target& target) {
+    return scene.surface.Closest(polygon, target.spot.at);
+  };
+  const auto gap = [&](uint32_t polygon, const Target& target) {
+    return Distance(closest(polygon, target), target.spot.at);
+  };
+  corridor.node = BestSoFar(scene.nodes, targets.size(), [&](const MeshNode& node, size_t i) {
+    return node.place == scene.surface.node_count() ? kInfinity
+                                                    : gap(node.entrance.area, targets[i]);
+  });
+  const uint32_t polygon = scene.PolygonAt(corridor.node);
+  const Target target =
+      std::ranges::min(targets, {}, [&](const Target& each) { return gap(polygon, each); });
+  corridor.end = {scene.Settle({polygon, closest(polygon, target)}), target.goal};
+}
 
 }  // namespace
 
-Arrival SearchCorridor(Scene& scene, Spot start, float max_cost, std::vector<Point>* trace) {
-  return CorridorSearch(scene, start, max_cost).Run(trace);
-}
-
-float CostByCheapLink(const Mover& mover, const Bounds& goal) {
-  float least = kInfinity;
-  for (const uint32_t h : mover.cheap_hops) {
-    const Hop& hop = mover.surface->hops()[h];
-    least = std::min(
-        least, mover.CostOf(hop) + Distance(hop.to.at, goal.Clamp(hop.to.at)) * mover.lowest_rate);
+Corridor SearchCorridor(Scene& scene, Spot start, const SearchLimits& limits,
+                        std::vector<Point>* trace) {
+  std::vector<Target>& targets = scene.scratch.targets;
+  if (targets.size() == 1) {
+    scene.expanded = 0;
+    const uint32_t node = TryStraightLine(scene, start, targets[0].spot.at);
+    if (scene.halt == Scene::Halt::kCancelled) return {{SearchEnd::kStopped}};
+    if (node != kNone && scene.expanded <= limits.max_expansions) {
+      return {{SearchEnd::kGoal, 0, scene.expanded}, node, targets[0]};
+    }
   }
-  return least;
+  std::ranges::sort(targets, {}, [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
+  CorridorRule rule(scene, start, limits);
+  BestFirst search(rule, scene.workspace,
+                   {.limits = {limits.max_expansions},
+                    .expansions_per_poll = Scene::kExpansionsPerPoll,
+                    .spare_bytes = scene.spare_bytes()});
+  Corridor corridor{RunTuned([&] {
+    search.AddStart(start.polygon, [&](Entrance& entrance, const MeshNode*) {
+      entrance = {start.polygon, kNoArc, start.at};
+      return 0.0F;
+    });
+    return search.Run();
+  })};
+  for (size_t i = 0; trace != nullptr && i < scene.nodes.size(); ++i) {
+    if (scene.nodes[i].closed()) trace->push_back(scene.mesh.frame.Out(scene.nodes[i].entrance.at));
+  }
+  SearchEnd& end = corridor.result.end;
+  if (end == SearchEnd::kExhausted && rule.pruned()) end = SearchEnd::kLimit;
+  if (end == SearchEnd::kGoal) {
+    const MeshNode& arrived = scene.nodes[corridor.result.goal];
+    corridor.node = arrived.parent();
+    corridor.end = targets[arrived.entrance.via];
+  } else if (end == SearchEnd::kLimit && limits.keep_best && scene.nodes.size() > 0) {
+    EndAtNearest(scene, corridor);
+  }
+  return corridor;
 }
 
 }  // namespace jerboa::navmesh

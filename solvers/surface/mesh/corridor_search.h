@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "solvers/search/best_first.h"
 #include "solvers/surface/mesh/scene.h"
 
 // A* from polygon to polygon through the middles of their portals. It prices corridors as Detour's
@@ -10,17 +11,17 @@
 
 namespace jerboa::navmesh {
 
-struct Arrival {
-  uint32_t node = kNone;  // In the scene's table; kNone if no target was reached.
-  Target target;
-  bool pruned = false;  // Some way was given up for its cost.
+struct Corridor {
+  SearchResult result;
+  // Of the scene's nodes, the one whose parents lead to `end`, or kNone. Unless a goal was reached,
+  // `end` is the nearest to one that the search came.
+  uint32_t node = kNone;
+  Target end;
 };
 
-// Searches from `start` for the cheapest of scratch.targets, which it sorts. Portals that no path
-// within `max_cost` can cross are left alone. The nodes expanded are appended to `trace`, if given.
-Arrival SearchCorridor(Scene& scene, Spot start, float max_cost, std::vector<Point>* trace);
-
-// No way to `goal` that takes a cheap link costs less than this.
-float CostByCheapLink(const Mover& mover, const Bounds& goal);
+// Searches from `start` for the cheapest of scratch.targets, which it sorts. The nodes expanded are
+// appended to `trace`, if given.
+Corridor SearchCorridor(Scene& scene, Spot start, const SearchLimits& limits,
+                        std::vector<Point>* trace);
 
 }  // namespace jerboa::navmesh

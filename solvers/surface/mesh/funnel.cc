@@ -140,8 +140,8 @@ class StringPuller {
 void PullString(Scene& scene, Spot start, uint32_t node, Vec end) {
   std::vector<uint32_t>& corridor = scene.scratch.numbers;
   corridor.clear();
-  for (; scene.nodes[node].parent != kNone; node = scene.nodes[node].parent) {
-    corridor.push_back(scene.nodes[node].via);
+  for (; !scene.nodes[node].is_start(); node = scene.nodes[node].parent()) {
+    corridor.push_back(scene.nodes[node].entrance.via);
   }
   std::ranges::reverse(corridor);
 

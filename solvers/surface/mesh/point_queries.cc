@@ -31,13 +31,6 @@ Vec DrawInOutline(const Outline& outline, uint64_t& draws) {
 
 }  // namespace
 
-Spot Snap(const Scene& scene, Vec point, float radius) {
-  const Spot spot = scene.Stand(point);
-  if (spot || radius == 0) return spot;
-  return scene.locator.Nearest(point, radius,
-                               [&](uint32_t polygon) { return scene.IsOpen(polygon); });
-}
-
 PointResult NearestGround(Scene& scene, const NearestQuery& query) {
   const Vec point = scene.mesh.frame.In(query.point);
   const float radius = RadiusOrInfinity(query.radius);
@@ -64,28 +57,29 @@ PointResult RandomGround(Scene& scene, const RandomPointQuery& query) {
     return radius == kInfinity ? whole : whole.Within(square);
   };
 
-  // A node's cost is the area of the polygons up to it.
-  NodeTable& nodes = scene.nodes;
-  scene.Begin({start.polygon, start.polygon});
+  // A node's g is the area of the polygons up to it.
+  Pool<MeshNode>& nodes = scene.nodes;
+  scene.Begin(start.polygon);
   double area = 0;
   for (uint32_t i = 0; i < nodes.size(); ++i) {
     if (!scene.Proceed()) return {};
-    area += outline_of(nodes[i].polygon).PlanArea();
-    nodes[i].cost = static_cast<float>(area);
+    area += outline_of(scene.PolygonAt(i)).PlanArea();
+    nodes[i].g = static_cast<float>(area);
     scene.FloodFrom(i, [&](const Portal& portal) {
       return radius == kInfinity ||
              PlanDistance(NearestOnSegment(portal.left, portal.right, center), center) <= radius;
     });
   }
 
+  if (scene.halt != Scene::Halt::kNo) return {};
+
   uint64_t draws = query.seed;
   // The margin keeps the point inside when it is rounded.
   const float inner = radius - scene.surface.tolerance();
   for (int draw = 0; draw < kMaxDraws; ++draw) {
     const double share = area * Draw(draws);
-    const std::span<const Node> all = nodes.all();
     const uint32_t chosen =
-        std::ranges::upper_bound(all.begin(), all.end() - 1, share, {}, &Node::cost)->polygon;
+        std::ranges::upper_bound(nodes.begin(), nodes.end() - 1, share, {}, &MeshNode::g)->place;
     const Outline outline = outline_of(chosen);
     if (outline.size == 0) continue;
     Vec point = DrawInOutline(outline, draws);

@@ -65,11 +65,11 @@ class Strip {
 Spot StepCloser(Scene& scene, Spot from, Vec goal) {
   const float tolerance = scene.surface.tolerance();
   const float distance = PlanDistance(from.at, goal);
-  scene.Begin({from.polygon, from.polygon});
+  scene.Begin(from.polygon);
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
-    const Vec closest = scene.surface.Closest(scene.nodes[i].polygon, goal);
+    const Vec closest = scene.surface.Closest(scene.PolygonAt(i), goal);
     if (PlanDistance(closest, goal) < distance && PlanDistance(closest, from.at) > tolerance) {
-      return {scene.nodes[i].polygon, closest};
+      return {scene.PolygonAt(i), closest};
     }
     scene.FloodFrom(i, [&](const Portal& portal) {
       return PlanDistance(NearestOnSegment(portal.left, portal.right, from.at), from.at) <=
@@ -86,7 +86,7 @@ Spot TakeLink(Scene& scene, const std::string& id, Vec from, Vec to) {
     if (!scene.Proceed()) break;
     if (PlanDistance(hop.from.at, from) <= near && PlanDistance(hop.to.at, to) <= near &&
         scene.locator.SameStorey(from, hop.from.at) && scene.locator.SameStorey(to, hop.to.at) &&
-        scene.mesh.links[hop.link].id == id && scene.IsOpen(hop)) {
+        hop.link->id == id && scene.IsOpen(hop)) {
       return hop.to;
     }
   }
@@ -99,11 +99,12 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
   const double tolerance = scene.surface.tolerance();
   const Strip strip(start.at, goal, tolerance);
   // Polygons are convex, so those joined by portals on the line cover it without a gap.
-  scene.Begin({start.polygon, start.polygon});
+  scene.Begin(start.polygon);
+  if (scene.halt != Scene::Halt::kNo) return {false, start};
   double farthest = 0;
   uint32_t last = 0;
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
-    const uint32_t polygon = scene.nodes[i].polygon;
+    const uint32_t polygon = scene.PolygonAt(i);
     const std::span<const Vec> corners = scene.surface.corners(polygon);
     double exit = 0;
     Vec from = corners.back();
@@ -124,7 +125,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
       return stretch.to >= -tolerance && stretch.from <= strip.length() + tolerance;
     });
   }
-  const uint32_t polygon = scene.nodes[last].polygon;
+  const uint32_t polygon = scene.PolygonAt(last);
   return {false, {polygon, scene.surface.Closest(polygon, strip.At(farthest))}, last};
 }
 

@@ -11,7 +11,7 @@ namespace jerboa::navmesh {
 struct WalkEnd {
   bool arrived = false;  // Under the goal, and on its storey.
   Spot spot;
-  uint32_t node = 0;  // In the scene's table, whose parents give the corridor.
+  uint32_t node = 0;  // Of the scene's nodes, whose parents give the corridor.
 };
 
 // Goes as far towards `goal` as the ground leads. Unlike Detour's raycast it may run along a wall

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "solvers/search/graph/graph_topology.h"
 
 namespace jerboa::indoor {
 namespace {
@@ -89,7 +90,8 @@ absl::StatusOr<Venue> BuildVenue(VenueData data, const MapSource& source) {
         absl::StrCat(source.file, ": the venue has nowhere wide enough to stand"));
   }
   BuildConnectors(draft);
-  venue.graph = Graph(std::move(draft.nodes), std::move(draft.edges));
+  venue.graph = Graph(std::move(draft.nodes), draft.edges);
+  draft.regions = Regions(GraphNetwork{venue.graph});
   for (uint32_t i = 0; i < plan.places.size(); ++i) {
     venue.places.push_back(StandAt(draft, plan.places[i].anchor));
     AddNames(venue.place_names, plan.places[i].label, plan.places[i].aliases, i);

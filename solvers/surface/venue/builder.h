@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "maps/venue/venue.h"
+#include "solvers/search/regions.h"
 #include "solvers/surface/venue/floor_layout.h"
 
 namespace jerboa::indoor {
@@ -28,6 +29,7 @@ struct Draft {
   std::vector<FloorLayout> layouts;
   std::vector<GraphNode> nodes;
   std::vector<GraphEdge> edges;
+  Regions regions;                                  // Once the graph is made.
   std::vector<std::optional<uint32_t>> stop_nodes;  // By stop, where it has room for one.
   std::vector<std::vector<bool>> room_has_exit;     // By floor and room.
 };

@@ -22,15 +22,16 @@ void FindEnclaves(Draft& draft) {
     if (!restricted(edge.zone)) groups.Join(edge.from, edge.to);
   }
   std::vector<size_t> sizes(graph.size());
-  std::vector<size_t> largest(graph.piece_count() + 1);
+  std::vector<size_t> largest(draft.regions.count() + 1);
   for (uint32_t node = 0; node < graph.size(); ++node) {
-    largest[graph.piece(node)] = std::max(largest[graph.piece(node)], ++sizes[groups.Root(node)]);
+    largest[draft.regions.Of(node)] =
+        std::max(largest[draft.regions.Of(node)], ++sizes[groups.Root(node)]);
   }
   std::vector<bool> enclosed(graph.size());
   for (uint32_t node = 0; node < graph.size(); ++node) {
     // Two nodes alone are the sides of a door between restricted rooms.
     const size_t size = sizes[groups.Root(node)];
-    enclosed[node] = size <= 2 || size * kBehindRatio <= largest[graph.piece(node)];
+    enclosed[node] = size <= 2 || size * kBehindRatio <= largest[draft.regions.Of(node)];
   }
   for (const GraphEdge& edge : graph.edges()) {
     if (restricted(edge.zone) && enclosed[edge.from])

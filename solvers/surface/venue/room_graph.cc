@@ -1,13 +1,13 @@
 #include "solvers/surface/venue/room_graph.h"
 
-#include <queue>
+#include <optional>
 #include <tuple>
 
 #include "absl/container/flat_hash_set.h"
 #include "base/union_find.h"
-#include "maps/graph/graph.h"
 #include "maps/graph/point_tree.h"
 #include "maps/venue/floor.h"
+#include "solvers/search/flood.h"
 
 namespace jerboa::indoor {
 namespace {
@@ -24,9 +24,7 @@ constexpr size_t kTightNeighbours = 32;
 // Sealed-off ground that is nowhere roomy, and fewer metres across than this, gets no nodes.
 constexpr double kPocketSize = 8;
 constexpr uint32_t kNoSite = UINT32_MAX;
-
-using Queue = std::priority_queue<std::pair<double, uint32_t>,
-                                  std::vector<std::pair<double, uint32_t>>, std::greater<>>;
+constexpr double kBucketWidth = 0.25;  // Of a flood, in metres.
 
 class SiteJoiner {
  public:
@@ -35,8 +33,7 @@ class SiteJoiner {
         walls_(walls),
         full_(settings.min_clearance),
         tight_(settings.tight_clearance()),
-        neighbours_(sites.size()),
-        distances_(sites.size(), kInfinity) {
+        neighbours_(sites.size()) {
     for (uint32_t site = 0; site < sites.size(); ++site) {
       if (sites[site].role != Site::Role::kSpare) firm_.push_back(site);
     }
@@ -57,6 +54,34 @@ class SiteJoiner {
     double length;
   };
 
+  // The edges so far.
+  struct Edges {
+    using Cost = double;
+    Numbered extent() const { return {static_cast<uint32_t>(joiner.sites_.size())}; }
+    void ForEachArcFrom(Place site, auto visit) const {
+      if (joiner.sites_[site].role == Site::Role::kEnd && site != source) return;
+      for (const Neighbour& next : joiner.neighbours_[site]) visit(next.site, next.length, 0);
+    }
+
+    const SiteJoiner& joiner;
+    uint32_t source = 0;
+  };
+
+  // The ways between near sites, tight ones too. Only those that could be lightest are weighed.
+  struct Squeezes : Edges {
+    void ForEachArcFrom(Place site, auto visit) const {
+      const double weight = joiner.DistanceTo(site);
+      for (const uint32_t next : joiner.near_[site]) {
+        const double to_beat = joiner.DistanceTo(next) - 1e-9;
+        if (weight + joiner.Between(site, next) >= to_beat) continue;
+        const std::optional<double> step = joiner.Weigh(site, next);
+        if (step && weight + *step < to_beat) visit(next, *step, 0);
+      }
+    }
+  };
+
+  static bool NeverStop() { return false; }
+  double DistanceTo(uint32_t site) const { return space_.marks.CostAt(site).value_or(kInfinity); }
   double Between(uint32_t a, uint32_t b) const { return Length(sites_[a].at - sites_[b].at); }
 
   bool Sees(uint32_t a, uint32_t b, double clearance) const {
@@ -78,29 +103,16 @@ class SiteJoiner {
 
   // Distances from one site over the edges so far, worked out only as far as they are asked for.
   void StartFrom(uint32_t site) {
-    for (const uint32_t touched : touched_) distances_[touched] = kInfinity;
-    touched_.clear();
-    open_ = {};
-    Lower(site, 0);
-    source_ = site;
+    edges_.source = site;
+    flood_.emplace(edges_, space_, kBucketWidth).AddStart(site);
   }
 
-  void Lower(uint32_t site, double distance) {
-    if (distance >= distances_[site]) return;
-    distances_[site] = distance;
-    touched_.push_back(site);
-    open_.emplace(distance, site);
-  }
-
+  // From one start, no limit may be lower than the one before.
   bool IsWithin(uint32_t target, double limit) {
-    while (distances_[target] > limit && !open_.empty() && open_.top().first <= limit) {
-      const auto [distance, site] = open_.top();
-      open_.pop();
-      if (distance > distances_[site]) continue;
-      if (sites_[site].role == Site::Role::kEnd && site != source_) continue;
-      for (const Neighbour& next : neighbours_[site]) Lower(next.site, distance + next.length);
-    }
-    return distances_[target] <= limit;
+    const auto is_within = [&] { return DistanceTo(target) <= limit; };
+    return flood_->Spread(NeverStop, [&](uint64_t next) {
+      return is_within() || next > flood_->BucketOf(limit);
+    }) && is_within();
   }
 
   // Edges that keep the clearance, shortest first, a band of lengths at a time.
@@ -129,7 +141,7 @@ class SiteJoiner {
 
   void Offer(uint32_t from, uint32_t to) {
     const double length = Between(from, to);
-    if (distances_[to] <= length * kStretch) return;
+    if (DistanceTo(to) <= length * kStretch) return;
     double clearance = full_;
     if (length <= 2 * full_) {  // The step into a narrow door has only the room that the door has.
       clearance =
@@ -137,7 +149,7 @@ class SiteJoiner {
     }
     if (!Sees(from, to, std::max(clearance, tight_)) || IsWithin(to, length * kStretch)) return;
     AddEdge(from, to);
-    Lower(to, length);
+    flood_->AddStart(to, length);
   }
 
   // The weight of a way that may be tight, if it can be walked.
@@ -170,28 +182,18 @@ class SiteJoiner {
       near.erase(std::ranges::unique(near).begin(), near.end());
     }
 
-    parents_.assign(sites_.size(), kNoSite);
-    roots_.assign(sites_.size(), kNoSite);
-    weights_.assign(sites_.size(), kInfinity);
-    Queue open;
-    for (const uint32_t site : firm_) {
-      roots_[site] = site;
-      weights_[site] = 0;
-      open.emplace(0, site);
+    const Squeezes squeezes{{*this}};
+    Flood flood(squeezes, space_, kBucketWidth);
+    for (const uint32_t site : firm_) flood.AddStart(site);
+    std::ignore = flood.Spread(NeverStop);
+    for (const uint32_t site : everyone) {
+      weights_.push_back(DistanceTo(site));
+      const bool grown = weights_.back() != kInfinity && space_.marks.ParentOf(site) != site;
+      parents_.push_back(grown ? space_.marks.ParentOf(site) : kNoSite);
     }
-    while (!open.empty()) {
-      const auto [weight, site] = open.top();
-      open.pop();
-      if (weight > weights_[site]) continue;
-      for (const uint32_t next : near_[site]) {
-        if (weight + Between(site, next) >= weights_[next] - 1e-9) continue;
-        const std::optional<double> step = Weigh(site, next);
-        if (!step || weight + *step >= weights_[next] - 1e-9) continue;
-        weights_[next] = weight + *step;
-        parents_[next] = site;
-        roots_[next] = roots_[site];
-        open.emplace(weights_[next], next);
-      }
+    for (uint32_t root : everyone) {
+      while (parents_[root] != kNoSite) root = parents_[root];
+      roots_.push_back(weights_[root] != kInfinity ? root : kNoSite);
     }
   }
 
@@ -270,10 +272,9 @@ class SiteJoiner {
   std::vector<uint32_t> firm_;  // The sites that are not spare.
   std::vector<std::vector<Neighbour>> neighbours_;
 
-  uint32_t source_ = 0;
-  std::vector<double> distances_;
-  std::vector<uint32_t> touched_;
-  Queue open_;
+  Edges edges_{*this};
+  FloodSpace<NodeMarks<double>> space_;
+  std::optional<Flood<Edges, NodeMarks<double>>> flood_;
 
   std::vector<std::vector<uint32_t>> near_;
   std::vector<uint32_t> parents_;

@@ -71,7 +71,7 @@ class RouteFinder {
         search_(workspace.Get<GraphSearch>()) {}
 
   absl::StatusOr<Route> Find(const RouteQuery& query, const GraphLandmarks& landmarks,
-                             GraphSearch::Options options) && {
+                             std::span<const uint32_t> shut, Guidance guidance) && {
     JERBOA_ASSIGN_OR_RETURN(const bool start_inside, Locate(query.start, "start", scratch_.start));
     JERBOA_ASSIGN_OR_RETURN(const bool goal_inside, Locate(query.goal, "goal", scratch_.goal));
     if (!start_inside || !goal_inside) return Route{Outcome::kOutOfBounds};
@@ -81,9 +81,8 @@ class RouteFinder {
     ListTerminals(scratch_.start, search_.starts);
     ListTerminals(scratch_.goal, search_.goals);
     CloseZones(query);
-    options.barriers.closed_zones = scratch_.closed_zones;
-
-    const SearchResult result = search_.Run(venue_.graph, landmarks, options, workspace_);
+    const GraphNetwork network{venue_.graph, {.shut = shut, .closed_zones = scratch_.closed_zones}};
+    const SearchResult result = search_.Run(network, landmarks, guidance, {}, workspace_);
     if (result.end == SearchEnd::kStopped) return StoppedError();
 
     route_.expanded = result.expanded;
@@ -329,7 +328,7 @@ class RouteFinder {
 absl::StatusOr<Route> FindRoute(const Venue& venue, const GraphLandmarks& landmarks,
                                 std::span<const uint32_t> shut, const RouteQuery& query,
                                 Workspace& workspace, Guidance guidance) {
-  return RouteFinder(venue, workspace).Find(query, landmarks, {{.shut = shut}, guidance});
+  return RouteFinder(venue, workspace).Find(query, landmarks, shut, guidance);
 }
 
 }  // namespace jerboa::indoor

@@ -25,7 +25,7 @@ void ReviewRooms(Draft& draft) {
       const std::string name = ground.area->label.Describe(NameOf(ground.area->kind));
       if (venue.floors[i].rooms[*room].nodes.size() == 0) {
         draft.Warn(name + ": too narrow to stand in");
-      } else if (!draft.room_has_exit[i][*room] && venue.graph.piece_count() > 1) {
+      } else if (!draft.room_has_exit[i][*room] && draft.regions.count() > 1) {
         draft.Warn(name + ": has no door");
       }
     }
@@ -44,9 +44,9 @@ void ReviewPieces(Draft& draft) {
     size_t nodes = 0;
     std::set<int32_t> floors;
   };
-  std::vector<Piece> pieces(venue.graph.piece_count());
+  std::vector<Piece> pieces(draft.regions.count());
   for (uint32_t node = 0; node < venue.graph.size() - venue.landings.size(); ++node) {
-    Piece& piece = pieces[venue.graph.piece(node) - 1];
+    Piece& piece = pieces[draft.regions.Of(node) - 1];
     if (piece.nodes++ == 0) piece.first = node;
     piece.floors.insert(venue.graph.node(node).floor);
   }

@@ -11,9 +11,9 @@ class VenuePainter {
     view_.geographic = venue.plan.projection.geographic();
   }
 
-  MapView Paint(bool with_graph) && {
+  MapView Paint(const Regions* regions) && {
     for (size_t floor = 0; floor < venue_.floors.size(); ++floor) PaintGround(floor);
-    if (with_graph) PaintEdges();
+    if (regions != nullptr) PaintEdges(*regions);
     for (uint32_t i = 1; i < venue_.fittings.size(); ++i) {
       const Fitting& door = venue_.fittings[i];
       if (door.kind != NodeKind::kDoor) continue;
@@ -73,12 +73,12 @@ class VenuePainter {
     for (const Segment& wall : venue_.walls[index]) Add(index, "wall", {}, {wall.a, wall.b});
   }
 
-  void PaintEdges() {
+  void PaintEdges(const Regions& regions) {
     for (const GraphEdge& edge : venue_.graph.edges()) {
       if (edge.from > edge.to || venue_.LandingOfShaft(edge.to) != nullptr) continue;
       const GraphNode& from = venue_.graph.node(edge.from);
       Add(from.floor, "edge", {}, {Flat(from.position), Flat(venue_.graph.node(edge.to).position)})
-          .region = venue_.graph.piece(edge.from);
+          .region = regions.Of(edge.from);
     }
   }
 
@@ -89,8 +89,8 @@ class VenuePainter {
 
 }  // namespace
 
-MapView ViewOf(const Venue& venue, std::span<const uint32_t> shut, bool with_graph) {
-  return VenuePainter(venue, shut).Paint(with_graph);
+MapView ViewOf(const Venue& venue, std::span<const uint32_t> shut, const Regions* regions) {
+  return VenuePainter(venue, shut).Paint(regions);
 }
 
 }  // namespace jerboa::indoor

@@ -35,7 +35,7 @@ class VenueWorld final : public FeatureWorld<VenueWorld, VenueMap> {
 
   absl::StatusOr<MapView> View(const ViewQuery& query) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
-    return indoor::ViewOf(map().venue, shut(), query.regions);
+    return indoor::ViewOf(map().venue, shut(), query.regions ? &map().landmarks.regions : nullptr);
   }
 
  private:

@@ -14,19 +14,19 @@ constexpr size_t kMostTableBytes = size_t{512} << 20;
 
 }  // namespace
 
-GridAids::GridAids(const GridMap& map) {
-  for (size_t profile = 0; profile < map.profiles().size(); ++profile) {
-    const GridLayer& layer = map.layer(profile);
+GridAids::GridAids(const std::deque<GridRegions>& layers) {
+  for (const GridRegions& regions : layers) {
+    const bool jumps = WhatBarsJumps(regions.layer()) == nullptr;
     auto shared = std::ranges::find_if(distinct_, [&](const Shared& other) {
-      return layer.jumpable() && other.layer->jumpable() &&
-             layer.rows().SameBitsAs(other.layer->rows());
+      const GridLayer& layer = other.regions->layer();
+      return jumps && WhatBarsJumps(layer) == nullptr &&
+             layer.rows().SameBitsAs(regions.layer().rows());
     });
     if (shared == distinct_.end()) {
       auto aids = std::make_unique<LayerAids>();
-      if (layer.jumpable() && TableBytes() < kMostTableBytes) {
-        aids->tables = std::make_unique<JumpTables>(layer);
-      }
-      shared = distinct_.insert(shared, {&layer, std::move(aids)});
+      if (jumps && TableBytes() < kMostTableBytes)
+        aids->tables = std::make_unique<JumpTables>(regions);
+      shared = distinct_.insert(shared, {&regions, std::move(aids)});
     }
     of_profile_.push_back(shared->aids.get());
   }
@@ -43,20 +43,23 @@ absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
     if (made.ok()) published.Set(*std::move(made));
   };
   for (const Shared& shared : distinct_) {
-    const GridLayer& layer = *shared.layer;
+    const GridLayer& layer = shared.regions->layer();
     LayerAids& aids = *shared.aids;
     if (aids.tables != nullptr) {
       build(aids.index, [&](const IndexBudget& rest) {
         return RouteIndex::Build(layer.rows(), aids.tables->corners, rest);
       });
-    } else if (!layer.jumpable()) {
-      build(aids.landmarks, [&](const IndexBudget& rest) { return Landmarks::Build(layer, rest); });
+    } else if (WhatBarsJumps(layer) != nullptr) {
+      build(aids.landmarks,
+            [&](const IndexBudget& rest) { return CellLandmarks::Build(*shared.regions, rest); });
     }
   }
   // Last, as they serve only those who ask for HPA.
   for (const Shared& shared : distinct_) {
+    const GridLayer& layer = shared.regions->layer();
+    if (layer.has_walls()) continue;
     build(shared.aids->clusters,
-          [&](const IndexBudget& rest) { return ClusterGraph::Build(*shared.layer, rest); });
+          [&](const IndexBudget& rest) { return ClusterGraph::Build(layer, rest); });
   }
   return status;
 }
@@ -64,7 +67,7 @@ absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
 size_t GridAids::IndexBytes() const {
   const auto bytes_of = [](const auto* aid) { return aid != nullptr ? aid->Bytes() : 0; };
   size_t bytes = 0;
-  for (const auto& [layer, aids] : distinct_) {
+  for (const auto& [regions, aids] : distinct_) {
     bytes += bytes_of(aids->index.get()) + bytes_of(aids->landmarks.get()) +
              bytes_of(aids->clusters.get());
   }

@@ -7,22 +7,34 @@
 #include "maps/grid/grid_patch.h"
 #include "solvers/queries/grid/grid_queries.h"
 #include "solvers/queries/grid/grid_view.h"
-#include "solvers/world/grid/find_path.h"
 #include "solvers/world/grid/grid_aids.h"
+#include "solvers/world/grid/grid_ground.h"
+#include "solvers/world/planner.h"
 
 namespace jerboa {
 namespace {
+
+// For each profile. `base` is null for a map without patches.
+std::deque<GridRegions> RegionsOf(const GridMap& map, const std::deque<GridRegions>* base) {
+  std::deque<GridRegions> regions;
+  for (size_t i = 0; i < map.profiles().size(); ++i) {
+    base != nullptr ? regions.emplace_back(map.layer(i), (*base)[i])
+                    : regions.emplace_back(map.layer(i));
+  }
+  return regions;
+}
 
 // One version of a map: all that its instances share.
 struct GridVersion {
   explicit GridVersion(GridData data)
       : info{.width = data.width, .height = data.height, .report = std::move(data.report)},
         map(std::move(data)),
-        aids(map) {
+        regions(RegionsOf(map, nullptr)),
+        aids(regions) {
     for (size_t i = 0; i < map.profiles().size(); ++i) {
       const std::string& name = map.profiles()[i].name;
       if (i > 0) info.profiles.push_back(name);
-      if (!map.layer(i).jumpable()) info.slow_profiles.push_back(name);
+      if (WhatBarsJumps(map.layer(i)) != nullptr) info.slow_profiles.push_back(name);
       for (const Terrain& terrain : map.profiles()[i].terrain) {
         has_smoke = has_smoke || (terrain.opaque && !terrain.blocked);
       }
@@ -31,6 +43,7 @@ struct GridVersion {
 
   WorldInfo info;
   GridMap map;
+  std::deque<GridRegions> regions;
   GridAids aids;
   bool has_smoke = false;
 };
@@ -44,11 +57,12 @@ class GridWorld final : public World {
       : World(std::move(changed)),
         version_(previous.version_),
         patched_(std::make_unique<GridMap>(previous.map_, patches(), touched)),
-        map_(*patched_) {}
+        map_(*patched_),
+        own_regions_(RegionsOf(map_, &version_->regions)) {}
 
   absl::StatusOr<MapView> View(const ViewQuery& query) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return ViewGrid(map_.layer(profile), map_.units(), query);
+    return ViewGrid(regions()[profile], query);
   }
 
   absl::Status BuildIndex(const IndexBudget& budget) const override {
@@ -58,17 +72,26 @@ class GridWorld final : public World {
   size_t IndexBytes() const override { return version_->aids.IndexBytes(); }
 
   size_t Bytes() const override {
-    return sizeof(*this) + map_.Bytes() +
-           (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
+    size_t bytes = sizeof(*this) + map_.Bytes();
+    for (const GridRegions& each : regions()) bytes += each.Bytes();
+    return bytes + (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
   }
 
   const WorldInfo& info() const override { return version_->info; }
 
  private:
+  const std::deque<GridRegions>& regions() const {
+    return own_regions_ ? *own_regions_ : version_->regions;
+  }
+
+  absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return PlanOnGrid(query, map_.layer(profile), version_->aids.Of(profile), plan);
+  }
+
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return FindGridPath(map_.layer(profile), map_.units(), version_->aids.Of(profile), query,
-                        workspace, path);
+    return FindGridPath(regions()[profile], version_->aids.Of(profile), query, workspace, path);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -97,7 +120,9 @@ class GridWorld final : public World {
   template <class Result, class Query>
   absl::StatusOr<Result> OnLayer(const Query& query, Workspace& workspace) const {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return AnswerOnGrid({map_.layer(profile), map_.units(), workspace, version_->has_smoke}, query);
+    const GridLayer& layer = map_.layer(profile);
+    return AnswerOnGrid({layer, layer.units(), regions()[profile], workspace, version_->has_smoke},
+                        query);
   }
 
   absl::Status CheckPatch(const Patch& patch) const override {
@@ -112,6 +137,7 @@ class GridWorld final : public World {
   std::shared_ptr<GridVersion> version_;
   std::unique_ptr<const GridMap> patched_;  // Null unless this is an instance.
   const GridMap& map_;
+  std::optional<std::deque<GridRegions>> own_regions_;
 };
 
 }  // namespace

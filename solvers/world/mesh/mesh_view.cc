@@ -5,8 +5,8 @@
 namespace jerboa::navmesh {
 namespace {
 
-void AddPolygonFigures(const NavMesh& mesh, const Mover& mover, const ShutSet& shut,
-                       std::vector<Figure>& figures) {
+void AddPolygonFigures(const NavMesh& mesh, const Mover& mover, const Regions& regions,
+                       const ShutSet& shut, std::vector<Figure>& figures) {
   const Surface& surface = *mover.surface;
   std::vector<std::pair<float, uint32_t>> by_height;
   for (uint32_t p = 0; p < surface.polygon_count(); ++p) {
@@ -20,7 +20,7 @@ void AddPolygonFigures(const NavMesh& mesh, const Mover& mover, const ShutSet& s
     figure.name = mesh.terrains[surface.polygon(p).terrain];
     figure.filled = true;
     figure.shut = shut.Contains(p);
-    figure.region = mover.islands[p];
+    figure.region = regions.Of(p);
     for (const Vec corner : surface.corners(p)) figure.points.push_back(mesh.frame.Out(corner));
   }
 }
@@ -43,20 +43,21 @@ void AddDoorFigures(const NavMesh& mesh, const Surface& surface, const ShutSet& 
 
 }  // namespace
 
-MapView ViewMesh(const NavMesh& mesh, const Mover& mover, const ShutSet& shut) {
+MapView ViewMesh(const NavMesh& mesh, const Mover& mover, const Regions& regions,
+                 const ShutSet& shut) {
   MapView view{.y_up = !mesh.frame.z_up};
   std::vector<Figure>& figures = view.floors.emplace_back().figures;
   const Surface& surface = *mover.surface;
-  AddPolygonFigures(mesh, mover, shut, figures);
+  AddPolygonFigures(mesh, mover, regions, shut, figures);
   AddDoorFigures(mesh, surface, shut, figures);
   std::vector<bool> drawn(mesh.links.size());
   for (const Hop& hop : surface.hops()) {
-    if (!mover.CanTake(hop) || drawn[hop.link]) continue;
-    drawn[hop.link] = true;
+    if (!mover.CanTake(hop) || drawn[mesh.NumberOf(hop)]) continue;
+    drawn[mesh.NumberOf(hop)] = true;
     figures.push_back({.kind = "link",
-                       .id = mesh.links[hop.link].id,
+                       .id = hop.link->id,
                        .points = {mesh.frame.Out(hop.from.at), mesh.frame.Out(hop.to.at)},
-                       .shut = shut.Contains(surface.polygon_count() + hop.link)});
+                       .shut = shut.Contains(surface.polygon_count() + mesh.NumberOf(hop))});
   }
   return view;
 }

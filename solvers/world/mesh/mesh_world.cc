@@ -8,8 +8,9 @@
 #include "maps/formats/obj/bake.h"
 #include "solvers/surface/mesh/point_queries.h"
 #include "solvers/surface/mesh/walk.h"
-#include "solvers/world/mesh/find_mesh_path.h"
+#include "solvers/world/mesh/mesh_ground.h"
 #include "solvers/world/mesh/mesh_view.h"
+#include "solvers/world/planner.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -17,11 +18,12 @@ namespace {
 // What a map shares with its instances.
 struct SharedMesh {
   NavMesh mesh;
+  std::vector<Regions> regions;  // For each mover, with every door open.
   WorldInfo info;
 };
 
 absl::Status StatusOfHalt(Scene::Halt halt) {
-  if (halt == Scene::Halt::kCancelled) return absl::CancelledError("the query was stopped");
+  if (halt == Scene::Halt::kCancelled) return StoppedError();
   if (halt == Scene::Halt::kNo) return absl::OkStatus();
   return absl::ResourceExhaustedError("the query needs more memory than a workspace may hold");
 }
@@ -39,12 +41,14 @@ class MeshWorld final : public World {
   absl::StatusOr<MapView> View(const ViewQuery& query) const override {
     if (query.window) return absl::InvalidArgumentError("a navmesh does not take a window");
     JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
-    return ViewMesh(mesh_, *mover, ShutFor(*mover));
+    return ViewMesh(mesh_, *mover, RegionsFor(*mover), ShutFor(*mover));
   }
 
   size_t Bytes() const override {
     size_t bytes = sizeof(*this) + (is_instance_ ? patches().Bytes() : mesh_.Bytes());
     for (const ShutSet& shut : shut_) bytes += shut.Bytes();
+    for (size_t i = 0; !is_instance_ && i < mesh_.movers.size(); ++i)
+      bytes += shared_->regions[i].Bytes();
     return bytes;
   }
 
@@ -63,23 +67,32 @@ class MeshWorld final : public World {
     return shut_[mover.surface - mesh_.surfaces.data()];
   }
 
+  const Regions& RegionsFor(const Mover& mover) const {
+    return shared_->regions[&mover - mesh_.movers.data()];
+  }
+
   template <class Result, class Query>
   absl::StatusOr<Result> Solve(Result (*solve)(Scene&, const Query&), const Query& query,
                                Workspace& workspace) const {
     JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
     Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
-    JERBOA_RETURN_IF_ERROR(StatusOfHalt(scene.halt));
     const Result result = solve(scene, query);
     JERBOA_RETURN_IF_ERROR(StatusOfHalt(scene.halt));
     return result;
   }
 
+  absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
+    JERBOA_RETURN_IF_ERROR(PlanOnMesh(query, plan));
+    return FindMover(query.profile).status();
+  }
+
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
-    JERBOA_RETURN_IF_ERROR(CheckMeshOptions(query));
+    PathPlan plan;
+    JERBOA_RETURN_IF_ERROR(PlanOnMesh(query, plan));
+    path.solver = plan.solver;
     JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
     Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
-    FindMeshPath(scene, query, path);
-    return scene.halt == Scene::Halt::kCancelled ? StatusOfHalt(scene.halt) : absl::OkStatus();
+    return FindMeshPath(scene, RegionsFor(*mover), query, path);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -176,11 +189,22 @@ class MeshWorld final : public World {
 absl::StatusOr<std::shared_ptr<const World>> MakeWorld(MeshData data, const MapSource& source) {
   auto shared = std::make_shared<SharedMesh>();
   JERBOA_RETURN_IF_ERROR(About(source.file, Assemble(std::move(data), shared->mesh)));
-  shared->info.kind = MapKind::kNavMesh;
-  shared->info.report = shared->mesh.report;
-  for (const Mover& mover : std::span(shared->mesh.movers).subspan(1)) {
-    shared->info.profiles.push_back(mover.name);
+  const NavMesh& mesh = shared->mesh;
+  WorldInfo& info = shared->info = {.kind = MapKind::kNavMesh, .report = mesh.report};
+  Locator locator;
+  const ShutSet all_open;
+  for (const Mover& mover : mesh.movers) {
+    if (!mover.name.empty()) info.profiles.push_back(mover.name);
+    const uint32_t count =
+        shared->regions.emplace_back(MeshTopology(mesh, mover, all_open, locator)).count();
+    info.report.notes.push_back(
+        absl::StrCat("polygons", ForWhom(mover.name), ": ", mover.surface->polygon_count(),
+                     ", tiles: ", mover.surface->tile_count(), ", islands: ", count));
+    if (count == 0)
+      info.report.warnings.push_back("every polygon is blocked" + ForWhom(mover.name));
   }
+  info.report.notes.push_back(
+      absl::StrCat("links: ", mesh.links.size(), ", doors: ", mesh.doors.size()));
   std::vector<ShutSet> nothing_shut(shared->mesh.surfaces.size());
   return std::make_shared<MeshWorld>(std::move(shared), PatchSet(), std::move(nothing_shut), false);
 }

@@ -55,7 +55,7 @@ struct Audited {
       // Only ends that see each other may do better, with no node.
       ASSERT_TRUE(std::abs(route.cost - plain) < 1e-9 ||
                   (route.cost < plain && Via(route).empty()));
-      ASSERT_NEAR(route.cost, Find(query, Guidance::kStraightLine).cost, 1e-9);
+      ASSERT_NEAR(route.cost, Find(query, Guidance::kOpenGround).cost, 1e-9);
       for (const RouteLeg& leg : route.legs) {
         if (query.accessible && leg.exit) {
           ASSERT_EQ(leg.exit->kind, "lift");
@@ -178,7 +178,7 @@ TEST(SampleVenues, Office) {
     }
   }
   EXPECT_EQ(rooms, 93);
-  EXPECT_EQ(office.venue.graph.piece_count(), 1);
+  EXPECT_EQ(office.landmarks.regions.count(), 1);
 }
 
 TEST(SampleVenues, University) {
@@ -189,7 +189,7 @@ TEST(SampleVenues, University) {
   EXPECT_LT(university.MeanExcess(30), 0.05);
 
   // Two buildings, and one room with no door.
-  EXPECT_EQ(university.venue.graph.piece_count(), 3);
+  EXPECT_EQ(university.landmarks.regions.count(), 3);
   const std::vector<std::string>& warnings = university.venue.plan.report.warnings;
   EXPECT_THAT(warnings, ::testing::Contains(::testing::HasSubstr("has no door")).Times(1));
   EXPECT_THAT(warnings, ::testing::Contains(::testing::HasSubstr("has no partner")).Times(7));

@@ -12,20 +12,20 @@
 
 namespace jerboa {
 
-// The connected regions of a bitmap's set cells, so that "no way" is known without a search.
+// The connected regions of a bitmap's set cells. It stands apart from Regions for speed.
 //
 // Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
 // instance relabels only the tiles that it changed, and borrows the rest. Immutable.
-class Regions {
+class RunLabels {
  public:
   // With `diagonal`, cells that touch only at a corner are connected. `cells` must outlive this.
-  Regions(const Bitmap& cells, bool diagonal);
+  RunLabels(const Bitmap& cells, bool diagonal);
 
   // For a bitmap that differs from that of `base` only inside `changed`. `base` must outlive this.
-  Regions(const Bitmap& cells, const Regions& base, std::span<const Box> changed);
+  RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const Box> changed);
 
-  Regions(const Regions&) = delete;
-  Regions& operator=(const Regions&) = delete;
+  RunLabels(const RunLabels&) = delete;
+  RunLabels& operator=(const RunLabels&) = delete;
 
   // From 1 to count(). `cell` must be set.
   uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : region_of_piece_[PieceOf(cell)]; }

@@ -1,4 +1,4 @@
-#include "maps/grid/regions.h"
+#include "solvers/search/grid/run_labels.h"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +7,7 @@
 
 namespace jerboa {
 
-Regions::Regions(const Bitmap& cells, bool diagonal)
+RunLabels::RunLabels(const Bitmap& cells, bool diagonal)
     : cells_(cells),
       diagonal_(diagonal),
       tiles_across_((cells.width() + kSide - 1) / kSide),
@@ -17,7 +17,7 @@ Regions::Regions(const Bitmap& cells, bool diagonal)
   Relabel(all);
 }
 
-Regions::Regions(const Bitmap& cells, const Regions& base, std::span<const Box> changed)
+RunLabels::RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const Box> changed)
     : cells_(cells),
       diagonal_(base.diagonal_),
       tiles_across_(base.tiles_across_),
@@ -38,7 +38,7 @@ Regions::Regions(const Bitmap& cells, const Regions& base, std::span<const Box> 
   Relabel(stale);
 }
 
-void Regions::Relabel(std::span<const size_t> tiles) {
+void RunLabels::Relabel(std::span<const size_t> tiles) {
   own_tiles_.resize(tiles.size());
   for (size_t i = 0; i < tiles.size(); ++i) {
     const Cell corner{static_cast<int32_t>(tiles[i] % tiles_across_) * kSide,
@@ -52,7 +52,7 @@ void Regions::Relabel(std::span<const size_t> tiles) {
   JoinTiles();
 }
 
-void Regions::LabelRuns(Cell corner, Tile& tile) const {
+void RunLabels::LabelRuns(Cell corner, Tile& tile) const {
   UnionFind sets;
   uint64_t above = 0;
   uint32_t runs = 0;
@@ -77,7 +77,7 @@ void Regions::LabelRuns(Cell corner, Tile& tile) const {
   tile.piece_of_run.assign(pieces.begin(), pieces.end());
 }
 
-void Regions::FindSeams(Cell corner, Tile& tile) const {
+void RunLabels::FindSeams(Cell corner, Tile& tile) const {
   // Walks one edge of the tile in steps of `along`; the next tile lies a step `out` from it.
   const auto walk_edge = [&](Cell cell, Cell along, Cell out) {
     bool joined = false;  // A stretch of facing cells needs one seam only.
@@ -101,7 +101,7 @@ void Regions::FindSeams(Cell corner, Tile& tile) const {
   tile.seams.shrink_to_fit();
 }
 
-void Regions::JoinTiles() {
+void RunLabels::JoinTiles() {
   uint32_t pieces = 0;
   first_piece_.reserve(tiles_.size());
   for (const Tile* tile : tiles_) {
@@ -117,7 +117,7 @@ void Regions::JoinTiles() {
   region_of_piece_ = std::move(sets).Labels([&](uint32_t) { return ++count_; });
 }
 
-size_t Regions::EstimateBytes(size_t changed_tiles) const {
+size_t RunLabels::EstimateBytes(size_t changed_tiles) const {
   return sizeof(*this) + tiles_.size() * (sizeof(void*) + sizeof(uint32_t)) +
          region_of_piece_.size() * sizeof(uint32_t) +
          tile_bytes_ * std::min(changed_tiles, tiles_.size()) / tiles_.size();

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "maps/grid/grid_layer.h"
+#include "solvers/search/grid/grid_topology.h"
+#include "solvers/search/grid/run_labels.h"
+#include "solvers/search/regions.h"
+
+namespace jerboa {
+
+// The regions of a layer: what can be walked there and back. Links and one-way walls are crossings.
+// Safe to read from any thread.
+class GridRegions {
+ public:
+  // For a layer without patches. It must outlive this.
+  explicit GridRegions(const GridLayer& layer) : layer_(layer), base_(*this) { Label(); }
+
+  // For an instance, which puts the work off until a query needs it, so that toggling a door stays
+  // cheap. Both must outlive this.
+  GridRegions(const GridLayer& layer, const GridRegions& base) : layer_(layer), base_(base) {}
+
+  const GridLayer& layer() const { return layer_; }
+  const GridRegions& base() const { return base_; }
+
+  // From 1 to count(). `cell` must be free.
+  uint32_t Of(Cell cell) const {
+    const Labels& labels = Get();
+    return labels.runs ? labels.runs->Of(cell)
+                       : labels.cells.Of(ExtentOf(layer_).NumberOf(PlaceOf(cell)));
+  }
+  uint32_t count() const { return Get().runs ? Get().runs->count() : Get().cells.count(); }
+  const Crossings& crossings() const { return Get().runs ? Get().links : Get().cells.crossings(); }
+
+  // An instance's are charged before they are built, so that the figure does not change under a
+  // limit.
+  size_t Bytes() const;
+
+ private:
+  // By runs and their links or, where a wall may cut a run, by cells.
+  struct Labels {
+    std::optional<RunLabels> runs;
+    Crossings links;
+    Regions cells;
+  };
+
+  const Labels& Get() const {
+    const Labels* const labels = labels_.load(std::memory_order_acquire);
+    return labels != nullptr ? *labels : Label();
+  }
+  const Labels& Label() const;
+
+  const GridLayer& layer_;
+  const GridRegions& base_;
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<Labels> own_;
+  mutable std::atomic<const Labels*> labels_ = nullptr;  // The base's, if the free cells are its.
+};
+
+}  // namespace jerboa

@@ -1,0 +1,59 @@
+#include "solvers/search/grid/grid_search.h"
+
+#include <numbers>
+
+#include "base/cpu.h"
+#include "solvers/search/grid/guide.h"
+
+namespace jerboa {
+namespace {
+
+template <class Prices>
+SearchResult SearchAtPrices(const GridSearch& search, const PriceScale& scale, Heuristic heuristic,
+                            bool greedy) {
+  const GridTopology<Prices> cells(search.layer, scale, heuristic);
+  const SearchOptions options{.scale = scale.per_cost(), .greedy = greedy};
+  const GoalSet& goals = search.goals;
+  // LowerBound is what a Guide would give in the commonest case, and quicker.
+  if (heuristic == Heuristic::kZero ||
+      (goals.goals().size() == 1 && !goals.range() && search.layer.links().empty() &&
+       heuristic != Heuristic::kEuclidean)) {
+    const auto bound = [&, goal = PlaceOf(goals.goals()[0].cell)](Place place) {
+      return cells.LowerBound(place, goal);
+    };
+    return RunTuned([&] { return RunCellSearch(cells, bound, search, options); });
+  }
+  const Guide guide(search.layer, goals, scale, heuristic);
+  return RunCellSearch(
+      cells, [&](Place place) { return guide.Estimate(CellOf(place)); }, search, options);
+}
+
+}  // namespace
+
+void NameHops(const GridLayer& layer, Way& way) {
+  const GridTopology<> cells(layer, FineScaleOf(layer));
+  for (size_t i = 1; i < way.size(); ++i) {
+    way[i].hop = cells.HopOfArc(ArcBetween(cells, PlaceOf(way[i - 1].cell), PlaceOf(way[i].cell)));
+  }
+}
+
+SearchResult SearchCells(const GridSearch& search, Solver solver, Heuristic heuristic) {
+  const GridLayer& layer = search.layer;
+  if (solver == Solver::kBfs) {
+    double cheapest = layer.min_cost();
+    for (const Hop& hop : layer.links().hops()) cheapest = std::min(cheapest, hop.cost);
+    return SearchAtPrices<FlatPrices<1, 1>>(search, {1, std::max(cheapest, 1e-12)},
+                                            Heuristic::kZero, false);
+  }
+  if (solver == Solver::kDijkstra) heuristic = Heuristic::kZero;
+  const bool greedy = solver == Solver::kGreedy;
+  if (layer.uniform() && layer.links().empty() &&
+      layer.profile().diagonal_cost == std::numbers::sqrt2) {
+    const SearchResult result = SearchAtPrices<FlatPrices<kStraightCost, kDiagonalCost>>(
+        search, OctileScaleOf(layer), heuristic, greedy);
+    if (result.end != SearchEnd::kOverflow) return result;
+  }
+  return SearchAtPrices<TerrainPrices<double>>(search, FineScaleOf(layer), heuristic, greedy);
+}
+
+}  // namespace jerboa

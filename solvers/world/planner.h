@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "absl/status/status.h"
+#include "solvers/path_query.h"
+#include "solvers/search/best_first.h"
+
+// The one place that chooses how a FindPath is answered.
+
+namespace jerboa {
+
+class GridLayer;
+struct LayerAids;
+
+struct Attempt {
+  Solver solver = Solver::kAStar;
+  Guidance guidance = Guidance::kOpenGround;
+  // It searches the map without patches, whose way counts only if they leave it alone.
+  bool on_base = false;
+  uint64_t max_expansions = 0;  // Its own limit, if it is only worth a brief try.
+};
+
+struct PathPlan {
+  void Add(const Attempt& attempt) { room.at(count++) = attempt; }
+
+  // In order. Each but the last is given up unless it finds a way.
+  std::span<const Attempt> attempts() const { return {room.data(), count}; }
+
+  Solver solver = Solver::kAStar;  // To name in an answer that needs no search.
+  bool by_rim = false;             // A range is to be replaced by the cells on its rim.
+  // What kept a faster solver from an `auto` query, in a few words; null if nothing did.
+  const char* hindrance = nullptr;
+  // Whether the answer is slow enough to be worth caching. It is the same for the same request,
+  // World::serial and `edition`, which changes as an index arrives.
+  bool cacheable = false;
+  uint32_t edition = 0;
+
+  std::array<Attempt, 3> room;
+  size_t count = 0;
+};
+
+// Each fills a new plan with the solver that the query names, or for kAuto the fastest exact ones;
+// or says what the map or that solver cannot honour. `aids` are those of the layer's base.
+absl::Status PlanOnGrid(const PathQuery& query, const GridLayer& layer, const LayerAids& aids,
+                        PathPlan& plan);
+absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan);
+absl::Status PlanOnGraph(const PathQuery& query, PathPlan& plan);
+
+}  // namespace jerboa
