@@ -36,6 +36,6 @@ jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
 jerboa_command(bake)
 
-jerboa_command(bench jerboa::bench)
+jerboa_command(bench jerboa::bench jerboa::telemetry)
 
 jerboa_command(swarm jerboa::swarm jerboa::telemetry)

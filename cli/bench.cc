@@ -10,8 +10,12 @@
 
 #include "base/status_macros.h"
 #include "cli/command.h"
+#include "cli/local_map.h"
+#include "loadtest/bench/generated.h"
 #include "loadtest/bench/report.h"
 #include "loadtest/bench/scratch.h"
+#include "loadtest/bench/workloads.h"
+#include "service/telemetry/allocator.h"
 #include "solvers/world.h"
 
 namespace jerboa {
@@ -20,6 +24,8 @@ namespace {
 struct BenchFlags {
   BenchOptions options;
   std::vector<std::string> solvers = {"auto"};
+  std::string settings_file;
+  std::vector<std::string> targets;
   std::string chart;
   bool json = false;
 };
@@ -58,6 +64,13 @@ std::vector<std::string> BenchSolverNames() {
 
 absl::StatusOr<std::vector<BenchRow>> MeasureWithProgress(const BenchFlags& flags) {
   BenchOptions options = flags.options;
+  if (!flags.settings_file.empty()) {
+    JERBOA_ASSIGN_OR_RETURN(options.settings, ReadArgumentFile(flags.settings_file));
+  }
+  options.allocated_bytes = [] {
+    FlushThreadCache();
+    return ReadAllocatorStats().allocated_bytes;
+  };
   options.solvers.clear();
   const std::vector<std::string> names = BenchSolverNames();
   for (const std::string& name : flags.solvers) {
@@ -85,19 +98,47 @@ absl::StatusOr<std::vector<BenchRow>> MeasureWithProgress(const BenchFlags& flag
 }
 
 absl::Status Bench(const BenchFlags& flags) {
+  for (const std::string& target : flags.targets) {
+    if (absl::Status form = CheckTarget({}, target); absl::IsInvalidArgument(form)) return form;
+  }
   JERBOA_ASSIGN_OR_RETURN(const std::vector<BenchRow> rows, MeasureWithProgress(flags));
   std::fputs((flags.json ? BenchJson(rows) : BenchTable(rows)).c_str(), stdout);
   std::fflush(stdout);
   if (!flags.chart.empty()) JERBOA_RETURN_IF_ERROR(WriteBenchFile(flags.chart, BenchChart(rows)));
-  return BenchVerdict(rows);
+  JERBOA_RETURN_IF_ERROR(BenchVerdict(rows));
+  std::string missed;
+  for (const std::string& target : flags.targets) {
+    const absl::Status status = CheckTarget(rows, target);
+    if (!status.ok())
+      missed.append(missed.empty() ? "" : "; ").append(std::string(status.message()));
+  }
+  return missed.empty() ? absl::OkStatus() : absl::OutOfRangeError(missed);
 }
 
 void DefineBench(Command& command) {
   auto& flags = command.Make<BenchFlags>();
   BenchOptions& options = flags.options;
-  command.Add("map", options.maps, "A grid map, or a folder of them").Required();
-  command.Add("scenario", options.scenarios,
-              "A Moving AI .scen file, or a folder of them; by default NAME.map.scen by each map");
+  command.Add("map", options.maps, "A map of any kind, a folder of them, open:SIDE or town:SIDE")
+      .Required();
+  const Option scenario = command.Add(
+      "scenario", options.scenarios,
+      "A Moving AI .scen file, or a folder of them; by default NAME.map.scen by each map");
+  const Option random = command
+                            .Add("--random", options.selection.random,
+                                 "Draw this many queries on each map, in place of a scenario's")
+                            .Range(1, 1e7)
+                            .Excludes(scenario);
+  command.Add("--seed", options.selection.seed, "The same seed gives the same queries and doors");
+  command.Add("--workload", options.workloads, "What to time; paths by default")
+      .Commas()
+      .OneOf(WorkloadNames());
+  command.Add("--profile", options.profile, "The mover, by its name in the settings").Label("NAME");
+  command.Add("--settings", flags.settings_file, "Use these instead of NAME.settings.json")
+      .Label("FILE");
+  command.Add("--variant", options.variants, "Give each grid generated costs, or repeat it 4x4")
+      .Commas()
+      .OneOf(VariantNames());
+  command.Add("--no-index", options.no_index, "Build no index for auto");
   command.Add("--solver", flags.solvers, "Our solvers to time; auto by default")
       .Commas()
       .OneOf(BenchSolverNames());
@@ -108,25 +149,30 @@ void DefineBench(Command& command) {
            "Seconds that a peer may take to preprocess a map, or to answer a query")
       .Range(0.001, 1e6);
   command.Add("--limit", options.selection.limit, "Queries per map, spread evenly; 0 for all")
-      .Range(0, 1e9);
+      .Range(0, 1e9)
+      .Excludes(random);
   command.Add("--min-length", options.selection.min_length, "Leave out shorter paths");
   command.Add("--max-length", options.selection.max_length, "Leave out longer paths");
   command.Add("--repeat", options.repeat, "Passes to make; the fastest counts").Range(1, 1000);
   command.Add("--threads", options.threads, "Also run our solvers on this many threads at once")
       .Range(1, 256);
+  command
+      .Add("--target", flags.targets,
+           "Fail unless our rows meet this, such as 'mean_us<100'; may be repeated")
+      .Label("[NAME:]FIELD<N");
   command.Add("--json", flags.json, "Print an array of rows instead of a table");
   command.Add("--chart", flags.chart, "Draw the mean times into this SVG file").Label("FILE");
   command.Footer(
-      "Every path is walked again and held to the scenario's length. The exit code is 1 if one of\n"
-      "our answers is wrong, or if a solver or peer cannot be run.\n\n"
+      "Every answer is checked. The exit code is 1 if one of ours is wrong, if a solver or peer\n"
+      "cannot be run, or if a target is missed.\n\n"
       "Examples:\n"
+      "  jerboa bench demo --random 200\n"
       "  jerboa bench den520d.map den520d.map.scen --solver astar,jps-bit-prune-pre,index\n"
       "  jerboa bench grids/ --limit 800 --repeat 3 --peer ../entry/run --chart times.svg");
   command.OnRun([&flags] { return Bench(flags); });
 }
 
-const Subcommand kBenchCommand("bench", "Time and check solvers on Moving AI scenarios",
-                               DefineBench);
+const Subcommand kBenchCommand("bench", "Time and check solvers on any map", DefineBench);
 
 }  // namespace
 }  // namespace jerboa

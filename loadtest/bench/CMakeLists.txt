@@ -1,7 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 
-jerboa_library(bench bench.cc chart.cc peer.cc process.cc referee.cc report.cc row.cc scratch.cc
-                     timed_pass.cc workload.cc)
+jerboa_library(bench bench.cc chart.cc generated.cc graph_subject.cc grid_subject.cc
+  grid_workloads.cc map_list.cc mesh_subject.cc peer.cc process.cc referee.cc report.cc row.cc
+  scratch.cc subject.cc timed_pass.cc venue_subject.cc workloads.cc)
 target_link_libraries(jerboa_bench
   PUBLIC jerboa::solvers
-  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE jerboa::catalog jerboa::mesh_bench jerboa::venue_audit absl::flat_hash_map
+          nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,14 +1,14 @@
 #include "loadtest/bench/bench.h"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "loadtest/bench/peer.h"
-#include "loadtest/bench/timed_pass.h"
-#include "solvers/load/load_world.h"
+#include "loadtest/bench/workloads.h"
+#include "maps/formats/table.h"
 
 namespace jerboa {
 namespace {
@@ -19,41 +19,48 @@ struct PreparedWorld {
   absl::Status index;  // Why there is none.
 };
 
-absl::StatusOr<PreparedWorld> PrepareWorld(const MapSource& source, bool indexed,
+absl::StatusOr<PreparedWorld> PrepareWorld(const Subject& subject, bool indexed,
                                            const StepProgress& progress) {
-  using std::chrono::steady_clock;
-  const auto began = steady_clock::now();
   PreparedWorld prepared;
-  JERBOA_ASSIGN_OR_RETURN(prepared.world, ReadWorld(source));
-  if (indexed) {
+  double nanoseconds = 0;
+  JERBOA_RETURN_IF_ERROR(Timed(nanoseconds, [&] {
+    JERBOA_ASSIGN_OR_RETURN(prepared.world, subject.Load());
+    if (!indexed) return absl::OkStatus();
     prepared.index = prepared.world->BuildIndex({.should_stop = [&] { return !progress(0); }});
-    if (absl::IsCancelled(prepared.index)) return prepared.index;
-  }
-  prepared.milliseconds =
-      std::chrono::duration<double, std::milli>(steady_clock::now() - began).count();
+    return absl::IsCancelled(prepared.index) ? prepared.index : absl::OkStatus();
+  }));
+  prepared.milliseconds = nanoseconds / 1e6;
   return prepared;
 }
 
-// All the contenders on one map.
+// All the contenders on one map, a workload at a time.
 class Contest {
  public:
-  Contest(const BenchOptions& options, const Workload& workload)
-      : options_(options), workload_(workload) {}
+  explicit Contest(const Subject& subject) : options_(subject.options()), subject_(subject) {}
 
-  void Enter(Solver solver, int threads) {
-    entrants_.push_back({{.solver = NameOf(solver), .threads = threads},
-                         [this, solver, threads](const StepProgress& progress) {
-                           return RunOurs(solver, threads, progress);
+  // The workload, like a peer below, must outlive the next Run.
+  void Enter(const Workload& workload) {
+    for (const Solver solver :
+         workload.takes_solver ? options_.solvers : std::vector{Solver::kAuto}) {
+      for (const int threads : std::set{1, options_.threads}) {
+        entrants_.push_back({{.solver = NameOf(solver), .threads = threads},
+                             std::bind_front(&Contest::RunOurs, this, &workload, solver, threads)});
+      }
+    }
+    if (workload.rival == nullptr) return;
+    entrants_.push_back({{.solver = workload.rival_name, .peer = true}, [&](const auto& progress) {
+                           return TimePass(*subject_.world(), *workload.rival,
+                                           PassFor(workload, Solver::kAuto, 1), progress);
                          }});
   }
 
-  void Enter(const PeerProgram& peer) {
+  void Enter(const PeerProgram& peer, const Workload& paths) {
     const auto session = std::make_shared<std::optional<PeerSession>>();
-    const auto run = [this, &peer, session](const auto& progress) -> absl::StatusOr<BenchRow> {
+    const auto run = [&, session](const auto& progress) -> absl::StatusOr<BenchRow> {
       if (!*session) {
         JERBOA_ASSIGN_OR_RETURN(
-            *session,
-            PeerSession::Prepare(peer, workload_, options_.peer_timeout_seconds, progress));
+            *session, PeerSession::Prepare(peer, static_cast<const GridSubject&>(subject_),
+                                           paths.trips, progress));
       }
       return (*session)->Run(progress);
     };
@@ -61,14 +68,14 @@ class Contest {
   }
 
   // The contenders take turns, so that a slow spell of the machine does not fall on one alone.
-  absl::StatusOr<std::vector<BenchRow>> Run(const std::string& map, double done, double share) {
+  absl::StatusOr<std::vector<BenchRow>> Run(const BenchRow& title, double done, double share) {
     std::vector<BenchRow> rows(entrants_.size());
     const double step = share / static_cast<double>(rows.size() * options_.repeat);
     for (size_t turn = 0; turn < rows.size() * options_.repeat; ++turn) {
       const Entrant& entrant = entrants_[turn % rows.size()];
       BenchRow& row = rows[turn % rows.size()];
       if (!row.error.empty()) continue;
-      const std::string label = absl::StrCat(map, " ", entrant.name.solver);
+      const std::string label = absl::StrCat(title.map, " ", entrant.name.solver);
       auto pass = entrant.run(
           [&](double part) { return options_.progress(label, done + step * (turn + part)); });
       if (absl::IsCancelled(pass.status())) return pass.status();
@@ -79,11 +86,14 @@ class Contest {
         row.fatal =
             entrant.name.peer ? !absl::IsDeadlineExceeded(pass.status()) : !options_.skip_refusals;
       }
-      row.map = map;
+      row.map = title.map;
+      row.workload = title.workload;
       row.solver = entrant.name.solver;
       row.peer = entrant.name.peer;
+      if (row.peer) row.ran.clear();
       row.threads = entrant.name.threads;
     }
+    entrants_.clear();
     CompareRows(rows);
     return rows;
   }
@@ -94,30 +104,38 @@ class Contest {
     std::function<absl::StatusOr<BenchRow>(const StepProgress&)> run;
   };
 
-  absl::StatusOr<BenchRow> RunOurs(Solver solver, int threads, const StepProgress& progress) {
+  PassOptions PassFor(const Workload& workload, Solver solver, int threads) const {
+    const bool as_a_peer = options_.selection.random == 0 || !options_.peers.empty();
+    return {solver, threads, as_a_peer && workload.takes_solver, options_.allocated_bytes};
+  }
+
+  absl::StatusOr<BenchRow> RunOurs(const Workload* workload, Solver solver, int threads,
+                                   const StepProgress& progress) {
     // The other solvers get a world of their own, which an index can neither help nor burden.
-    const bool indexed =
-        solver == Solver::kIndex || solver == Solver::kHpa || solver == Solver::kAuto;
+    const bool indexed = solver == Solver::kIndex || solver == Solver::kHpa ||
+                         (solver == Solver::kAuto && workload->takes_solver && !options_.no_index);
     PreparedWorld& prepared = indexed ? indexed_ : plain_;
     // Loading is as noisy as searching, but an index takes too long to build again.
     for (int left = prepared.world != nullptr ? 0
                     : indexed                 ? 1
                                               : options_.repeat;
          left > 0; --left) {
-      JERBOA_ASSIGN_OR_RETURN(auto fresh, PrepareWorld(workload_.source, indexed, progress));
+      JERBOA_ASSIGN_OR_RETURN(auto fresh, PrepareWorld(subject_, indexed, progress));
       if (!prepared.world || fresh.milliseconds < prepared.milliseconds)
         prepared = std::move(fresh);
     }
     if (solver == Solver::kIndex) JERBOA_RETURN_IF_ERROR(prepared.index);
     const World& world = *prepared.world;
-    JERBOA_ASSIGN_OR_RETURN(BenchRow row, TimeSolver(world, solver, workload_, threads, progress));
+    JERBOA_ASSIGN_OR_RETURN(
+        BenchRow row, TimePass(world, *workload, PassFor(*workload, solver, threads), progress));
+    row.bake_ms = subject_.bake_ms();
     row.preprocess_ms = prepared.milliseconds;
     row.map_bytes = static_cast<int64_t>(world.Bytes() + world.IndexBytes());
     return row;
   }
 
   const BenchOptions& options_;
-  const Workload& workload_;
+  const Subject& subject_;
   std::vector<Entrant> entrants_;
   PreparedWorld plain_;
   PreparedWorld indexed_;
@@ -133,31 +151,61 @@ absl::StatusOr<std::vector<PeerProgram>> FindPeers(const std::vector<std::string
   return peers;
 }
 
+// Reads every scenario before anything is timed, and passes over those with no query to run.
+absl::StatusOr<std::vector<ListedMap>> ChooseMaps(const BenchOptions& options) {
+  JERBOA_ASSIGN_OR_RETURN(const std::vector<ListedMap> found, ListMaps(options));
+  if (options.selection.random > 0) return found;
+  std::vector<ListedMap> chosen;
+  for (const ListedMap& map : found) {
+    if (!options.progress(map.name, 0)) return absl::CancelledError("interrupted");
+    JERBOA_ASSIGN_OR_RETURN(const GridData grid, ReadMap<GridData>(map.source));
+    JERBOA_ASSIGN_OR_RETURN(const auto queries, ReadScenarioOf(map, grid, options.selection));
+    if (!queries.empty()) chosen.push_back(map);
+  }
+  if (chosen.empty()) return absl::InvalidArgumentError("no query has a length in that range");
+  return chosen;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<BenchRow>> RunBench(const BenchOptions& options) {
   JERBOA_ASSIGN_OR_RETURN(const auto peers, FindPeers(options.peers));
-  JERBOA_ASSIGN_OR_RETURN(const auto found, FindWorkloads(options.maps, options.scenarios));
-  std::vector<WorkloadFiles> chosen;
-  for (const WorkloadFiles& files : found) {
-    if (!options.progress(files.name, 0)) return absl::CancelledError("interrupted");
-    JERBOA_ASSIGN_OR_RETURN(const Workload workload, ReadWorkload(files, options.selection));
-    if (!workload.queries.empty()) chosen.push_back(files);
+  JERBOA_ASSIGN_OR_RETURN(const std::vector<ListedMap> chosen, ChooseMaps(options));
+  const auto is_grid = [](const ListedMap& map) {
+    return FormatOf(map.source.file).kind == MapKind::kGrid;
+  };
+  if (!peers.empty() && (std::ranges::none_of(chosen, is_grid) ||
+                         std::ranges::count(options.workloads, "paths") == 0)) {
+    return absl::InvalidArgumentError("a peer runs only the workload paths, on grids");
   }
-  if (chosen.empty()) return absl::InvalidArgumentError("no query has a length in that range");
 
   std::vector<BenchRow> rows;
-  const double share = 1.0 / static_cast<double>(chosen.size());
-  for (size_t i = 0; i < chosen.size(); ++i) {
-    JERBOA_ASSIGN_OR_RETURN(const Workload workload, ReadWorkload(chosen[i], options.selection));
-    Contest contest(options, workload);
-    for (const Solver solver : options.solvers) {
-      contest.Enter(solver, 1);
-      if (options.threads > 1) contest.Enter(solver, options.threads);
+  const double share = 1.0 / static_cast<double>(chosen.size() * options.workloads.size());
+  int turn = 0;
+  for (const ListedMap& map : chosen) {
+    const auto subject = Subject::Open(map, options);
+    std::optional<Contest> contest;
+    if (subject.ok()) contest.emplace(**subject);
+    for (const std::string& name : options.workloads) {
+      const double done = share * turn++;
+      BenchRow title{.map = map.name, .workload = name};
+      const auto workload = subject.ok() ? MakeWorkload(name, **subject) : subject.status();
+      if (absl::IsNotFound(workload.status())) {
+        title.error = std::string(workload.status().message());
+        rows.push_back(title);
+        continue;
+      }
+      JERBOA_RETURN_IF_ERROR(workload.status());
+      contest->Enter(*workload);
+      for (const PeerProgram& peer : peers) {
+        if (is_grid(map) && name == "paths") contest->Enter(peer, *workload);
+      }
+      JERBOA_ASSIGN_OR_RETURN(const auto results, contest->Run(title, done, share));
+      rows.insert(rows.end(), results.begin(), results.end());
     }
-    for (const PeerProgram& peer : peers) contest.Enter(peer);
-    JERBOA_ASSIGN_OR_RETURN(const auto results, contest.Run(chosen[i].name, share * i, share));
-    rows.insert(rows.end(), results.begin(), results.end());
+  }
+  if (!rows.empty() && std::ranges::all_of(rows, &std::string::empty, &BenchRow::solver)) {
+    return absl::NotFoundError(absl::StrCat(rows[0].map, ": ", rows[0].error));
   }
   if (chosen.size() > 1) {
     const std::vector<BenchRow> summaries = SummariseRows(rows);
@@ -168,7 +216,7 @@ absl::StatusOr<std::vector<BenchRow>> RunBench(const BenchOptions& options) {
 
 absl::Status BenchVerdict(const std::vector<BenchRow>& rows) {
   for (const BenchRow& row : rows) {
-    const std::string who = absl::StrCat(row.solver, " on ", row.map, ": ");
+    const std::string who = absl::StrCat(row.Contender(), " on ", row.map, ": ");
     if (row.fatal) return absl::FailedPreconditionError(who + row.error);
     if (row.peer || row.wrong == 0) continue;
     return absl::InternalError(absl::StrCat(who, row.wrong, " of ", row.queries,

@@ -126,6 +126,7 @@ std::string BenchChart(const std::vector<BenchRow>& rows) {
   std::erase_if(shown, [](const BenchRow& row) {
     return !row.error.empty() || row.threads != 1 || row.mean_us <= 0;
   });
+  for (BenchRow& row : shown) row.solver = row.Contender();
   return DotPlot(shown).Draw();
 }
 

@@ -26,28 +26,29 @@ constexpr char kPeerResult[] = "result.csv";
 constexpr std::array kPeerOutputs = {kPeerMap,    kPeerScenario, kPeerLog,     kPeerIndex,
                                      kPeerResult, "run.stdout",  "run.stderr", "run.info"};
 
-std::string PlainMap(const GridData& grid) {
+std::string PlainMap(const GridData& grid, const Referee& referee) {
   std::string text =
       absl::StrFormat("type octile\nheight %d\nwidth %d\nmap\n", grid.height, grid.width);
-  for (size_t i = 0; i < grid.symbols.size(); ++i) {
-    text += grid.profiles.front().terrain[grid.symbols[i]].blocked ? '@' : '.';
-    if ((i + 1) % grid.width == 0) text += '\n';
-  }
+  Box{{0, 0}, {grid.width - 1, grid.height - 1}}.ForEach([&](Cell cell) {
+    text += referee.CostAt(cell) ? '.' : '@';
+    if (cell.x + 1 == grid.width) text += '\n';
+  });
   return text;
 }
 
-std::string PlainScenario(const Workload& workload) {
+std::string PlainScenario(const GridData& grid, const std::vector<Trip>& trips) {
   std::string text = "version 1\n";
-  for (const ScenarioQuery& query : workload.queries) {
-    absl::StrAppendFormat(&text, "%d\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.8f\n", query.bucket, kPeerMap,
-                          workload.grid.width, workload.grid.height, query.start.x, query.start.y,
-                          query.goal.x, query.goal.y, query.length);
+  for (const Trip& trip : trips) {
+    const double length = trip.length.value_or(0);
+    absl::StrAppendFormat(&text, "%.0f\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.8f\n", std::floor(length / 4),
+                          kPeerMap, grid.width, grid.height, trip.from.x, trip.from.y, trip.to.x,
+                          trip.to.y, length);
   }
   return text;
 }
 
 absl::StatusOr<std::vector<Sample>> ParsePeerResult(const std::string& text,
-                                                    const std::vector<ScenarioQuery>& queries) {
+                                                    const std::vector<Trip>& queries) {
   TextLines lines(text, kPeerResult);
   lines.Next();
   const std::vector<absl::string_view> header = absl::StrSplit(lines.line(), ',');
@@ -67,12 +68,12 @@ absl::StatusOr<std::vector<Sample>> ParsePeerResult(const std::string& text,
     const auto read = [&](size_t i, double& value) {
       return i < fields.size() && absl::SimpleAtod(fields[i], &value) && std::isfinite(value);
     };
-    Sample sample = {.query = &queries[samples.size()]};
+    Sample sample = {.trip = &queries[samples.size()]};
     if (!read(length, sample.length) || !read(time, sample.nanoseconds) ||
         !read(first_steps, sample.first_20_steps_nanoseconds)) {
       return lines.Error("cannot read ", Excerpt(lines.line()));
     }
-    sample.solved = sample.length > 0 || sample.query->start == sample.query->goal;
+    sample.solved = sample.length > 0 || sample.trip->from == sample.trip->to;
     samples.push_back(std::move(sample));
   }
   if (samples.size() == queries.size()) return samples;
@@ -101,7 +102,7 @@ absl::StatusOr<PeerProgram> FindPeer(const std::string& path) {
   return PeerProgram{named.filename(), program};
 }
 
-absl::Status PeerSession::Furnish(const fs::path& home) const {
+absl::Status PeerSession::Furnish(const fs::path& home, const GridSubject& grid) const {
   const fs::path& folder = scratch_->path();
   std::error_code error;
   fs::create_directory(folder / kPeerIndex, error);
@@ -112,8 +113,8 @@ absl::Status PeerSession::Furnish(const fs::path& home) const {
     fs::create_symlink(entry.path(), folder / name, error);
   }
   if (error) return absl::ErrnoToStatus(error.value(), home.string());
-  JERBOA_RETURN_IF_ERROR(WriteBenchFile(folder / kPeerMap, PlainMap(workload_->grid)));
-  return WriteBenchFile(folder / kPeerScenario, PlainScenario(*workload_));
+  JERBOA_RETURN_IF_ERROR(WriteBenchFile(folder / kPeerMap, PlainMap(grid.grid(), grid.referee())));
+  return WriteBenchFile(folder / kPeerScenario, PlainScenario(grid.grid(), *trips_));
 }
 
 absl::StatusOr<ProcessUsage> PeerSession::Call(
@@ -129,16 +130,17 @@ absl::StatusOr<ProcessUsage> PeerSession::Call(
   return absl::UnknownError(absl::StrCat(flag, " ", usage.status().message(), last));
 }
 
-absl::StatusOr<PeerSession> PeerSession::Prepare(const PeerProgram& peer, const Workload& workload,
-                                                 double timeout_seconds,
+absl::StatusOr<PeerSession> PeerSession::Prepare(const PeerProgram& peer, const GridSubject& grid,
+                                                 const std::vector<Trip>& trips,
                                                  const StepProgress& progress) {
+  const double timeout_seconds = grid.options().peer_timeout_seconds;
   PeerSession session;
   JERBOA_ASSIGN_OR_RETURN(ScratchFolder scratch, ScratchFolder::Make());
   session.scratch_ = std::make_unique<ScratchFolder>(std::move(scratch));
   session.program_ = "." / peer.program.filename();
-  session.workload_ = &workload;
+  session.trips_ = &trips;
   session.timeout_seconds_ = timeout_seconds;
-  JERBOA_RETURN_IF_ERROR(session.Furnish(peer.program.parent_path()));
+  JERBOA_RETURN_IF_ERROR(session.Furnish(peer.program.parent_path(), grid));
   const auto watch = [&](double seconds) {
     if (!progress(0)) return absl::CancelledError("interrupted");
     if (seconds <= timeout_seconds) return absl::OkStatus();
@@ -163,7 +165,7 @@ absl::StatusOr<BenchRow> PeerSession::Run(const StepProgress& progress) const {
     const auto fresh = std::count(std::istreambuf_iterator<char>(growing), {}, '\n');
     lines += static_cast<double>(fresh);
     if (fresh > 0) last_answer = seconds;
-    if (!progress(std::min(lines / workload_->queries.size(), 1.0))) {
+    if (!progress(std::min(lines / trips_->size(), 1.0))) {
       return absl::CancelledError("interrupted");
     }
     if (seconds - last_answer <= timeout_seconds_) return absl::OkStatus();
@@ -172,7 +174,7 @@ absl::StatusOr<BenchRow> PeerSession::Run(const StepProgress& progress) const {
   JERBOA_ASSIGN_OR_RETURN(const ProcessUsage usage, Call("-run", watch));
   const absl::StatusOr<std::string> text = ReadBenchFile(result);
   if (!text.ok()) return absl::NotFoundError("-run wrote no result.csv: is it a GPPC entry?");
-  JERBOA_ASSIGN_OR_RETURN(const auto samples, ParsePeerResult(*text, workload_->queries));
+  JERBOA_ASSIGN_OR_RETURN(const auto samples, ParsePeerResult(*text, *trips_));
   BenchRow row = Tally(samples, /*exact=*/true);
   row.preprocess_ms = preprocess_ms_;
   row.map_bytes = BytesBelow(scratch_->path() / kPeerIndex);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <queue>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
@@ -15,32 +17,67 @@ absl::Status Foul(const char* what, Cell cell) {
 
 }  // namespace
 
+Referee::Referee(const GridData& grid, const std::string& profile)
+    : grid_(grid), mover_(*std::ranges::find(grid.profiles, profile, &Profile::name)) {
+  for (const uint8_t symbol : grid.symbols) {
+    if (!mover_.terrain[symbol].blocked)
+      cheapest_ = std::min(cheapest_, mover_.terrain[symbol].cost);
+  }
+}
+
 Point Referee::CentreOf(Cell cell) const {
   if (!grid_.frame) return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
   const auto& [size, origin] = *grid_.frame;
   return {origin.x + (cell.x + 0.5) * size, origin.y + (cell.y + 0.5) * size};
 }
 
-Referee::Walk Referee::Record(const Path& path) const {
-  const double size = grid_.frame ? grid_.frame->cell_size : 1;
+Cell Referee::CellOf(const Point& centre) const {
+  const double size = cell_size();
   const Point first = CentreOf({0, 0});
   const auto number = [size](double offset, int32_t count) {
     const double nearest = std::round(offset / size);
     const bool good = nearest >= 0 && nearest < count && std::abs(offset / size - nearest) < 1e-3;
     return good ? static_cast<int32_t>(nearest) : -1;
   };
-  Walk walk = {.links = path.links, .claimed_length = path.cost / size};
+  const Cell cell = {number(centre.x - first.x, grid_.width),
+                     number(centre.y - first.y, grid_.height)};
+  return std::min(cell.x, cell.y) < 0 ? Cell{-1, -1} : cell;
+}
+
+Referee::Walk Referee::Record(const Path& path) const {
+  Walk walk = {.links = path.links, .claimed_length = path.cost / cell_size()};
   walk.corners.reserve(path.points.size());
-  for (const Point& point : path.points) {
-    const Cell cell = {number(point.x - first.x, grid_.width),
-                       number(point.y - first.y, grid_.height)};
-    walk.corners.push_back(std::min(cell.x, cell.y) < 0 ? Cell{-1, -1} : cell);
-  }
+  for (const Point& point : path.points) walk.corners.push_back(CellOf(point));
   return walk;
 }
 
-const Terrain& Referee::TerrainAt(int32_t x, int32_t y) const {
-  return mover_.terrain[grid_.symbols[static_cast<size_t>(y) * grid_.width + x]];
+const Terrain& Referee::TerrainAt(Cell cell) const {
+  return mover_.terrain[grid_.symbols[static_cast<size_t>(cell.y) * grid_.width + cell.x]];
+}
+
+std::optional<double> Referee::CostAt(Cell cell) const {
+  const Box body{cell, {cell.x + mover_.size - 1, cell.y + mover_.size - 1}};
+  if (cell.x < 0 || cell.y < 0 || body.max.x >= grid_.width || body.max.y >= grid_.height)
+    return {};
+  bool blocked =
+      std::ranges::any_of(doors_, [&](const Box& door) { return !door.Intersect(body).empty(); });
+  double cost = 0;
+  body.ForEach([&](Cell part) {
+    blocked |= TerrainAt(part).blocked;
+    cost = std::max(cost, TerrainAt(part).cost);
+  });
+  return blocked ? std::nullopt : std::optional(cost);
+}
+
+std::optional<double> Referee::CostOfStep(Cell from, Cell to) const {
+  const std::optional<double> cost = CostAt(to);
+  if (!cost || from.x == to.x || from.y == to.y) return cost;
+  const int walls_allowed = mover_.corners == CornerRule::kBothFree  ? 0
+                            : mover_.corners == CornerRule::kOneFree ? 1
+                                                                     : 2;
+  const int walls = !CostAt({to.x, from.y}) + !CostAt({from.x, to.y});
+  if (mover_.moves == 4 || walls > walls_allowed) return {};
+  return *cost * mover_.diagonal_cost;
 }
 
 absl::StatusOr<double> Referee::JudgeLine(Cell from, Cell to) const {
@@ -50,26 +87,19 @@ absl::StatusOr<double> Referee::JudgeLine(Cell from, Cell to) const {
   if (diagonal && (mover_.moves == 4 || std::abs(to.x - from.x) != std::abs(to.y - from.y))) {
     return Foul("takes a direction that is not allowed", from);
   }
-  const int walls_allowed = mover_.corners == CornerRule::kBothFree  ? 0
-                            : mover_.corners == CornerRule::kOneFree ? 1
-                                                                     : 2;
   double length = 0;
   for (Cell at = from; at != to;) {
     const Cell next = {at.x + dx, at.y + dy};
-    const Terrain& entered = TerrainAt(next.x, next.y);
-    if (entered.blocked) return Foul("enters a wall", next);
-    if (diagonal &&
-        TerrainAt(next.x, at.y).blocked + TerrainAt(at.x, next.y).blocked > walls_allowed) {
-      return Foul("cuts a corner", at);
-    }
-    length += entered.cost * (diagonal ? mover_.diagonal_cost : 1);
+    const std::optional<double> step = CostOfStep(at, next);
+    if (!step) return CostAt(next) ? Foul("cuts a corner", at) : Foul("enters a wall", next);
+    length += *step;
     at = next;
   }
   return length;
 }
 
 absl::StatusOr<double> Referee::JudgeLink(Cell from, Cell to, const std::string& id) const {
-  if (TerrainAt(to.x, to.y).blocked) return Foul("enters a wall", to);
+  if (!CostAt(to)) return Foul("enters a wall", to);
   for (const GridLink& link : grid_.links) {
     const bool forth = link.from == from && link.to == to;
     const bool back = link.two_way && link.from == to && link.to == from;
@@ -78,11 +108,11 @@ absl::StatusOr<double> Referee::JudgeLink(Cell from, Cell to, const std::string&
   return Foul("takes a link that is not there", from);
 }
 
-absl::StatusOr<double> Referee::Judge(const ScenarioQuery& query, const Walk& walk) const {
+absl::StatusOr<double> Referee::Judge(Cell start, Cell goal, const Walk& walk) const {
   const std::vector<Cell>& corners = walk.corners;
-  if (corners.empty() || corners.front() != query.start) return Foul("does not begin", query.start);
-  if (corners.back() != query.goal) return Foul("does not end", query.goal);
-  if (TerrainAt(query.start.x, query.start.y).blocked) return Foul("begins in a wall", query.start);
+  if (corners.empty() || corners.front() != start) return Foul("does not begin", start);
+  if (corners.back() != goal) return Foul("does not end", goal);
+  if (!CostAt(start)) return Foul("begins in a wall", start);
   double length = 0;
   for (uint32_t i = 0; i + 1 < corners.size(); ++i) {
     if (corners[i + 1].x < 0) return Foul("leaves the cells' centres", corners[i]);
@@ -96,6 +126,60 @@ absl::StatusOr<double> Referee::Judge(const ScenarioQuery& query, const Walk& wa
   if (std::abs(length - walk.claimed_length) <= 1e-7 * std::max(length, 1.0)) return length;
   return absl::InternalError(
       absl::StrCat("the path costs ", length, " and claims ", walk.claimed_length));
+}
+
+absl::StatusOr<double> Referee::JudgeRay(Cell from, Cell to, RayMode mode) const {
+  const int32_t steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  for (int32_t i = 1; i < steps; ++i) {
+    const auto along = [&](int32_t a, int32_t b) {
+      return static_cast<int32_t>(std::lround(a + 1.0 * (b - a) * i / steps));
+    };
+    const Cell at{along(from.x, to.x), along(from.y, to.y)};
+    if (mode == RayMode::kWalk ? !CostAt(at) : TerrainAt(at).opaque) return Foul("is blocked", at);
+  }
+  return steps;
+}
+
+std::optional<double> Referee::Shortest(Cell start, Cell goal) const {
+  const double slant = (mover_.moves == 4 ? 2 : std::min(mover_.diagonal_cost, 2.0)) - 1;
+  const auto straight = [&](Cell from) {
+    const auto [less, more] = std::minmax({std::abs(goal.x - from.x), std::abs(goal.y - from.y)});
+    return cheapest_ * (more + slant * less);
+  };
+  const auto key = [](Cell cell) { return std::pair(cell.x, cell.y); };
+  using Key = decltype(key(start));
+  absl::flat_hash_map<Key, std::vector<std::pair<Cell, double>>> links;
+  double by_link = HUGE_VAL;  // No way that takes a link costs less.
+  for (const GridLink& link : grid_.links) {
+    links[key(link.from)].emplace_back(link.to, link.cost);
+    if (link.two_way) links[key(link.to)].emplace_back(link.from, link.cost);
+    by_link = std::min({by_link, straight(link.to), straight(link.from)});
+  }
+  absl::flat_hash_map<Key, double> costs;
+  std::priority_queue<std::tuple<double, double, Key>> open;
+  const auto reach = [&](Cell cell, double cost) {
+    double& known = costs.try_emplace(key(cell), HUGE_VAL).first->second;
+    // Ways that differ only by rounding would open a cell again and again.
+    if (cost >= known * (1 - 1e-12)) return;
+    known = cost;
+    open.emplace(-cost - std::min(straight(cell), by_link), cost, key(cell));
+  };
+  if (CostAt(start) && CostAt(goal)) reach(start, 0);
+  while (!open.empty()) {
+    const double cost = std::get<1>(open.top());
+    const Cell at{std::get<2>(open.top()).first, std::get<2>(open.top()).second};
+    open.pop();
+    if (at == goal) return cost;
+    if (cost > costs[key(at)]) continue;
+    Box{{at.x - 1, at.y - 1}, {at.x + 1, at.y + 1}}.ForEach([&](Cell next) {
+      if (const auto step = CostOfStep(at, next)) reach(next, cost + *step);
+    });
+    if (!links.contains(key(at))) continue;
+    for (const auto& [to, toll] : links[key(at)]) {
+      if (CostAt(to)) reach(to, cost + toll);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace jerboa

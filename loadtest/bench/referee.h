@@ -1,43 +1,64 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/moving_ai/scenario.h"
 #include "maps/grid/grid_data.h"
-#include "solvers/path_query.h"
+#include "solvers/small_queries.h"
 
 namespace jerboa {
 
-// Walks paths step by step over the cells as the file gives them, for the default mover. It shares
+// Walks paths step by step over the cells as the file gives them, for one mover. It shares
 // no code with the solvers or their tables. The grid must outlive it.
 class Referee {
  public:
   // A path, kept small until it is judged.
   struct Walk {
-    std::vector<Cell> corners;  // A point that is no cell's centre becomes {-1, -1}.
+    std::vector<Cell> corners;
     std::vector<LinkUse> links;
     double claimed_length = 0;
   };
 
-  explicit Referee(const GridData& grid) : grid_(grid), mover_(grid.profiles.front()) {}
+  // The grid must have the profile.
+  explicit Referee(const GridData& grid, const std::string& profile = "");
 
+  // Takes these cells for wall from now on.
+  void Shut(const Box& door) { doors_.push_back(door); }
+  const std::vector<Box>& doors() const { return doors_; }
+
+  double cell_size() const { return grid_.frame ? grid_.frame->cell_size : 1; }
+  double cheapest() const { return cheapest_; }  // Of the terrains on the map.
   Point CentreOf(Cell cell) const;
+  Cell CellOf(const Point& centre) const;  // {-1, -1} for a point that is no cell's centre.
+
+  // What the mover pays for a straight step onto `cell`; nothing if it cannot stand there.
+  std::optional<double> CostAt(Cell cell) const;
 
   // Reads none of the grid's cells, so that it leaves the processor's caches to the solver.
   Walk Record(const Path& path) const;
 
   // The walk's length in cells, or why it is not a legal answer to the query at the claimed cost.
-  absl::StatusOr<double> Judge(const ScenarioQuery& query, const Walk& walk) const;
+  absl::StatusOr<double> Judge(Cell start, Cell goal, const Walk& walk) const;
+
+  // A clear ray's length in steps, or why it is not clear: by the nearest cell at each step.
+  absl::StatusOr<double> JudgeRay(Cell from, Cell to, RayMode mode) const;
+
+  // The least cost in cells, by a plain A*; nothing if there is no way.
+  std::optional<double> Shortest(Cell start, Cell goal) const;
 
  private:
-  const Terrain& TerrainAt(int32_t x, int32_t y) const;
+  const Terrain& TerrainAt(Cell cell) const;
+  // What a step between neighbours costs; nothing if it is not allowed.
+  std::optional<double> CostOfStep(Cell from, Cell to) const;
   absl::StatusOr<double> JudgeLine(Cell from, Cell to) const;
   absl::StatusOr<double> JudgeLink(Cell from, Cell to, const std::string& id) const;
 
   const GridData& grid_;
   const Profile& mover_;
+  double cheapest_ = kMaxTerrainCost;
+  std::vector<Box> doors_;
 };
 
 }  // namespace jerboa

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
@@ -19,10 +20,12 @@ std::string Rounded(std::optional<double> value, const char* unit = "") {
   return absl::StrFormat("%.*f%s", decimals, *value, unit);
 }
 
-std::string Megabytes(int64_t bytes) { return Rounded(static_cast<double>(bytes) / 1e6); }
+std::string Megabytes(int64_t bytes) {
+  return bytes > 0 ? Rounded(static_cast<double>(bytes) / 1e6) : "";
+}
 
 std::string LabelOf(const BenchRow& row, int maps) {
-  std::string label = row.solver;
+  std::string label = row.Contender();
   if (!row.ran.empty() && row.ran != row.solver) absl::StrAppend(&label, " (", row.ran, ")");
   if (row.threads > 1) absl::StrAppend(&label, ", ", row.threads, " threads");
   if (row.summary && row.maps < maps) absl::StrAppend(&label, " (", row.maps, " maps)");
@@ -40,10 +43,12 @@ std::vector<std::pair<const char*, std::string>> CellsOf(const BenchRow& row, bo
       {"worst us", Rounded(row.worst_us)},
       {"20 steps us", Rounded(row.first_20_steps_us)},
       {"length", Rounded(row.mean_length)},
-      {"subopt", absl::StrFormat("%.4f", row.suboptimality)},
+      {"subopt", row.suboptimality ? absl::StrFormat("%.4f", *row.suboptimality) : ""},
       {"expanded", row.peer ? "" : Rounded(row.mean_expanded)},
       {"MB", Megabytes(row.peer ? row.peak_process_bytes : row.map_bytes + row.workspace_bytes)},
       {"prep ms", Rounded(row.preprocess_ms)},
+      {"bake ms", Rounded(row.bake_ms)},
+      {"B/instance", Rounded(row.instance_bytes)},
       {"vs A*", Rounded(row.speedup_over_astar, "x")},
       {"vs best peer", Rounded(row.speedup_over_best_peer, "x")},
       {"at least", Rounded(row.least_speedup_over_best_peer, "x")},
@@ -99,6 +104,7 @@ nlohmann::ordered_json ObjectOf(const BenchRow& row) {
   put("map", row.map, !row.summary);
   put("maps", row.maps, row.summary);
   put("summary", row.summary);
+  put("workload", row.workload);
   put("solver", row.solver);
   put("ran", row.ran, !row.ran.empty());
   put("peer", row.peer);
@@ -116,9 +122,12 @@ nlohmann::ordered_json ObjectOf(const BenchRow& row) {
   measure("first_20_steps_us", row.first_20_steps_us);
   measure("mean_length", row.mean_length);
   measure("suboptimality", row.suboptimality);
+  measure("p99_suboptimality", row.p99_suboptimality);
   measure("worst_suboptimality", row.worst_suboptimality);
   measure("mean_expanded", row.mean_expanded, !row.peer);
   measure("preprocess_ms", row.preprocess_ms);
+  measure("bake_ms", row.bake_ms);
+  measure("instance_bytes", row.instance_bytes);
   put("map_bytes", row.map_bytes);
   put("workspace_bytes", row.workspace_bytes, !row.peer);
   put("peak_process_bytes", row.peak_process_bytes, row.peer);
@@ -148,6 +157,30 @@ std::string BenchJson(const std::vector<BenchRow>& rows) {
   auto array = nlohmann::ordered_json::array();
   for (const BenchRow& row : rows) array.push_back(ObjectOf(row));
   return array.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+absl::Status CheckTarget(const std::vector<BenchRow>& rows, const std::string& target) {
+  const size_t sign = target.find_first_of("<>");
+  const size_t start = target.rfind(':', sign) + 1;
+  double bound = 0;
+  if (sign == std::string::npos || !absl::SimpleAtod(target.substr(sign + 1), &bound)) {
+    return absl::InvalidArgumentError(target + ": a target is like mean_us<100 or hpa:p99_us<50");
+  }
+  const std::string name = target.substr(0, std::max<size_t>(start, 1) - 1);
+  const std::string field = target.substr(start, sign - start);
+  absl::Status status = absl::NotFoundError(target + ": no row has such a figure");
+  for (const BenchRow& row : rows) {
+    const bool meant = name.empty() || name == row.solver || name == row.workload;
+    const auto figure = ObjectOf(row)[field];
+    if (!meant || row.peer || row.summary || !row.error.empty() || !figure.is_number()) continue;
+    const auto value = figure.get<double>();
+    if (!(target[sign] == '<' ? value <= bound : value >= bound)) {
+      return absl::OutOfRangeError(
+          absl::StrCat(row.Contender(), " on ", row.map, " missed ", target, " with ", value));
+    }
+    status = absl::OkStatus();
+  }
+  return status;
 }
 
 }  // namespace jerboa

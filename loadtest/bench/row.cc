@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "absl/strings/str_format.h"
 #include "solvers/world.h"
@@ -11,13 +12,21 @@ namespace {
 
 std::string FaultOf(const Sample& sample, bool exact) {
   if (!sample.fault.empty()) return sample.fault;
-  const ScenarioQuery& query = *sample.query;
-  // Scenarios give a length of 0 where there is no path.
-  const bool reachable = query.length > 0 || query.start == query.goal;
-  if (!sample.solved) return reachable ? absl::StrFormat("no path; expected %g", query.length) : "";
-  const double excess = sample.length - query.length;
-  if (reachable && excess >= -query.tolerance && (!exact || excess <= query.tolerance)) return "";
-  return absl::StrFormat("length %.9g; expected %.9g", sample.length, query.length);
+  const Trip& trip = *sample.trip;
+  const double expected = trip.length.value_or(0);
+  if (!sample.solved && !trip.length) return trip.reachable ? "no path; expected one" : "";
+  if (!sample.solved) return absl::StrFormat("no path; expected %g", expected);
+  const double excess = sample.length - expected;
+  const bool fits =
+      !trip.tolerance || (excess >= -*trip.tolerance && (!exact || excess <= *trip.tolerance));
+  if (trip.reachable && fits) return "";
+  return absl::StrFormat("length %.9g; expected %.9g", sample.length, expected);
+}
+
+// Sorts `values`, which must not be empty.
+double P99(std::vector<double>& values) {
+  std::ranges::sort(values);
+  return values[(values.size() * 99 + 99) / 100 - 1];
 }
 
 class GeometricMean {
@@ -44,25 +53,28 @@ BenchRow SummaryOf(const std::vector<const BenchRow*>& rows) {
     return mean.value();
   };
   const BenchRow& first = *rows.front();
-  BenchRow all = {.solver = first.solver,
+  BenchRow all = {.workload = first.workload,
+                  .solver = first.solver,
                   .peer = first.peer,
                   .summary = true,
                   .maps = static_cast<int>(rows.size()),
                   .threads = first.threads};
   for (const auto field :
        {&BenchRow::mean_us, &BenchRow::p99_us, &BenchRow::first_20_steps_us, &BenchRow::mean_length,
-        &BenchRow::suboptimality, &BenchRow::preprocess_ms, &BenchRow::mean_expanded,
-        &BenchRow::queries_per_second}) {
+        &BenchRow::preprocess_ms, &BenchRow::mean_expanded, &BenchRow::queries_per_second}) {
     all.*field = mean_of(field).value_or(0);
   }
-  for (const auto field : {&BenchRow::speedup_over_best_peer, &BenchRow::speedup_over_astar,
-                           &BenchRow::speedup_over_one_thread}) {
+  for (const auto field :
+       {&BenchRow::suboptimality, &BenchRow::p99_suboptimality, &BenchRow::bake_ms,
+        &BenchRow::instance_bytes, &BenchRow::speedup_over_best_peer, &BenchRow::speedup_over_astar,
+        &BenchRow::speedup_over_one_thread}) {
     all.*field = mean_of(field);
   }
   for (const auto field :
        {&BenchRow::map_bytes, &BenchRow::workspace_bytes, &BenchRow::peak_process_bytes}) {
     all.*field = std::llround(mean_of(field).value_or(0));
   }
+  all.worst_suboptimality.reset();
   for (const BenchRow* row : rows) {
     all.queries += row->queries;
     all.solved += row->solved;
@@ -84,33 +96,36 @@ BenchRow Tally(const std::vector<Sample>& samples, bool exact) {
   BenchRow row = {.queries = std::ssize(samples)};
   if (samples.empty()) return row;
   std::vector<double> times;
-  double excess = 0;
+  std::vector<double> ratios;
   for (const Sample& sample : samples) {
-    const ScenarioQuery& query = *sample.query;
+    const Trip& trip = *sample.trip;
     times.push_back(sample.nanoseconds / 1e3);
     row.total_ms += sample.nanoseconds / 1e6;
     row.first_20_steps_us += sample.first_20_steps_nanoseconds / 1e3;
     row.mean_expanded += static_cast<double>(sample.expanded);
     if (const std::string fault = FaultOf(sample, exact); !fault.empty() && row.wrong++ == 0) {
-      row.first_wrong = absl::StrFormat("%d,%d to %d,%d: %s", query.start.x, query.start.y,
-                                        query.goal.x, query.goal.y, fault);
+      row.first_wrong = trip.name + ": " + fault;
     }
     if (!sample.solved) continue;
     ++row.solved;
     row.mean_length += sample.length;
-    if (query.length > 0 && sample.length > query.length + query.tolerance) {
-      excess += sample.length / query.length - 1;
-      row.worst_suboptimality = std::max(row.worst_suboptimality, sample.length / query.length);
-    }
+    if (!trip.length) continue;
+    const bool over = *trip.length > 0 && sample.length > *trip.length + trip.tolerance.value_or(0);
+    ratios.push_back(over ? sample.length / *trip.length : 1);
   }
-  std::ranges::sort(times);
   row.mean_us = row.total_ms * 1e3 / row.queries;
-  row.p99_us = times[(times.size() * 99 + 99) / 100 - 1];
+  row.p99_us = P99(times);
   row.worst_us = times.back();
   row.first_20_steps_us /= row.queries;
   row.mean_expanded /= row.queries;
   row.mean_length /= std::max<int64_t>(row.solved, 1);
-  row.suboptimality += excess / std::max<int64_t>(row.solved, 1);
+  if (!ratios.empty()) {
+    row.suboptimality = std::accumulate(ratios.begin(), ratios.end(), 0.0) / ratios.size();
+    row.p99_suboptimality = P99(ratios);
+    row.worst_suboptimality = ratios.back();
+  } else if (row.solved > 0) {
+    row.suboptimality = row.p99_suboptimality = row.worst_suboptimality = std::nullopt;
+  }
   return row;
 }
 
@@ -148,7 +163,8 @@ std::vector<BenchRow> SummariseRows(const std::vector<BenchRow>& rows) {
   for (const BenchRow& row : rows) {
     auto group = std::ranges::find_if(groups, [&](const auto& members) {
       const BenchRow& first = *members.front();
-      return first.solver == row.solver && first.peer == row.peer && first.threads == row.threads;
+      return first.Contender() == row.Contender() && first.peer == row.peer &&
+             first.threads == row.threads;
     });
     if (group == groups.end()) group = groups.emplace(groups.end());
     group->push_back(&row);

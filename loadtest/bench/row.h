@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "maps/formats/moving_ai/scenario.h"
+#include "absl/status/statusor.h"
+#include "solvers/path_query.h"
+#include "solvers/route_query.h"
+#include "solvers/workspace.h"
 
 namespace jerboa {
 
@@ -15,8 +18,14 @@ using StepProgress = std::function<bool(double done)>;
 
 // One solver's measures on one map, or on all. docs/benchmark.md defines each.
 struct BenchRow {
+  // The solver, and the workload unless that is the usual one.
+  std::string Contender() const {
+    return solver.empty() ? workload : workload == "paths" ? solver : workload + ": " + solver;
+  }
+
   std::string map;
-  std::string solver;
+  std::string workload = "paths";
+  std::string solver;  // Empty if the map lacks the workload.
   bool peer = false;
   bool summary = false;  // Over `maps` maps: counts are summed, means are geometric.
   int maps = 1;
@@ -34,8 +43,10 @@ struct BenchRow {
   double worst_us = 0;
   double first_20_steps_us = 0;
   double mean_length = 0;
-  double suboptimality = 1;
-  double worst_suboptimality = 1;
+  // Absent where no query has a reference length.
+  std::optional<double> suboptimality = 1;
+  std::optional<double> p99_suboptimality = 1;
+  std::optional<double> worst_suboptimality = 1;
   double preprocess_ms = 0;
   int64_t map_bytes = 0;
 
@@ -44,6 +55,8 @@ struct BenchRow {
   double mean_expanded = 0;
   int64_t workspace_bytes = 0;
   double queries_per_second = 0;
+  std::optional<double> bake_ms;
+  std::optional<double> instance_bytes;
   // Peers only.
   int64_t peak_process_bytes = 0;
 
@@ -53,19 +66,40 @@ struct BenchRow {
   std::optional<double> speedup_over_one_thread;
 };
 
+// One query, and what the reference says of it.
+struct Trip {
+  // Takes the word of an exact reference: the least cost, or that there is no way.
+  void Expect(std::optional<double> least) {
+    reachable = least.has_value();
+    length = least;
+    tolerance = 1e-7 * std::max(least.value_or(0), 1.0);
+  }
+
+  std::string name;  // Its ends, for messages.
+  PathQuery query;
+  RouteQuery route;  // On a venue, in place of `query`.
+  Cell from, to;     // On a grid.
+  bool reachable = true;
+  std::optional<double> length;
+  // How far the least cost may lie from `length`. With none, `length` is only for comparison.
+  std::optional<double> tolerance;
+};
+
 // How one query went.
 struct Sample {
-  const ScenarioQuery* query = nullptr;
+  const Trip* trip = nullptr;
   double nanoseconds = 0;
   double first_20_steps_nanoseconds = 0;
   bool solved = false;
-  double length = 0;  // In cells.
+  double length = 0;  // As claimed; on a grid, in cells.
   uint64_t expanded = 0;
-  std::string fault;  // What is wrong with the path, its length aside.
+  std::string fault;  // What is wrong with the answer, its length aside.
+  // The true length, or the fault. It is called after the pass, to leave the caches to the solver.
+  std::function<absl::StatusOr<double>(Workspace&)> judge;
 };
 
-// The counts and times of one pass. A path that is longer than the published one is wrong only if
-// the solver claims to be `exact`.
+// The counts and times of one pass. A path that is longer than the reference is wrong only if the
+// solver claims to be `exact`.
 BenchRow Tally(const std::vector<Sample>& samples, bool exact);
 
 // Keeps in `best` the faster of two passes, and the worse of their faults.
@@ -74,7 +108,8 @@ void KeepBest(BenchRow pass, BenchRow& best);
 // Fills in the speed-ups among the rows of one map.
 void CompareRows(std::vector<BenchRow>& rows);
 
-// One summary for each solver and number of threads, over the maps on which it was measured.
+// One summary for each workload, solver and number of threads, over the maps on which it was
+// measured.
 std::vector<BenchRow> SummariseRows(const std::vector<BenchRow>& rows);
 
 }  // namespace jerboa

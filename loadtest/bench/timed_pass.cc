@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <fstream>
 #include <thread>
 
 #include "base/status_macros.h"
-#include "loadtest/bench/referee.h"
 #include "loadtest/bench/scratch.h"
 
 namespace jerboa {
@@ -17,68 +15,61 @@ using PassClock = std::chrono::steady_clock;
 
 // What one thread writes to. Aligned so that no two share a cache line.
 struct alignas(128) Lane {
-  size_t first_query = 0;
+  Player player;
   std::ofstream log;
   std::vector<Sample> samples;
-  std::vector<Referee::Walk> walks;
   PassClock::time_point began;
   PassClock::time_point ended;
-  size_t workspace_bytes = 0;
   Solver ran = Solver::kAuto;
   absl::Status status;
 };
 
-absl::Status RunLane(const World& world, Solver solver, const Workload& workload,
-                     const StepProgress& progress, Lane& lane) {
-  const Referee referee(workload.grid);
-  const size_t count = workload.queries.size();
-  Workspace workspace;
-  Path path;
-  PathQuery request = {.solver = solver};
+absl::Status RunLane(const Workload& workload, const StepProgress& progress, Lane& lane) {
+  const size_t count = workload.trips.size();
+  Player& player = lane.player;
   lane.began = PassClock::now();
-  for (size_t i = 0; i < count; ++i) {
-    const ScenarioQuery& query = workload.queries[(lane.first_query + i) % count];
-    request.start = referee.CentreOf(query.start);
-    request.goal = referee.CentreOf(query.goal);
-
-    const auto before = PassClock::now();
-    const absl::Status status = world.FindPath(request, workspace, path);
-    const int64_t nanoseconds = std::chrono::nanoseconds(PassClock::now() - before).count();
-
-    JERBOA_RETURN_IF_ERROR(status);
-    Sample& sample = lane.samples[i];
-    sample.query = &query;
+  for (; player.asked < count; ++player.asked, player.trip = (player.trip + 1) % count) {
+    Sample& sample = lane.samples[player.asked];
+    sample.trip = &workload.trips[player.trip];
+    JERBOA_RETURN_IF_ERROR(workload.ask(*sample.trip, player, sample));
     // The first steps are known only with the whole path.
-    sample.nanoseconds = sample.first_20_steps_nanoseconds = static_cast<double>(nanoseconds);
-    sample.solved = path.outcome == Outcome::kFound;
-    sample.expanded = path.expanded;
-    lane.walks[i] = referee.Record(path);
-    if (path.solver != Solver::kAuto) lane.ran = path.solver;
-    // Nobody reads this. The system call costs the next query some of its caches, as a peer's does.
-    lane.log << i << ',' << path.points.size() << ',' << path.cost << ',' << query.length << ','
-             << nanoseconds << '\n'
-             << std::flush;
-    if (!progress(static_cast<double>(i + 1) / count)) return absl::CancelledError("interrupted");
+    sample.first_20_steps_nanoseconds = sample.nanoseconds;
+    if (player.path.solver != Solver::kAuto) lane.ran = player.path.solver;
+    if (lane.log.is_open()) {
+      lane.log << player.asked << ',' << player.path.points.size() << ',' << sample.length << ','
+               << sample.trip->length.value_or(0) << ',' << static_cast<int64_t>(sample.nanoseconds)
+               << '\n'
+               << std::flush;
+    }
+    if (!progress((player.asked + 1.0) / count)) return absl::CancelledError("interrupted");
   }
   lane.ended = PassClock::now();
-  lane.workspace_bytes = workspace.Bytes();
   return absl::OkStatus();
 }
 
-BenchRow JudgeLanes(std::vector<Lane>& lanes, Solver solver, const Workload& workload) {
-  const Referee referee(workload.grid);
+// The mean memory of `instances`, by what it gives back to free them.
+double Weigh(std::vector<SharedWorld> instances, const PassOptions& options) {
+  double counted = 0;
+  for (const SharedWorld& instance : instances) counted += instance->Bytes();
+  const double before = options.allocated_bytes();
+  std::ranges::fill(instances, nullptr);
+  return (before > 0 ? before - options.allocated_bytes() : counted) / instances.size();
+}
+
+BenchRow JudgeLanes(std::vector<Lane>& lanes, const PassOptions& options) {
   std::vector<Sample> samples;
   size_t workspace_bytes = 0;
   for (Lane& lane : lanes) {
-    workspace_bytes += lane.workspace_bytes;
-    for (size_t i = 0; i < lane.samples.size(); ++i) {
-      Sample& sample = samples.emplace_back(std::move(lane.samples[i]));
-      if (!sample.solved) continue;
-      const absl::StatusOr<double> length = referee.Judge(*sample.query, lane.walks[i]);
-      sample.length = length.value_or(lane.walks[i].claimed_length);
+    workspace_bytes += lane.player.workspace.Bytes();
+    for (Sample& asked : lane.samples) {
+      Sample& sample = samples.emplace_back(std::move(asked));
+      if (!sample.solved || !sample.judge) continue;
+      const absl::StatusOr<double> length = sample.judge(lane.player.workspace);
+      sample.length = length.value_or(sample.length);
       sample.fault = std::string(length.status().message());
     }
   }
+  const Solver solver = options.solver;
   const bool exact = solver != Solver::kBfs && solver != Solver::kGreedy && solver != Solver::kHpa;
   BenchRow row = Tally(samples, exact);
   const std::chrono::duration<double> wall =
@@ -87,21 +78,28 @@ BenchRow JudgeLanes(std::vector<Lane>& lanes, Solver solver, const Workload& wor
   row.queries_per_second = row.queries / wall.count();
   row.workspace_bytes = static_cast<int64_t>(workspace_bytes);
   row.ran = NameOf(lanes.front().ran);
+  std::vector<SharedWorld>& instances = lanes.front().player.instances;
+  if (!instances.empty()) row.instance_bytes = Weigh(std::move(instances), options);
   return row;
 }
 
 }  // namespace
 
-absl::StatusOr<BenchRow> TimeSolver(const World& world, Solver solver, const Workload& workload,
-                                    int threads, const StepProgress& progress) {
+absl::StatusOr<BenchRow> TimePass(const World& world, const Workload& workload,
+                                  const PassOptions& options, const StepProgress& progress) {
   JERBOA_ASSIGN_OR_RETURN(const auto scratch, ScratchFolder::Make());
+  SharedWorld first = world.shared_from_this();
+  if (!workload.patches.empty()) {
+    JERBOA_ASSIGN_OR_RETURN(first, world.Change({}, workload.patches));
+  }
+  const int threads = options.threads;
   std::vector<Lane> lanes(threads);
   for (int i = 0; i < threads; ++i) {
-    lanes[i].first_query = workload.queries.size() * i / threads;
-    lanes[i].log.open(scratch.path() / (std::to_string(i) + ".csv"));
+    lanes[i].player = {
+        .world = first, .solver = options.solver, .trip = workload.trips.size() * i / threads};
+    if (options.write_lines) lanes[i].log.open(scratch.path() / (std::to_string(i) + ".csv"));
     if (!lanes[i].log) return absl::ErrnoToStatus(errno, "cannot open a file for each thread");
-    lanes[i].samples.resize(workload.queries.size());
-    lanes[i].walks.resize(workload.queries.size());
+    lanes[i].samples.resize(workload.trips.size());
   }
 
   std::atomic<bool> stop = false;
@@ -111,7 +109,7 @@ absl::StatusOr<BenchRow> TimeSolver(const World& world, Solver solver, const Wor
   const auto run = [&](int i) {
     while (PassClock::now() < start) continue;
     const auto go_on = [&](double done) { return !stop && (i != 0 || progress(done)); };
-    lanes[i].status = RunLane(world, solver, workload, go_on, lanes[i]);
+    lanes[i].status = RunLane(workload, go_on, lanes[i]);
     if (!lanes[i].status.ok()) stop = true;
   };
   std::vector<std::thread> others;
@@ -124,7 +122,7 @@ absl::StatusOr<BenchRow> TimeSolver(const World& world, Solver solver, const Wor
     if (!absl::IsCancelled(lane.status)) JERBOA_RETURN_IF_ERROR(lane.status);
   }
   if (stop) return absl::CancelledError("interrupted");
-  return JudgeLanes(lanes, solver, workload);
+  return JudgeLanes(lanes, options);
 }
 
 }  // namespace jerboa

@@ -2,7 +2,3 @@
 jerboa_library(mesh_bench level_maker.cc plain_detour.cc)
 target_include_directories(jerboa_mesh_bench SYSTEM PUBLIC ${RECAST_INCLUDE_DIR})
 target_link_libraries(jerboa_mesh_bench PUBLIC jerboa::solvers ${DETOUR_LIBRARY})
-
-add_executable(navmesh_bench main.cc)
-jerboa_configure(navmesh_bench)
-target_link_libraries(navmesh_bench PRIVATE jerboa::mesh_bench)

@@ -111,7 +111,7 @@ size_t Audit::FloorOf(const std::string& id) const {
 RouteEnd Audit::RandomPosition(size_t floor, std::mt19937_64& random) const {
   const PlanFloor& plan = venue_.plan.floors[floor];
   const Level& level = levels_[floor];
-  while (true) {
+  for (int tries = 0; tries < 100'000 && !level.walls.empty(); ++tries) {
     const Vec at{std::uniform_real_distribution(level.bounds.min.x, level.bounds.max.x)(random),
                  std::uniform_real_distribution(level.bounds.min.y, level.bounds.max.y)(random)};
     const auto holds = [&](const Area& area) { return area.ground && Inside(area.polygons, at); };
@@ -126,6 +126,7 @@ RouteEnd Audit::RandomPosition(size_t floor, std::mt19937_64& random) const {
       return {"", plan.label.id, own.x, own.y};
     }
   }
+  return {};
 }
 
 std::string Audit::LegFault(const RouteLeg& leg, double clearance) const {

@@ -22,7 +22,8 @@ class Audit {
   // `venue` must outlive the audit.
   explicit Audit(const Venue& venue);
 
-  // A point that keeps the clearance, drawn evenly over the ground of one floor.
+  // A point that keeps the clearance, drawn evenly over the ground of one floor. Its
+  // `floor` is empty if there is no such point to be found.
   RouteEnd RandomPosition(size_t floor, std::mt19937_64& random) const;
 
   // What is wrong with a route, or nothing: it crosses a wall away from a door, or a door that it

@@ -111,6 +111,49 @@ TEST_F(Cli, AMistakeIsNamedAndSetsTheExitCode) {
   }
 }
 
+TEST_F(Cli, BenchDrawsQueriesOnEveryKindOfMap) {
+  const std::string chart = File("times.svg", "");
+  const Ran ran = Jerboa({"bench", "demo", "--random", "20", "--seed", "5", "--threads", "2",
+                          "--repeat", "2", "--chart", chart, "--target", "solved>20"});
+  EXPECT_EQ(ran.code, 0) << ran.err;
+  for (const std::string map : {"castle", "guildhall", "keep", "roads", "vale"}) {
+    EXPECT_THAT(ran.out, testing::ContainsRegex(map + " +solved[^\n]*\nauto[^\n]* 20/20 +0 "));
+    EXPECT_THAT(ReadWhole(chart), HasSubstr(">" + map + "<"));
+  }
+  EXPECT_THAT(ran.out, HasSubstr("\ndetour "));
+}
+
+TEST_F(Cli, BenchTakesSettingsAndAProfile) {
+  const std::string slow = File("slow", R"({"profiles":{"slow":{"terrain":{".":{"cost":3}}}}})");
+  const Ran ran = Jerboa({"bench", ring_, "--random", "9", "--max-length", "5", "--settings", slow,
+                          "--profile", "slow", "--solver", "all", "--json"});
+  EXPECT_EQ(ran.code, 0) << ran.err;
+  EXPECT_THAT(ran.out, HasSubstr(R"("mean_length": 3.0,)"));
+}
+
+TEST_F(Cli, BenchFailsOnAWrongAnswerAMissedTargetOrNothingToMeasure) {
+  const std::string lie = File("lie.scen", "0 ring 5 3 0 0 4 0 3.00");
+  for (const auto& [arguments, code, cause] :
+       std::vector<std::tuple<std::vector<std::string>, int, std::string>>{
+           {{"bench", ring_, lie}, 1, "length 4; expected 3"},
+           {{"bench", ring_, "--random", "3", "--target", "queries>4"},
+            1,
+            "missed queries>4 with 3"},
+           {{"bench", ring_, "--random", "3", "--min-length", "7"},
+            1,
+            "no query with a length from 7"},
+           {{"bench", ring_, "--random", "3", "--profile", "ogre"}, 1, "no profile is named ogre"},
+           {{"bench", ring_, lie, "--workload", "walk-rays"}, 1, "needs --random"},
+           {{"bench", ring_, lie, "--random", "3"}, 2, "--random"},
+           {{"bench", "demo/castle.obj"}, 1, "Use --random"},
+           {{"bench", "demo/castle.obj", "--random", "3", "--solver", "jps"}, 1, "jps on castle"},
+       }) {
+    const Ran ran = Jerboa(arguments);
+    EXPECT_EQ(ran.code, code) << cause;
+    EXPECT_THAT(ran.err, HasSubstr(cause));
+  }
+}
+
 TEST_F(Cli, AFlagOutranksTheEnvironmentWhichOutranksTheFile) {
   const std::string file =
       File("serve.conf", "\xEF\xBB\xBF# Ours.\r\nworkers = 3\r\nmap_memory = 1GB\r\n");

@@ -130,6 +130,26 @@ TEST_F(Bench, RunsAPeerOnAPlainMapAndLeavesItsFolderAlone) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_.path() / "entry"), {}), 2);
 }
 
+TEST_F(Bench, APeerGetsTheDrawnQueriesOfGridsAlone) {
+  AddPeer("entry", "true", kCopyingPeer);
+  options_.selection.random = 7;
+  const std::vector<BenchRow> rows = Rows();
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[1].solved, 7);
+  EXPECT_EQ(rows[1].wrong, 0);
+  EXPECT_NEAR(rows[1].mean_length, rows[0].mean_length, 1e-6);
+  options_.maps = "town:32";
+  EXPECT_THAT(Refusal(), HasSubstr("a peer runs only the workload paths, on grids"));
+}
+
+TEST_F(Bench, OtherRulesAreHeldToTheRefereeAndNotToTheScenario) {
+  options_.settings = R"({"profiles": {"slow": {"terrain": {".": {"cost": 2}}}}})";
+  options_.profile = "slow";
+  const std::vector<BenchRow> rows = Rows();
+  EXPECT_EQ(rows.at(0).mean_length, 6.5);
+  EXPECT_EQ(rows.at(0).wrong, 0);
+}
+
 TEST_F(Bench, APeerThatFailsIsReportedInItsRow) {
   AddPeer("crashes", "echo out of luck; exit 3", "true");
   AddPeer("silent", "true", "true");

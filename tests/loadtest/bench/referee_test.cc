@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "loadtest/bench/bench.h"
+#include "loadtest/bench/report.h"
 #include "maps/formats/table.h"
 
 namespace jerboa {
@@ -16,7 +17,7 @@ using ::testing::HasSubstr;
 std::string Ruling(const Path& path, const std::string& settings = "") {
   const GridData grid = GridDataFromRows({".#.", "..."}, settings).value();
   const Referee referee(grid);
-  const auto length = referee.Judge({.start = {0, 0}, .goal = {2, 0}}, referee.Record(path));
+  const auto length = referee.Judge({0, 0}, {2, 0}, referee.Record(path));
   return length.ok() ? std::to_string(*length) : length.status().ToString();
 }
 
@@ -52,22 +53,56 @@ TEST(Referee, ObeysTheSettings) {
   EXPECT_EQ(Ruling(jump, link + R"(, "two_way": true}]})"), "7.000000");
 }
 
+TEST(Referee, FindsTheLeastCostUnderEachRule) {
+  const auto least = [](const std::string& settings, const std::string& profile = "") {
+    const GridData grid = GridDataFromRows({"..#..", ".....", "....."}, settings).value();
+    return Referee(grid, profile).Shortest({0, 0}, {3, 0}).value_or(-1);
+  };
+  EXPECT_DOUBLE_EQ(least(R"({"diagonal_cost": 1.5})"), 4.5);
+  EXPECT_DOUBLE_EQ(least(R"({"diagonal_cost": 1.5, "corner_rule": "one_free"})"), 4);
+  EXPECT_DOUBLE_EQ(least(R"({"moves": 4})"), 5);
+  EXPECT_DOUBLE_EQ(least(R"({"terrain": {"#": {"cost": 0.5}}})"), 2.5);
+  EXPECT_DOUBLE_EQ(least(R"({"profiles": {"ogre": {"size": 2}}})", "ogre"), 5);
+  EXPECT_DOUBLE_EQ(least(R"({"profiles": {"giant": {"size": 3}}})", "giant"), -1);
+  EXPECT_DOUBLE_EQ(least(R"({"links": [{"id": "a", "from": {"x": 4, "y": 0}, "to": {"x": 0, "y": 1},
+                                        "cost": 0.25, "two_way": true}]})"),
+                   2.25);
+}
+
+TEST(BenchRows, ATargetBindsOurRowsThatItNames) {
+  const std::vector<BenchRow> rows = {
+      {.map = "m", .solver = "astar", .mean_us = 50},
+      {.map = "m", .workload = "doors", .solver = "hpa", .mean_us = 5},
+      {.solver = "slow", .peer = true, .mean_us = 900}};
+  for (const char* met : {"mean_us<50", "mean_us>5", "hpa:mean_us<6", "doors:mean_us<6"}) {
+    EXPECT_TRUE(CheckTarget(rows, met).ok()) << met;
+  }
+  EXPECT_EQ(CheckTarget(rows, "mean_us<6").message(), "astar on m missed mean_us<6 with 50");
+  EXPECT_FALSE(CheckTarget(rows, "mean_us>6").ok());
+  for (const char* idle : {"mean<6", "jps:mean_us<6", "bake_ms<6", "solver<6"}) {
+    EXPECT_TRUE(absl::IsNotFound(CheckTarget(rows, idle))) << idle;
+  }
+  for (const char* malformed : {"", "mean_us", "mean_us<", "mean_us<=5"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(CheckTarget({}, malformed))) << malformed;
+  }
+}
+
 TEST(BenchRows, OnlyAnInexactSolverMayGoALongerWay) {
-  const ScenarioQuery query = {.goal = {10, 0}, .length = 10, .tolerance = 0.01};
-  const ScenarioQuery sealed = {.goal = {5, 5}};
+  const Trip query = {.length = 10, .tolerance = 0.01};
+  const Trip sealed = {.reachable = false};
   const auto wrong = [](const Sample& sample, bool exact) { return Tally({sample}, exact).wrong; };
-  EXPECT_EQ(wrong({.query = &query, .solved = true, .length = 10.005}, true), 0);
-  EXPECT_EQ(wrong({.query = &query, .solved = true, .length = 10.02}, true), 1);
-  EXPECT_EQ(wrong({.query = &query, .solved = true, .length = 12}, false), 0);
-  EXPECT_EQ(wrong({.query = &query, .solved = true, .length = 9}, false), 1);
-  EXPECT_EQ(wrong({.query = &query, .solved = true, .length = 10, .fault = "foul"}, false), 1);
-  EXPECT_EQ(wrong({.query = &query}, false), 1);
-  EXPECT_EQ(wrong({.query = &sealed}, true), 0);
-  EXPECT_EQ(wrong({.query = &sealed, .solved = true, .length = 8}, false), 1);
+  EXPECT_EQ(wrong({.trip = &query, .solved = true, .length = 10.005}, true), 0);
+  EXPECT_EQ(wrong({.trip = &query, .solved = true, .length = 10.02}, true), 1);
+  EXPECT_EQ(wrong({.trip = &query, .solved = true, .length = 12}, false), 0);
+  EXPECT_EQ(wrong({.trip = &query, .solved = true, .length = 9}, false), 1);
+  EXPECT_EQ(wrong({.trip = &query, .solved = true, .length = 10, .fault = "foul"}, false), 1);
+  EXPECT_EQ(wrong({.trip = &query}, false), 1);
+  EXPECT_EQ(wrong({.trip = &sealed}, true), 0);
+  EXPECT_EQ(wrong({.trip = &sealed, .solved = true, .length = 8}, false), 1);
 }
 
 TEST(BenchRows, TalliesTimesAndLengths) {
-  const ScenarioQuery query = {.goal = {10, 0}, .length = 10};
+  const Trip query = {.length = 10, .tolerance = 0};
   std::vector<Sample> samples;
   for (int i = 200; i > 0; --i) {
     samples.push_back({&query, i * 1e3, 1e3, true, i % 2 == 0 ? 10.0 : 12.0, 7});
@@ -80,8 +115,8 @@ TEST(BenchRows, TalliesTimesAndLengths) {
   EXPECT_EQ(row.first_20_steps_us, 1);
   EXPECT_EQ(row.mean_length, 11);
   EXPECT_EQ(row.mean_expanded, 7);
-  EXPECT_NEAR(row.suboptimality, 1.1, 1e-9);
-  EXPECT_NEAR(row.worst_suboptimality, 1.2, 1e-9);
+  EXPECT_NEAR(row.suboptimality.value(), 1.1, 1e-9);
+  EXPECT_NEAR(row.worst_suboptimality.value(), 1.2, 1e-9);
 }
 
 TEST(BenchRows, TheFastestPassDoesNotHideAWrongOne) {

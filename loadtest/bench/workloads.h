@@ -1,0 +1,21 @@
+#pragma once
+
+#include "loadtest/bench/grid_subject.h"
+
+// What can be measured. A new workload is a function, and a line of the table in workloads.cc.
+
+namespace jerboa {
+
+std::vector<std::string> WorkloadNames();
+
+// Gives NOT_FOUND if the map is of the wrong kind, or has no such queries.
+absl::StatusOr<Workload> MakeWorkload(const std::string& name, Subject& subject);
+
+// docs/benchmark.md describes each.
+absl::StatusOr<Workload> PathsAmongDoors(GridSubject& grid);
+absl::StatusOr<Workload> NewInstances(GridSubject& grid);
+absl::StatusOr<Workload> Toggles(GridSubject& grid, bool then_ask);
+absl::StatusOr<Workload> FlowFields(GridSubject& grid, bool windowed);
+absl::StatusOr<Workload> ClearRays(GridSubject& grid, RayMode mode);
+
+}  // namespace jerboa
