@@ -5,5 +5,5 @@ jerboa_library(bench bench.cc chart.cc generated.cc graph_subject.cc grid_subjec
   scratch.cc subject.cc timed_pass.cc venue_subject.cc workloads.cc)
 target_link_libraries(jerboa_bench
   PUBLIC jerboa::solvers
-  PRIVATE jerboa::catalog jerboa::mesh_bench jerboa::venue_audit absl::flat_hash_map
+  PRIVATE jerboa::catalog jerboa::mesh_bench jerboa::venue_audit
           nlohmann_json::nlohmann_json Threads::Threads)

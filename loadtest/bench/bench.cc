@@ -153,7 +153,7 @@ absl::StatusOr<std::vector<PeerProgram>> FindPeers(const std::vector<std::string
 
 // Reads every scenario before anything is timed, and passes over those with no query to run.
 absl::StatusOr<std::vector<ListedMap>> ChooseMaps(const BenchOptions& options) {
-  JERBOA_ASSIGN_OR_RETURN(const std::vector<ListedMap> found, ListMaps(options));
+  JERBOA_ASSIGN_OR_RETURN(std::vector<ListedMap> found, ListMaps(options));
   if (options.selection.random > 0) return found;
   std::vector<ListedMap> chosen;
   for (const ListedMap& map : found) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <queue>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
@@ -146,37 +146,44 @@ std::optional<double> Referee::Shortest(Cell start, Cell goal) const {
     const auto [less, more] = std::minmax({std::abs(goal.x - from.x), std::abs(goal.y - from.y)});
     return cheapest_ * (more + slant * less);
   };
-  const auto key = [](Cell cell) { return std::pair(cell.x, cell.y); };
-  using Key = decltype(key(start));
-  absl::flat_hash_map<Key, std::vector<std::pair<Cell, double>>> links;
+  std::multimap<std::pair<int32_t, int32_t>, std::pair<Cell, double>> links;
   double by_link = HUGE_VAL;  // No way that takes a link costs less.
   for (const GridLink& link : grid_.links) {
-    links[key(link.from)].emplace_back(link.to, link.cost);
-    if (link.two_way) links[key(link.to)].emplace_back(link.from, link.cost);
+    links.insert({{link.from.x, link.from.y}, {link.to, link.cost}});
+    if (link.two_way) links.insert({{link.to.x, link.to.y}, {link.from, link.cost}});
     by_link = std::min({by_link, straight(link.to), straight(link.from)});
   }
-  absl::flat_hash_map<Key, double> costs;
-  std::priority_queue<std::tuple<double, double, Key>> open;
-  const auto reach = [&](Cell cell, double cost) {
-    double& known = costs.try_emplace(key(cell), HUGE_VAL).first->second;
-    // Ways that differ only by rounding would open a cell again and again.
-    if (cost >= known * (1 - 1e-12)) return;
-    known = cost;
-    open.emplace(-cost - std::min(straight(cell), by_link), cost, key(cell));
+  std::vector<std::vector<double>> rows(grid_.height);  // Each is filled when it is first reached.
+  const auto known = [&](Cell cell) -> double& {
+    if (rows[cell.y].empty()) rows[cell.y].assign(grid_.width, HUGE_VAL);
+    return rows[cell.y][cell.x];
   };
+  struct Open {
+    bool operator<(const Open& other) const { return estimate > other.estimate; }
+    double estimate, cost;
+    Cell cell;
+  };
+  std::priority_queue<Open> open;
+  const auto reach = [&](Cell cell, double cost) {
+    // Ways that differ only by rounding would open a cell again and again.
+    if (cost >= known(cell) * (1 - 1e-12)) return;
+    known(cell) = cost;
+    open.push({cost + std::min(straight(cell), by_link), cost, cell});
+  };
+  const Box whole{{0, 0}, {grid_.width - 1, grid_.height - 1}};
   if (CostAt(start) && CostAt(goal)) reach(start, 0);
   while (!open.empty()) {
-    const double cost = std::get<1>(open.top());
-    const Cell at{std::get<2>(open.top()).first, std::get<2>(open.top()).second};
+    const double cost = open.top().cost;
+    const Cell at = open.top().cell;
     open.pop();
     if (at == goal) return cost;
-    if (cost > costs[key(at)]) continue;
-    Box{{at.x - 1, at.y - 1}, {at.x + 1, at.y + 1}}.ForEach([&](Cell next) {
+    if (cost > known(at)) continue;
+    whole.Intersect({{at.x - 1, at.y - 1}, {at.x + 1, at.y + 1}}).ForEach([&](Cell next) {
+      if (known(next) <= cost + cheapest_) return;
       if (const auto step = CostOfStep(at, next)) reach(next, cost + *step);
     });
-    if (!links.contains(key(at))) continue;
-    for (const auto& [to, toll] : links[key(at)]) {
-      if (CostAt(to)) reach(to, cost + toll);
+    for (auto [link, end] = links.equal_range({at.x, at.y}); link != end; ++link) {
+      if (CostAt(link->second.first)) reach(link->second.first, cost + link->second.second);
     }
   }
   return std::nullopt;
