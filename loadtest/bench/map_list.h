@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loadtest/bench/bench.h"
+#include "maps/map_source.h"
 
 namespace jerboa {
 
