@@ -26,7 +26,7 @@ class BucketQueue {
   void Clear() {
     for (size_t word = 0; word < filled_.size(); ++word) {
       for (uint64_t& bits = filled_[word]; bits != 0; bits &= bits - 1) {
-        ring_[word * 64 + std::countr_zero(bits)].size = 0;
+        ring_[word * 64 + std::countr_zero(bits)].Clear();
       }
     }
     distant_.Clear();
@@ -45,12 +45,12 @@ class BucketQueue {
 
   bool IsNear(uint64_t bucket) const { return bucket - current_ < kRing; }
 
+  // For a bucket that IsNear.
   void PushNear(uint64_t bucket, uint32_t value) {
     Bucket& near = ring_[bucket % kRing];
-    if (near.size == near.room.size()) [[unlikely]]
-      Grow(near);
+    if (near.size == near.open) [[unlikely]]
+      Open(bucket % kRing);
     near.room[near.size++] = value;
-    filled_[bucket % kRing / 64] |= uint64_t{1} << bucket % 64;
   }
 
   // The lowest bucket that holds anything, or kNone.
@@ -72,18 +72,14 @@ class BucketQueue {
       const __uint128_t key = distant_.Pop();
       PushNear(static_cast<uint64_t>(key >> 32), static_cast<uint32_t>(key));
     }
-    Bucket& bucket = ring_[current_ % kRing];
-    std::array<uint32_t, kBatch> batch;
-    for (size_t done = 0; done < bucket.size;) {
-      const size_t count = std::min(bucket.size - done, kBatch);
-      // A whole batch is copied, as a copy of a fixed size has no branch.
-      std::copy_n(&bucket.room[done / kBatch * kBatch], kBatch, batch.begin());
-      const size_t first = done % kBatch;
-      const size_t end = std::min(first + count, kBatch);
-      if (!take(std::span<const uint32_t>(&batch[first], end - first))) return false;
-      done += end - first;
+    for (Bucket& bucket = ring_[current_ % kRing]; bucket.size > 0;) {
+      bucket.room.swap(draining_);
+      const std::span<const uint32_t> values(draining_.data(), bucket.size);
+      bucket.Clear();
+      for (size_t done = 0; done < values.size(); done += kBatch) {
+        if (!take(values.subspan(done, std::min(kBatch, values.size() - done)))) return false;
+      }
     }
-    bucket.size = 0;
     filled_[current_ % kRing / 64] &= ~(uint64_t{1} << current_ % 64);
     return true;
   }
@@ -92,18 +88,26 @@ class BucketQueue {
 
  private:
   struct Bucket {
-    std::vector<uint32_t> room;  // A multiple of kBatch.
-    size_t size = 0;
+    void Clear() { size = open = 0; }
+
+    std::vector<uint32_t> room;
+    uint32_t size = 0;
+    uint32_t open = 0;  // Of the room. None until the first push, so that one test serves for both.
   };
 
-  [[gnu::noinline]] void Grow(Bucket& bucket) {
-    const size_t more = std::max(bucket.size, kBatch);
-    bucket.room.resize(bucket.size + more);
-    budget_.used += more * sizeof(uint32_t);
+  [[gnu::noinline]] void Open(size_t index) {
+    Bucket& bucket = ring_[index];
+    if (bucket.size == bucket.room.size()) {
+      bucket.room.resize(2 * bucket.size + 16);
+      budget_.used += (bucket.size + 16) * sizeof(uint32_t);
+    }
+    bucket.open = bucket.room.size();
+    filled_[index / 64] |= uint64_t{1} << index % 64;
   }
 
   MemoryBudget budget_;  // Only counts.
   std::array<Bucket, kRing> ring_;
+  std::vector<uint32_t> draining_;
   std::array<uint64_t, kRing / 64> filled_{};
   Heap<__uint128_t> distant_{budget_};
   uint64_t current_ = 0;

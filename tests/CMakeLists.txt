@@ -37,4 +37,12 @@ add_custom_target(threaded_suites)
 jerboa_library(test_support files.cc)
 target_link_libraries(jerboa_test_support PUBLIC jerboa::maps GTest::gmock)
 
+# The check of the layers can fail: this tree has a memory/ that includes solvers/.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/upside_down/memory/pool.h "#include \"solvers/world.h\"\n")
+add_test(NAME Layers.AnIncludeFromAboveIsRefused
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_BINARY_DIR}/upside_down
+          -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
+set_tests_properties(Layers.AnIncludeFromAboveIsRefused PROPERTIES
+  PASS_REGULAR_EXPRESSION "memory/pool.h may not include solvers/world.h")
+
 jerboa_add_folders(* */*)

@@ -59,3 +59,15 @@ build_outside embed fetched -DCMAKE_UNITY_BUILD=ON -DJERBOA_GIT_URL="file://$ROO
   -DJERBOA_GIT_TAG="$(git -C "$ROOT" rev-parse HEAD)"
 diff <(fetched/embed) <(printf 'cost 4\ncost 8\n')
 if grep -iE 'grpc|protobuf' fetched/CMakeCache.txt; then die "the embedded build looked for gRPC"; fi
+
+say "A program that embeds grids alone neither looks for nor links GEOS, Recast or libzip."
+build_outside embed found-grids -DCMAKE_PREFIX_PATH="$SCRATCH/prefix" -DJERBOA_GRIDS_ONLY=ON
+build_outside embed fetched-grids -DCMAKE_UNITY_BUILD=ON -DJERBOA_GRIDS_ONLY=ON \
+  -DFETCHCONTENT_SOURCE_DIR_JERBOA="$SCRATCH/fetched/_deps/jerboa-src" -DJERBOA_GIT_URL="file://$ROOT"
+for folder in found-grids fetched-grids; do
+  diff <("$folder/embed") <(printf 'cost 4\ncost 8\n')
+  if grep -iE 'geos|recast|detour|libzip' "$folder/build.ninja" ||
+    grep -E '^(geos|RECAST|DETOUR|libzip)_' "$folder/CMakeCache.txt"; then
+    die "$folder needs the libraries of other kinds of map"
+  fi
+done

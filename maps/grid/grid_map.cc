@@ -59,6 +59,8 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
 }
 
 void GridMap::KeepCounts(const SymbolCounts& counts) {
+  present_.reserve(16);
+  counts_.reserve(16);
   for (size_t symbol = 0; symbol < counts.size(); ++symbol) {
     if (counts[symbol] == 0) continue;
     present_.push_back(static_cast<uint8_t>(symbol));
@@ -66,7 +68,7 @@ void GridMap::KeepCounts(const SymbolCounts& counts) {
   }
 }
 
-absl::StatusOr<size_t> GridMap::FindProfile(std::string_view name) const {
+absl::StatusOr<size_t> GridMap::FindNamed(std::string_view name) const {
   for (size_t i = 0; i < profiles().size(); ++i) {
     if (profiles()[i].name == name) return i;
   }

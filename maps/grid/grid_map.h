@@ -34,7 +34,9 @@ class GridMap {
   std::span<const Profile> profiles() const { return rules_->profiles; }
 
   // The index of a profile, and so of its layer; 0 for the empty name. NOT_FOUND if there is none.
-  absl::StatusOr<size_t> FindProfile(std::string_view name) const;
+  absl::StatusOr<size_t> FindProfile(std::string_view name) const {
+    return name.empty() ? 0 : FindNamed(name);
+  }
   const GridLayer& layer(size_t profile) const { return *layers_[profile]; }
 
   // For an instance, without what it shares with its base.
@@ -50,6 +52,8 @@ class GridMap {
   };
 
   using SymbolCounts = std::array<int32_t, 256>;
+
+  absl::StatusOr<size_t> FindNamed(std::string_view name) const;
 
   // Fills `present_` and `counts_`.
   void KeepCounts(const SymbolCounts& counts);

@@ -12,6 +12,7 @@ namespace jerboa::navmesh {
 // polygons plus i. Its size follows what is shut, and not the mesh.
 class ShutSet {
  public:
+  bool empty() const { return patches_.empty(); }
   bool Contains(uint32_t item) const {
     return maybe_[item % maybe_.size()] && patches_.contains(item);
   }

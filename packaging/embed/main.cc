@@ -5,7 +5,7 @@
 #include "solvers/load/load_world.h"
 
 int main() {
-  // Or, for a map of any kind on disk: jerboa::LoadWorld("maps/keep.tmx").
+  // Or from disk: jerboa::LoadGrid("maps/keep.tmx"), or LoadWorld for a map of any kind.
   const auto map = jerboa::GridFromRows({
       ".....",
       ".###.",

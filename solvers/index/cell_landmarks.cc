@@ -39,7 +39,14 @@ PriceScale ChooseScale(const GridLayer& layer, double longest) {
 
 // False if the budget stopped it.
 bool CellLandmarks::Survey(const IndexBudget& budget) {
-  const auto island_of = [&](Place place) { return IslandOf(CellOf(place)); };
+  // Cells come row by row, and a run of them is on one island.
+  Place last = kNoArc - 1;
+  uint32_t island = 0;
+  const auto island_of = [&](Place place) {
+    if (std::exchange(last, place) + 1 != place || layer_.has_walls())
+      island = IslandOf(CellOf(place));
+    return island;
+  };
   Surveyor<CellMarks, decltype(island_of)> surveyor(free_before_.back(), island_of_region_.size(),
                                                     island_of, budget.should_stop);
   // A first flood, from anywhere, also finds the size of the largest island.

@@ -1,10 +1,10 @@
-#include "solvers/index/cluster_search.h"
-
 #include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
+#include "base/cpu.h"
+#include "solvers/index/cluster_graph.h"
 #include "solvers/index/landmark_guide.h"
 #include "solvers/search/grid/cell_flood.h"
 
@@ -150,7 +150,7 @@ class ClusterSearch {
     BestFirst<GateRule> loop(rule, search_.workspace);
     for (const auto& [gate, cost] : scratch_.exits) loop.AddStart(gate, cost);
     if (const auto steps = flood_->StepsAt(search_.start)) loop.AddStart(rule.arrived(), *steps);
-    const SearchResult result = loop.Run();
+    const SearchResult result = RunTuned([&] { return loop.Run(); });
     gates_expanded_ = result.expanded;
     if (result.end != SearchEnd::kGoal) return result.end;
 

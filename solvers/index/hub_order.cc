@@ -1,11 +1,11 @@
-#include "solvers/index/hub_order.h"
-
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <queue>
 #include <random>
 #include <utility>
+
+#include "solvers/index/label_draft.h"
 
 namespace jerboa {
 namespace {

@@ -1,5 +1,3 @@
-#include "solvers/index/index_search.h"
-
 #include <algorithm>
 #include <numbers>
 #include <optional>
@@ -7,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "solvers/index/hub_table.h"
+#include "solvers/index/route_index.h"
 #include "solvers/jps/jump_rule.h"
 
 namespace jerboa {

@@ -80,4 +80,10 @@ class LabelDraft {
   std::vector<uint32_t> root_to_hub_;    // By rank.
 };
 
+// Makes every corner a hub, unless the draft's budget runs out, in an order that keeps the labels
+// short: next is always the corner that lies on the most uncovered shortest ways, judging by a
+// sample of them (after Delling, Goldberg, Pajor and Werneck, "Robust Distance Queries on Massive
+// Networks", 2014). The order depends on the graph alone.
+void AddAllHubs(LabelDraft& draft);
+
 }  // namespace jerboa

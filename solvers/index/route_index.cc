@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "base/status_macros.h"
-#include "solvers/index/hub_order.h"
 #include "solvers/index/label_draft.h"
 #include "solvers/jps/corner_graph.h"
 

@@ -10,6 +10,7 @@
 #include "maps/grid/bitmap.h"
 #include "memory/large_array.h"
 #include "solvers/jps/corners.h"
+#include "solvers/jps/jump_tables.h"
 #include "solvers/search/grid/grid_search.h"
 #include "solvers/workspace.h"
 
@@ -72,5 +73,10 @@ class RouteIndex {
   std::vector<Place> place_of_hub_;
   std::vector<Place> turns_;  // From the lower end, without the higher.
 };
+
+// Looks the way up in the index, and expands no node. The layer must be one that `tables` hold for,
+// and the goals must be reachable and have no range.
+SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
+                         const RouteIndex& index);
 
 }  // namespace jerboa

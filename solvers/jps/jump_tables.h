@@ -7,7 +7,9 @@
 #include "base/lists.h"
 #include "solvers/jps/corners.h"
 #include "solvers/jps/jump_table.h"
+#include "solvers/path_query.h"
 #include "solvers/search/grid/grid_regions.h"
+#include "solvers/search/grid/grid_search.h"
 #include "solvers/search/landmarks.h"
 
 namespace jerboa {
@@ -45,5 +47,14 @@ struct JumpTables {
   std::vector<uint32_t> surveyed_;  // The regions that have landmarks, sorted.
   Lists<Cell> sites_;               // For each of those.
 };
+
+// Jump point search. Nothing may bar jumps on the layer, and the goals must have no range.
+// `solver` is kJps, kJpsBit or kJpsBitPrune.
+SearchResult SearchByScans(const GridSearch& search, Solver solver);
+
+// `solver` is kJpsBitPre or kJpsBitPrunePre. Only the second stops on nothing but corners, and so
+// can use the landmarks.
+SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTables& tables,
+                           bool use_landmarks);
 
 }  // namespace jerboa

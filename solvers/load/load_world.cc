@@ -4,8 +4,7 @@
 
 #include "base/status_macros.h"
 #include "maps/formats/table.h"
-#include "solvers/world/graph/venue_world.h"
-#include "solvers/world/graph/waypoint_world.h"
+#include "solvers/world/graph/graph_worlds.h"
 #include "solvers/world/load_from_disk.h"
 #include "solvers/world/mesh/mesh_world.h"
 

@@ -21,6 +21,7 @@
 //   void Begin(Spot start);
 //   bool MayReach(Spot);    // False only if there is no way from the start.
 //   void KeepToSearched();  // From now on that is exact: the last search met all that there is.
+//   SearchEnd Explore();    // Makes it exact, by such a search if need be and memory allows.
 //
 //   void ClearGoals(bool ranged);
 //   void AddGoal(Spot, uint32_t index, Point asked);
@@ -70,7 +71,12 @@ class PathFinder {
     if (query_.max_cost > 0) limits.max_cost = query_.max_cost * (1 + 1e-9);
 
     for (bool again = false;; again = true) {
-      JERBOA_ASSIGN_OR_RETURN(const Outcome on_arrival, ChooseGoals());
+      JERBOA_ASSIGN_OR_RETURN(Outcome on_arrival, ChooseGoals());
+      // A goal that snapped to where a door cuts it off would lose to a dearer one unnoticed.
+      if (snapped_ && !again && !query_.other_goals.empty()) {
+        if (ground_.Explore() == SearchEnd::kStopped) return StoppedError();
+        JERBOA_ASSIGN_OR_RETURN(on_arrival, ChooseGoals());
+      }
       if (!ground_.has_goals()) return absl::OkStatus();
       const SearchResult result =
           ground_.Search(limits, query_.trace && !again ? &path_.trace : nullptr);
@@ -149,6 +155,7 @@ class PathFinder {
     } else if (Snap(goal, Among::kReachable)) {
       // A click on a wall means its near side, even if the far side is closer to the point.
       AddNearest(goal, index);
+      snapped_ = true;
     }
     return Outcome::kUnreachable;
   }
@@ -175,6 +182,7 @@ class PathFinder {
   const PathQuery& query_;
   const Workspace& workspace_;
   Path& path_;
+  bool snapped_ = false;  // Whether a goal was moved.
 };
 
 }  // namespace jerboa

@@ -96,15 +96,20 @@ class BestFirst {
     const bool by_g = options_.limits.keep_best || options_.greedy;
     const Cost max_g = by_g ? most : std::numeric_limits<Cost>::max();
     const Cost max_f = by_g ? std::numeric_limits<Cost>::max() : most;
+    SearchEnd at_last = SearchEnd::kExhausted;
     uint64_t expanded = 0;
     uint64_t next_poll = options_.expansions_per_poll;
     while (trouble_ == kNoTrouble) {
       const Key key = space_.heap<Key>().Pop();
-      if (key == Heap<Key>::kNone) return {SearchEnd::kExhausted, 0, expanded};
+      if (key == Heap<Key>::kNone) return {at_last, 0, expanded};
       const uint32_t index = InTieOrder(static_cast<uint32_t>(key));
       const Node<Cost> node = nodes()[index];
       if (node.closed()) continue;
-      if (node.g > max_g || PriorityOf(key) > max_f) return {SearchEnd::kLimit, 0, expanded};
+      if (node.g > max_g || PriorityOf(key) > max_f) [[unlikely]] {
+        if (!options_.greedy) return {SearchEnd::kLimit, 0, expanded};
+        at_last = SearchEnd::kLimit;  // A later node may be cheaper.
+        continue;
+      }
       if (rule_.IsGoal(node.place)) return {SearchEnd::kGoal, index, expanded};
       if (expanded == options_.limits.max_expansions) return {SearchEnd::kLimit, 0, expanded};
       if (++expanded == next_poll) [[unlikely]] {
@@ -126,7 +131,7 @@ class BestFirst {
   static constexpr bool kNarrow = std::is_same_v<Cost, uint32_t>;
   static constexpr bool kPacked = sizeof(Cost) == 4 && Rule::kTies != Ties::kLargerG;
   using Key = std::conditional_t<kPacked, uint64_t, WideKey>;
-  using Sum = std::conditional_t<kNarrow, uint64_t, Cost>;
+  using Sum = std::conditional_t<kNarrow, uint64_t, std::conditional_t<kPacked, Cost, double>>;
 
   static constexpr SearchEnd kNoTrouble = SearchEnd::kGoal;
 
@@ -223,6 +228,15 @@ struct ArcRule {
 template <Ties kOrder = Ties::kLargerG, Network T, class IsGoalAt, class EstimateAt>
 auto RuleOver(const T& network, IsGoalAt is_goal, EstimateAt estimate) {
   return ArcRule<kOrder, T, IsGoalAt, EstimateAt>{network, is_goal, estimate};
+}
+
+// Reaches all that can be reached from `start`, the nearest first.
+template <Network T>
+SearchEnd SearchEverywhere(const T& network, Place start, Workspace& workspace) {
+  auto rule = RuleOver(network, [](Place) { return false; }, [](Place) { return 0; });
+  BestFirst search(rule, workspace);
+  search.AddStart(start);
+  return search.Run().end;
 }
 
 // The index of the node that lies nearest to a goal; the cheapest of equals. There must be one.

@@ -57,17 +57,19 @@ class GridPlanner {
   }
 
  private:
-  int32_t Steps() const {
-    return StepsBetween(layer_.units().CellAt(query_.start), layer_.units().CellAt(query_.goal));
+  // About how far the goal is, by the longer axis, less so many cells.
+  double Beyond(double cells) const {
+    const Point way = query_.goal - query_.start;
+    return std::max(std::abs(way.x), std::abs(way.y)) - cells * layer_.units().cell_size();
   }
 
   // Only A* can search for a range. But from afar, jumping to the few cells on its rim is many
   // times quicker, even after finding them.
   bool IsRimQuicker() const {
-    const double range = query_.range->max / layer_.units().cell_size();
-    const double snap = query_.snap_radius / layer_.units().cell_size();
+    const double range = query_.range->max;
     return bar_ == nullptr && query_.heuristic == Heuristic::kAuto && query_.other_goals.empty() &&
-           range <= GoalSet::kLongestRim && Steps() > 3 * range + 16 + snap;
+           range <= GoalSet::kLongestRim * layer_.units().cell_size() &&
+           Beyond(16) > 3 * range + query_.snap_radius;
   }
 
   // A* with the strongest estimate that holds.
@@ -101,7 +103,7 @@ class GridPlanner {
         if (!on_base) plan_.hindrance = counted ? "max_expansions or a trace" : "no index yet";
         plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, on_base});
       } else {
-        if (Steps() <= kNearSteps) {
+        if (Beyond(kNearSteps) <= 0) {
           plan_.Add(
               {Solver::kJpsBitPrunePre, Guidance::kOpenGround, on_base, kExpansionsOfALookup});
         }

@@ -24,7 +24,7 @@ struct Attempt {
 };
 
 struct PathPlan {
-  void Add(const Attempt& attempt) { room.at(count++) = attempt; }
+  void Add(const Attempt& attempt) { room[count++] = attempt; }
 
   // In order. Each but the last is given up unless it finds a way.
   std::span<const Attempt> attempts() const { return {room.data(), count}; }

@@ -14,11 +14,14 @@ namespace {
 
 constexpr size_t kMaxPatchIdBytes = 256;
 
-absl::Status CheckPoint(const Point& point, const char* name) {
-  if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) {
-    return absl::OkStatus();
-  }
+[[gnu::noinline]] absl::Status NotFinite(const char* name) {
   return absl::InvalidArgumentError(absl::StrCat(name, " has a coordinate that is not finite"));
+}
+
+// Inline, as many queries take only tens of nanoseconds. Zero times a number is zero if it is
+// finite.
+inline absl::Status CheckPoint(const Point& point, const char* name) {
+  return point.x * 0 + point.y * 0 + point.z * 0 == 0 ? absl::OkStatus() : NotFinite(name);
 }
 
 absl::Status CheckPoints(std::span<const Point> points, const char* name) {
@@ -26,15 +29,18 @@ absl::Status CheckPoints(std::span<const Point> points, const char* name) {
   return absl::OkStatus();
 }
 
-absl::Status CheckEnds(const Point& start, const Point& goal) {
+inline absl::Status CheckEnds(const Point& start, const Point& goal) {
   JERBOA_RETURN_IF_ERROR(CheckPoint(start, "start"));
   return CheckPoint(goal, "goal");
 }
 
-absl::Status CheckAmount(double amount, const char* name) {
-  if (amount >= 0 && std::isfinite(amount)) return absl::OkStatus();
+[[gnu::noinline]] absl::Status BadAmount(double amount, const char* name) {
   return absl::InvalidArgumentError(
       absl::StrCat(name, " must be finite and not negative, but is ", amount));
+}
+
+inline absl::Status CheckAmount(double amount, const char* name) {
+  return amount >= 0 && std::isfinite(amount) ? absl::OkStatus() : BadAmount(amount, name);
 }
 
 absl::Status CheckGoalCount(size_t count) {

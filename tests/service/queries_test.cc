@@ -222,6 +222,19 @@ TEST(PathCache, ServesSlowSolversOnly) {
   EXPECT_TRUE(Eventually([&] { return server.Stats().path_cache().entries() == 2; }));
 }
 
+TEST(PathCache, ForgetsAFailureOnceTheLandmarksMendIt) {
+  // Large, so that the first answer comes before the landmarks; the wall misleads a plain A*.
+  std::string rows = "9" + std::string(1499, '.');
+  for (int y = 1; y < 1000; ++y)
+    rows += "/" + std::string(750, '.') + (y < 990 ? "#" : ".") + std::string(749, '.');
+  const RealServer server(
+      {{"moor.map", MapFile(rows)}, {"moor.settings.json", R"({"terrain": {"9": {"cost": 9}}})"}});
+  const auto request = PathRequest("moor", {740, 900}, {760, 900}, R"("max_expansions": 4000)");
+  EXPECT_TRUE(Eventually([&] {
+    return server.api().Get<v1::FindPathResponse>(request).outcome() == v1::OUTCOME_FOUND;
+  }));
+}
+
 TEST(PathCache, CanBeTurnedOff) {
   const RealServer server({{"keep.map", MapFile(kKeep)}}, {"--path-cache", "0"});
   const auto request = PathRequest("keep", {0, 0}, {4, 0}, R"("solver": "SOLVER_ASTAR")");

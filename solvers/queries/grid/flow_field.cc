@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "solvers/queries/grid/grid_queries.h"
-#include "solvers/queries/grid/grid_view.h"
 #include "solvers/search/best_first.h"
 #include "solvers/search/grid/cell_flood.h"
 

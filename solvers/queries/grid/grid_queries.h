@@ -4,6 +4,7 @@
 #include "maps/grid/grid_layer.h"
 #include "maps/grid/grid_units.h"
 #include "solvers/flow_query.h"
+#include "solvers/map_view.h"
 #include "solvers/search/grid/grid_regions.h"
 #include "solvers/small_queries.h"
 #include "solvers/workspace.h"
@@ -39,5 +40,12 @@ SlideResult AnswerOnGrid(const GridContext& grid, const SlideQuery& query);
 
 // Goals that cannot be stood on are left out. The workspace's cap covers the answer too.
 absl::StatusOr<FlowField> AnswerOnGrid(const GridContext& grid, const FlowQuery& query);
+
+// The part of `window` that lies on the map, or all of the map if there is no window.
+// INVALID_ARGUMENT if that is nothing.
+absl::StatusOr<Box> ClipWindow(const GridLayer& layer, const std::optional<Box>& window);
+
+// World::View on a grid.
+absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& query);
 
 }  // namespace jerboa

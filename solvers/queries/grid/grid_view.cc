@@ -1,7 +1,6 @@
-#include "solvers/queries/grid/grid_view.h"
-
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "solvers/queries/grid/grid_queries.h"
 
 namespace jerboa {
 

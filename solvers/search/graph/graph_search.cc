@@ -17,7 +17,7 @@ class GraphSearch::Rule {
       : search_(search),
         network_(network),
         landmarks_(landmarks),
-        guidance_(search.goals.empty() ? Guidance::kNone : guidance),
+        guidance_(guidance),
         rate_(network.graph.cost_per_distance()),
         end_(network.graph.size()) {
     for (const Terminal& target : search.goals) {
@@ -86,11 +86,8 @@ SearchResult GraphSearch::Run(const GraphNetwork& network, const GraphLandmarks&
   cost = std::numeric_limits<double>::infinity();
   start = goal = nullptr;
   edges.clear();
-  // With no goals at all, it searches everything.
-  if (!goals.empty()) {
-    DropOtherRegions(landmarks.regions, goals, starts);
-    DropOtherRegions(landmarks.regions, starts, goals);
-  }
+  DropOtherRegions(landmarks.regions, goals, starts);
+  DropOtherRegions(landmarks.regions, starts, goals);
   IndexGoals();
 
   Rule rule(*this, network, landmarks, guidance);

@@ -48,6 +48,13 @@ struct WaypointTopology : GraphNetwork {
     }
   }
 
+  // The same, among the nodes that are as near as any, shut ones included.
+  template <class Accept>
+  void FindNodesAt(const Point& at, Accept accept) const {
+    tree.Nearest(at, 1, PointTree::kAnywhere, hits);
+    FindNearest(at, hits.empty() ? 0 : std::sqrt(hits[0].squared_distance) * (1 + 1e-12), accept);
+  }
+
   const PointTree& tree;
   std::vector<PointTree::Hit>& hits;
 };

@@ -56,64 +56,90 @@ void CellMarks::Admit(const Box& box) {
   }
 }
 
+// With kInto, steps are priced by the cell settled; without, each by the cell that it leads to.
+template <bool kInto>
 inline void CellMarks::SettleTogether(std::span<const Place> places,
                                       Flood<GridTopology<>, CellMarks>& flood) {
   struct Task {
     Mark* mark;
-    const std::array<double, 2>* prices;
     Place place;
-    DirectionSet moves;
+    uint8_t moves;
+    uint8_t terrain;
   };
   // First reads what each cell needs, without a branch, so that the cache misses overlap.
   const GridLayer& layer = flood.network().layer();
+  const TerrainPrices<double>& prices = flood.network().prices();
   std::array<Task, BucketQueue::kBatch> tasks;
   size_t count = 0;
   for (const Place place : places) {
     const Cell cell = CellOf(place);
     Mark& mark = MarkAt(cell);
-    tasks[count] = {&mark, &flood.network().prices().Into(cell), place, layer.MovesInto(cell)};
+    tasks[count] = {&mark, place,
+                    static_cast<uint8_t>(kInto ? layer.MovesInto(cell) : layer.MovesFrom(cell)),
+                    prices.TerrainAt(cell)};
     count += size_t{!mark.settled()};
     mark.bits_ |= Mark::kSettled;
   }
   flood.space().settled += count;
+  const std::span<const Task> fresh(tasks.data(), count);
 
-  // On even ground the steps out of a cell are those into it.
-  const bool heads_in = flood.heading() == Heading::kIn;
-  const bool alike = heads_in || (layer.uniform() && !layer.has_walls());
-  const bool linked = !links_->empty();
+  static constexpr auto kInTile = StepsInRowsOf(kTileSide);
+  static constexpr auto kInPlace = StepsInRowsOf(1 << 16);
   BucketQueue& queue = flood.space().queue;
-  for (const Task& task : std::span(tasks.data(), count)) {
-    const Cell cell = CellOf(task.place);
-    const double price = task.mark->price();
-    const std::array<double, 2> sums = {price + (*task.prices)[0], price + (*task.prices)[1]};
-    const std::array<uint64_t, 2> buckets = {flood.BucketOf(sums[0]), flood.BucketOf(sums[1])};
-    const bool amid_tile = ((cell.x + 1) & 30) != 0 && ((cell.y + 1) & 30) != 0;
-    if (!alike || !amid_tile || !queue.IsNear(buckets[1]) ||
-        (linked && (heads_in ? !links_->Into(cell).empty() : !links_->From(cell).empty())))
-        [[unlikely]] {
-      flood.Relax(task.place, price);
+  // A bucket is as wide as the cheapest step.
+  const bool all_near = layer.max_cost() * layer.profile().diagonal_cost <
+                        (BucketQueue::kRing - 4) * layer.min_cost();
+  for (const auto [mark, place, moves, terrain] : fresh) {
+    const Cell cell = CellOf(place);
+    std::array<double, kInto ? 2 : 8> sums{};
+    if constexpr (kInto) {
+      sums = {mark->price() + prices.On(terrain)[0], mark->price() + prices.On(terrain)[1]};
+    } else {
+      for (DirectionSet rest = moves; rest != 0; rest &= rest - 1) {
+        const auto direction = static_cast<uint32_t>(std::countr_zero(rest));
+        sums[direction] = mark->price() + prices.Into(Step(cell, direction))[direction & 1];
+      }
+    }
+    const auto sum = [&](uint32_t direction) { return sums[direction % sums.size()]; };
+    const auto bits = [&](uint32_t direction) {
+      return std::bit_cast<uint64_t>(sum(direction)) | Mark::kTags;
+    };
+    if (((cell.x + 1) & 30) == 0 || ((cell.y + 1) & 30) == 0 || !all_near) [[unlikely]] {
+      for (DirectionSet rest = moves; rest != 0; rest &= rest - 1) {
+        const auto direction = static_cast<uint32_t>(std::countr_zero(rest));
+        const Place next = place + kInPlace[direction];
+        if (Lower(next, sum(direction), place, Turn(direction, 4)))
+          queue.Push(flood.BucketOf(sum(direction)), next);
+      }
       continue;
     }
-    // The same, with one branch for each neighbour that gains, not for each neighbour.
-    static constexpr auto kInTile = StepsInRowsOf(kTileSide);
-    static constexpr auto kInPlace = StepsInRowsOf(1 << 16);
-    const std::array<uint64_t, 2> bits = {std::bit_cast<uint64_t>(sums[0]) | Mark::kTags,
-                                          std::bit_cast<uint64_t>(sums[1]) | Mark::kTags};
+    // The same amid a tile, with one branch for each neighbour that gains, not for each neighbour.
     DirectionSet gains = 0;
     for (int direction = 7; direction >= 0; --direction) {
-      gains += gains + uint32_t{bits[direction & 1] < task.mark[kInTile[direction]].bits_};
+      gains += gains + uint32_t{bits(direction) < mark[kInTile[direction]].bits_};
     }
-    for (gains &= task.moves; gains != 0; gains &= gains - 1) {
+    for (gains &= moves; gains != 0; gains &= gains - 1) {
       const auto direction = static_cast<uint32_t>(std::countr_zero(gains));
-      task.mark[kInTile[direction]].bits_ =
-          bits[direction & 1] - Mark::kTags + Turn(direction, 4) + 1;
-      queue.PushNear(buckets[direction & 1], task.place + kInPlace[direction]);
+      mark[kInTile[direction]].bits_ = bits(direction) - Mark::kTags + Turn(direction, 4) + 1;
+      queue.PushNear(flood.BucketOf(sum(direction)), place + kInPlace[direction]);
     }
+  }
+  if (links_->empty()) return;
+  for (const Task& task : fresh) {
+    const Cell cell = CellOf(task.place);
+    if (flood.heading() == Heading::kIn ? links_->Into(cell).empty() : links_->From(cell).empty())
+      continue;
+    flood.Relax(task.place, task.mark->price());
   }
 }
 
 void CellMarks::SettleAll(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood) {
-  RunTuned([&] { SettleTogether(places, flood); });
+  // On even ground with no walls, the steps out of a cell are those into it.
+  const GridLayer& layer = flood.network().layer();
+  if (flood.heading() == Heading::kIn || (layer.uniform() && !layer.has_walls())) {
+    return RunTuned([&] { SettleTogether<true>(places, flood); });
+  }
+  RunTuned([&] { SettleTogether<false>(places, flood); });
 }
 
 CellFloodSpace& FloodSpaceIn(Workspace& workspace, size_t max_bytes) {

@@ -66,7 +66,8 @@ class CellMarks {
     return mark.price();
   }
 
-  // As Flood::Settle on each. It stands apart for speed.
+  // As Flood::Settle on each, if the flood's width is the price of the cheapest step. It stands
+  // apart for speed.
   void SettleAll(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood);
 
   std::optional<double> CostAt(Place place) const {
@@ -100,6 +101,7 @@ class CellMarks {
 
   void TakeTile(size_t index);
   uint8_t NoteHop(uint32_t via);  // Gives the direction for a link, or for no arc.
+  template <bool kInto>
   void SettleTogether(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood);
 
   const LinkTable* links_ = nullptr;

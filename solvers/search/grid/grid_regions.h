@@ -15,12 +15,12 @@ namespace jerboa {
 // Safe to read from any thread.
 class GridRegions {
  public:
-  // For a layer without patches. It must outlive this.
-  explicit GridRegions(const GridLayer& layer) : layer_(layer), base_(*this) { Label(); }
-
-  // For an instance, which puts the work off until a query needs it, so that toggling a door stays
-  // cheap. Both must outlive this.
-  GridRegions(const GridLayer& layer, const GridRegions& base) : layer_(layer), base_(base) {}
+  // `base` is null for a layer without patches. An instance puts the work off until a query needs
+  // it, so that toggling a door stays cheap. Both must outlive this.
+  GridRegions(const GridLayer& layer, const GridRegions* base)
+      : layer_(layer), base_(base != nullptr ? *base : *this) {
+    if (base == nullptr) Label();
+  }
 
   const GridLayer& layer() const { return layer_; }
   const GridRegions& base() const { return base_; }

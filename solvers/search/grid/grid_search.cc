@@ -21,7 +21,10 @@ SearchResult SearchAtPrices(const GridSearch& search, const PriceScale& scale, H
     const auto bound = [&, goal = PlaceOf(goals.goals()[0].cell)](Place place) {
       return cells.LowerBound(place, goal);
     };
-    return RunTuned([&] { return RunCellSearch(cells, bound, search, options); });
+    const auto run = [&] { return RunCellSearch(cells, bound, search, options); };
+    // Wide costs run slower when tuned.
+    if constexpr (std::is_same_v<typename Prices::Cost, uint32_t>) return RunTuned(run);
+    return run();
   }
   const Guide guide(search.layer, goals, scale, heuristic);
   return RunCellSearch(

@@ -80,9 +80,9 @@ class TerrainPrices {
   }
 
   // For a straight step into a cell, and for a diagonal one.
-  const std::array<Cost, 2>& Into(Cell cell) const {
-    return steps_[uniform_ ? 0 : layer_.TerrainAt(cell)];
-  }
+  const std::array<Cost, 2>& Into(Cell cell) const { return On(TerrainAt(cell)); }
+  const std::array<Cost, 2>& On(uint8_t terrain) const { return steps_[terrain]; }
+  uint8_t TerrainAt(Cell cell) const { return uniform_ ? 0 : layer_.TerrainAt(cell); }
   Cost Of(const Hop& hop) const { return Fit(hop.cost, 1); }
 
  private:

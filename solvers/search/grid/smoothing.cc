@@ -1,10 +1,9 @@
-#include "solvers/search/grid/smoothing.h"
-
 #include <cmath>
 #include <numbers>
 #include <optional>
 
 #include "solvers/search/grid/line.h"
+#include "solvers/search/grid/way.h"
 
 namespace jerboa {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "solvers/search/grid/smoothing.h"
-
 namespace jerboa {
 namespace {
 

@@ -28,4 +28,12 @@ void Truncate(const GridLayer& layer, double max_cost, Way& way);
 // Fills the cost, the points and the links of `path`, which has none yet. `spare` is scratch.
 void WritePath(const GridLayer& layer, const Way& way, Shape shape, Way& spare, Path& path);
 
+// Drops the waypoints that a straight walk can skip, casting one line for each, and returns the new
+// cost in cells, which is never higher. `corners` must be joined by straight or exactly diagonal
+// lines; the result is joined by lines of any slope.
+//
+// A shortcut never touches the corner of a wall, whatever the mover's corner rule, and stays on
+// ground of one cost. A mover with four moves gets none.
+double Smooth(const GridLayer& layer, Way& corners);
+
 }  // namespace jerboa

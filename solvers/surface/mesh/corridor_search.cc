@@ -1,7 +1,7 @@
 #include "solvers/surface/mesh/corridor_search.h"
 
 #include "base/cpu.h"
-#include "solvers/surface/mesh/walk.h"
+#include "solvers/surface/mesh/mesh_queries.h"
 
 namespace jerboa::navmesh {
 namespace {

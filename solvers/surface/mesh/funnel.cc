@@ -1,6 +1,6 @@
-#include "solvers/surface/mesh/funnel.h"
-
 #include <span>
+
+#include "solvers/surface/mesh/corridor_search.h"
 
 namespace jerboa::navmesh {
 namespace {

@@ -24,6 +24,7 @@ class MeshTopology {
     with.Bind(surface);
   }
 
+  bool has_doors_shut() const { return !shut_.empty(); }
   bool IsOpen(uint32_t polygon) const {
     return mover.RateOn(polygon) > 0 && !shut_.Contains(polygon);
   }

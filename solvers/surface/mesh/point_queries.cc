@@ -1,6 +1,5 @@
-#include "solvers/surface/mesh/point_queries.h"
-
 #include "base/random.h"
+#include "solvers/surface/mesh/mesh_queries.h"
 
 namespace jerboa::navmesh {
 namespace {

@@ -1,4 +1,4 @@
-#include "solvers/surface/mesh/walk.h"
+#include "solvers/surface/mesh/mesh_queries.h"
 
 namespace jerboa::navmesh {
 namespace {

@@ -61,6 +61,12 @@ class WaypointGround {
   }
   void KeepToSearched() { searched_ = true; }
 
+  SearchEnd Explore() {
+    const SearchEnd end = SearchEverywhere(topology_, start_, workspace_);
+    searched_ = end == SearchEnd::kExhausted;
+    return end;
+  }
+
   void ClearGoals(bool /*ranged*/) { search_.goals.clear(); }
 
   void AddGoal(Place node, uint32_t index, const Point& /*asked*/) {

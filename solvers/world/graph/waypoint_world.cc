@@ -1,10 +1,9 @@
-#include "solvers/world/graph/waypoint_world.h"
-
 #include <random>
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "solvers/world/graph/feature_world.h"
+#include "solvers/world/graph/graph_worlds.h"
 #include "solvers/world/graph/waypoint_ground.h"
 #include "solvers/world/planner.h"
 
@@ -120,19 +119,13 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     if (!topology.IsOnMap(query.center)) return PointResult{Outcome::kOutOfBounds};
     const std::optional<Place> start = topology.NodeAt(query.center);
     if (!start) return PointResult{Outcome::kStartBlocked};
-    auto& search = workspace.Get<GraphSearch>();
-    search.starts.assign({{*start}});
-    search.goals.clear();
-    if (search.Run(topology, map().landmarks, Guidance::kNone, {}, workspace).end ==
-        SearchEnd::kStopped) {
-      return StoppedError();
-    }
+    if (SearchEverywhere(topology, *start, workspace) == SearchEnd::kStopped) return StoppedError();
     std::vector<Place>& near = workspace.Get<WaypointScratch>().nodes;
     near.clear();
-    search.ForEachExpanded([&](Place node) {
-      if (Distance(topology.PositionOf(node), query.center) <= OrAnywhere(query.radius))
-        near.push_back(node);
-    });
+    for (const Node<double>& node : workspace.Get<SearchSpace>().nodes<double>()) {
+      if (Distance(topology.PositionOf(node.place), query.center) <= OrAnywhere(query.radius))
+        near.push_back(node.place);
+    }
     if (near.empty()) return PointResult{};
     return PointResult{Outcome::kFound,
                        topology.PositionOf(near[std::mt19937_64(query.seed)() % near.size()])};
@@ -142,19 +135,26 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
                                          Workspace& workspace) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
     const WaypointTopology topology = TopologyIn(workspace);
-    std::optional<Place> from = topology.NodeAt(query.points[0]);
-    if (!from) return CheckPathResult{false, 0, query.points[0]};
-    for (uint32_t segment = 0; segment + 1 < query.points.size(); ++segment) {
-      const auto link = std::ranges::find(query.links, segment, &LinkUse::segment);
-      const std::optional<uint32_t> to = topology.NodeAt(query.points[segment + 1]);
-      const auto joins = [&](const GraphEdge& edge) {
-        return edge.to == to && topology.barriers.Allow(edge) &&
-               (link == query.links.end() || link->id == map().ids[edge.feature]);
+    std::vector<const LinkUse*> link_into(query.points.size());
+    for (const LinkUse& use : query.links) link_into[use.segment + 1] = &use;
+    // The nodes that the mover may be on: several may share a position, as on two floors.
+    std::vector<Place>& here = workspace.Get<WaypointScratch>().nodes;
+    for (uint32_t i = 0; i < query.points.size(); ++i) {
+      const auto leads_to = [&](Place to) {
+        const auto joins = [&](const GraphEdge& edge) {
+          return edge.to == to && topology.barriers.Allow(edge) &&
+                 (link_into[i] == nullptr || link_into[i]->id == map().ids[edge.feature]);
+        };
+        return i == 0 || std::ranges::any_of(here, [&](Place from) {
+                 return (from == to && link_into[i] == nullptr) ||
+                        std::ranges::any_of(map().graph.EdgesFrom(from), joins);
+               });
       };
-      if (to != from && std::ranges::none_of(map().graph.EdgesFrom(*from), joins)) {
-        return CheckPathResult{false, segment, query.points[segment]};
-      }
-      from = to;
+      topology.FindNodesAt(query.points[i], leads_to);
+      const uint32_t segment = std::max(i, 1U) - 1;
+      if (topology.hits.empty()) return CheckPathResult{false, segment, query.points[segment]};
+      here.clear();
+      for (const PointTree::Hit& hit : topology.hits) here.push_back(hit.entry->id);
     }
     return CheckPathResult{true, 0, query.points.back()};
   }

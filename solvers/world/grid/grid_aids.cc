@@ -14,8 +14,9 @@ constexpr size_t kMostTableBytes = size_t{512} << 20;
 
 }  // namespace
 
-GridAids::GridAids(const std::deque<GridRegions>& layers) {
-  for (const GridRegions& regions : layers) {
+GridAids::GridAids(const RegionsByProfile& layers) {
+  for (const auto& each : layers) {
+    const GridRegions& regions = *each;
     const bool jumps = WhatBarsJumps(regions.layer()) == nullptr;
     auto shared = std::ranges::find_if(distinct_, [&](const Shared& other) {
       const GridLayer& layer = other.regions->layer();

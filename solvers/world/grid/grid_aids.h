@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cstddef>
-#include <deque>
 #include <memory>
 #include <vector>
 
@@ -40,12 +39,15 @@ struct LayerAids {
   Published<ClusterGraph> clusters;          // Not where there are walls between cells.
 };
 
+// None is absent; they are optional only to be made in place.
+using RegionsByProfile = std::vector<std::optional<GridRegions>>;
+
 // The aids of every layer of a map without patches: tables at once, and indexes when asked.
 // Thread-safe as World::BuildIndex describes.
 class GridAids {
  public:
-  // By profile. They must outlive this.
-  explicit GridAids(const std::deque<GridRegions>& layers);
+  // They must outlive this.
+  explicit GridAids(const RegionsByProfile& layers);
 
   const LayerAids& Of(size_t profile) const { return *of_profile_[profile]; }
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "solvers/index/cluster_search.h"
-#include "solvers/index/index_search.h"
+#include "solvers/index/cluster_graph.h"
 #include "solvers/index/landmark_guide.h"
-#include "solvers/jps/jump_search.h"
+#include "solvers/index/route_index.h"
+#include "solvers/jps/jump_tables.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/grid/nearest.h"
 #include "solvers/world/planner.h"
@@ -66,6 +66,7 @@ class GridGround {
   // Regions are exact here. A search is exhausted only by a range that holds no cell after all.
   bool MayReach(Cell cell) { return scratch_.reachable.Contains(regions_.Of(cell)); }
   void KeepToSearched() { ranges_are_empty_ = true; }
+  static SearchEnd Explore() { return SearchEnd::kExhausted; }
 
   void ClearGoals(bool ranged) {
     if (!ranged) return scratch_.goals.Reset();

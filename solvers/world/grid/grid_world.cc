@@ -6,7 +6,6 @@
 #include "maps/grid/grid_map.h"
 #include "maps/grid/grid_patch.h"
 #include "solvers/queries/grid/grid_queries.h"
-#include "solvers/queries/grid/grid_view.h"
 #include "solvers/world/grid/grid_aids.h"
 #include "solvers/world/grid/grid_ground.h"
 #include "solvers/world/planner.h"
@@ -14,13 +13,11 @@
 namespace jerboa {
 namespace {
 
-// For each profile. `base` is null for a map without patches.
-std::deque<GridRegions> RegionsOf(const GridMap& map, const std::deque<GridRegions>* base) {
-  std::deque<GridRegions> regions;
-  for (size_t i = 0; i < map.profiles().size(); ++i) {
-    base != nullptr ? regions.emplace_back(map.layer(i), (*base)[i])
-                    : regions.emplace_back(map.layer(i));
-  }
+// `base` is null for a map without patches.
+RegionsByProfile RegionsOf(const GridMap& map, const RegionsByProfile* base) {
+  RegionsByProfile regions(map.profiles().size());
+  for (size_t i = 0; i < regions.size(); ++i)
+    regions[i].emplace(map.layer(i), base != nullptr ? &*(*base)[i] : nullptr);
   return regions;
 }
 
@@ -43,7 +40,7 @@ struct GridVersion {
 
   WorldInfo info;
   GridMap map;
-  std::deque<GridRegions> regions;
+  RegionsByProfile regions;
   GridAids aids;
   bool has_smoke = false;
 };
@@ -62,7 +59,7 @@ class GridWorld final : public World {
 
   absl::StatusOr<MapView> View(const ViewQuery& query) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return ViewGrid(regions()[profile], query);
+    return ViewGrid(*regions()[profile], query);
   }
 
   absl::Status BuildIndex(const IndexBudget& budget) const override {
@@ -73,15 +70,15 @@ class GridWorld final : public World {
 
   size_t Bytes() const override {
     size_t bytes = sizeof(*this) + map_.Bytes();
-    for (const GridRegions& each : regions()) bytes += each.Bytes();
+    for (const auto& each : regions()) bytes += each->Bytes();
     return bytes + (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
   }
 
   const WorldInfo& info() const override { return version_->info; }
 
  private:
-  const std::deque<GridRegions>& regions() const {
-    return own_regions_ ? *own_regions_ : version_->regions;
+  const RegionsByProfile& regions() const {
+    return patched_ != nullptr ? own_regions_ : version_->regions;
   }
 
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
@@ -91,7 +88,7 @@ class GridWorld final : public World {
 
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return FindGridPath(regions()[profile], version_->aids.Of(profile), query, workspace, path);
+    return FindGridPath(*regions()[profile], version_->aids.Of(profile), query, workspace, path);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -121,7 +118,7 @@ class GridWorld final : public World {
   absl::StatusOr<Result> OnLayer(const Query& query, Workspace& workspace) const {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
     const GridLayer& layer = map_.layer(profile);
-    return AnswerOnGrid({layer, layer.units(), regions()[profile], workspace, version_->has_smoke},
+    return AnswerOnGrid({layer, layer.units(), *regions()[profile], workspace, version_->has_smoke},
                         query);
   }
 
@@ -137,7 +134,7 @@ class GridWorld final : public World {
   std::shared_ptr<GridVersion> version_;
   std::unique_ptr<const GridMap> patched_;  // Null unless this is an instance.
   const GridMap& map_;
-  std::optional<std::deque<GridRegions>> own_regions_;
+  const RegionsByProfile own_regions_;  // Empty unless this is an instance.
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "solvers/queries/find_path.h"
 #include "solvers/surface/mesh/corridor_search.h"
-#include "solvers/surface/mesh/funnel.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -69,11 +68,14 @@ class MeshGround {
   }
 
   void KeepToSearched() {
-    std::vector<uint32_t>& polygons = scene_.scratch.numbers;
-    polygons.clear();
-    for (const MeshNode& node : scene_.nodes) polygons.push_back(node.entrance.area);
-    std::ranges::sort(polygons);
-    searched_ = true;
+    KeepTo([](const MeshNode& node) { return node.entrance.area; });
+  }
+
+  SearchEnd Explore() {
+    if (!scene_.has_doors_shut()) return SearchEnd::kExhausted;
+    const SearchEnd end = SearchEverywhere<MeshTopology>(scene_, start_.polygon, scene_.workspace);
+    if (end == SearchEnd::kExhausted) KeepTo([](const MeshNode& node) { return node.place; });
+    return end;
   }
 
   void ClearGoals(bool ranged) {
@@ -140,6 +142,14 @@ class MeshGround {
   }
 
  private:
+  void KeepTo(auto polygon_of) {
+    std::vector<uint32_t>& polygons = scene_.scratch.numbers;
+    polygons.clear();
+    for (const MeshNode& node : scene_.nodes) polygons.push_back(polygon_of(node));
+    std::ranges::sort(polygons);
+    searched_ = true;
+  }
+
   double CostOfStep(size_t i) const {
     if (steps_[i].hop != kNone) return scene_.mover.CostOf(scene_.surface.hops()[steps_[i].hop]);
     return Distance(frame_.Out(steps_[i - 1].at), frame_.Out(steps_[i].at)) * steps_[i].rate;

@@ -140,6 +140,27 @@ TEST(Waypoints, HonourTheOptionsOfFindPath) {
   }
 }
 
+TEST(Waypoints, APartialPathGoesAsFarAsMaxCostAllows) {
+  const Path path =
+      Walk(Road(), {.start = {19, 0}, .goal = {0, 0}, .allow_partial = true, .max_cost = 10});
+  EXPECT_EQ(path.outcome, Outcome::kLimitReached);
+  EXPECT_THAT(path.points, ElementsAre(Point{19, 0}, Point{18, 0}, Point{10, 0}));
+  EXPECT_EQ(path.cost, 9);
+}
+
+TEST(Waypoints, APathCanBeCheckedThroughNodesThatShareAPosition) {
+  const Tour lift(GraphOf(R"({
+      "nodes": [{"id":"hall","x":0,"y":0}, {"id":"low","x":5,"y":0},
+                {"id":"high","x":5,"y":0,"floor":1}, {"id":"loft","x":9,"y":0,"floor":1}],
+      "edges": [{"from":"hall","to":"low"}, {"from":"low","to":"high","cost":8}, {"from":"high","to":"loft"}]})"));
+  const Path path = Walk(lift, {{0, 0}, {9, 0}});
+  ASSERT_EQ(path.points.size(), 4);
+  Workspace workspace;
+  EXPECT_TRUE(lift.world->CheckPath({path.points}, workspace)->valid);
+  EXPECT_FALSE(lift.Shutting("high").world->CheckPath({path.points}, workspace)->valid);
+  EXPECT_FALSE(lift.world->CheckPath({{{0, 0}, {5, 0}, {9, 0}}}, workspace)->valid);
+}
+
 TEST(Waypoints, GiveNearestAndRandomNodes) {
   const Tour road = Road();
   Workspace workspace;

@@ -58,6 +58,15 @@ TEST(FlowField, TurnsRoundOnceADoorIsShut) {
   }
 }
 
+TEST(FlowField, PricesAnOpenedWallAsGroundForALargeMover) {
+  const Scene scene =
+      Draw({"..@..", "..@.."},
+           R"({"terrain": {"m": {"cost": 3}}, "profiles": {"ogre": {"size": 2}}})")
+          .With({{.id = "breach", .min = Point{2, 0}, .max = Point{2, 1}, .terrain = "."}});
+  const FlowField field = Ask(scene, &World::GetFlowField, {.goals = {{3, 0}}, .profile = "ogre"});
+  EXPECT_EQ(field.costs, std::vector<float>({3, 2, 1, 0, -1, -1, -1, -1, -1, -1}));
+}
+
 TEST(FlowField, LargeCostsDoNotWrap) {
   for (const auto& [cost, total] : {std::pair("255", 76'500.0F), std::pair("1e6", 3e8F)}) {
     for (const Rows& rows : Symmetries({"S" + std::string(299, '.') + "G"})) {

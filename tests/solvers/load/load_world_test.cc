@@ -70,6 +70,12 @@ TEST(LoadWorld, ErrorsNameTheFileAndTheCause) {
   EXPECT_THAT(error("a.map"), HasSubstr("a.settings.json"));
 }
 
+TEST(LoadGrid, TakesAGridAndNoOtherKind) {
+  EXPECT_EQ(LoadGrid("demo/keep.map").value().version, LoadWorld("demo/keep.map").value().version);
+  EXPECT_EQ(LoadGrid("demo/castle.obj").status(),
+            absl::InvalidArgumentError("demo/castle.obj: not the kind of map that is wanted here"));
+}
+
 TEST(GridFromRows, MakesAWorldOrSaysWhyNot) {
   Workspace workspace;
   Path path;

@@ -3,7 +3,7 @@
 #include "solvers/small_queries.h"
 #include "solvers/surface/mesh/scene.h"
 
-// Movement in a straight line over the ground, and the queries that are made of it. Each gives up
+// World's queries on a mesh, other than FindPath. Each gives up
 // if the scene halts, and its result then means nothing.
 
 namespace jerboa::navmesh {
@@ -21,5 +21,10 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal);
 RayResult CastRay(Scene& scene, const RayQuery& query);
 SlideResult SlideAlong(Scene& scene, const SlideQuery& query);
 CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query);
+
+PointResult NearestGround(Scene& scene, const NearestQuery& query);
+
+// Uniform by area, over the ground that can be walked to without leaving the circle.
+PointResult RandomGround(Scene& scene, const RandomPointQuery& query);
 
 }  // namespace jerboa::navmesh

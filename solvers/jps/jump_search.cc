@@ -1,5 +1,5 @@
 #include "solvers/jps/jump_rule.h"
-#include "solvers/jps/jump_search.h"
+#include "solvers/jps/jump_tables.h"
 
 namespace jerboa {
 namespace {
@@ -50,6 +50,16 @@ class LandmarkEstimator {
 };
 
 }  // namespace
+
+SearchResult SearchByScans(const GridSearch& search, Solver solver) {
+  const auto octile = [&] { return OctileEstimator(search); };
+  if (solver == Solver::kJps) {
+    return SearchJumps<false>(search, ScanLocator<CellScan>(search.layer), octile);
+  }
+  const ScanLocator<BitScan> locator(search.layer);
+  return solver == Solver::kJpsBit ? SearchJumps<false>(search, locator, octile)
+                                   : SearchJumps<true>(search, locator, octile);
+}
 
 SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTables& tables,
                            bool use_landmarks) {
