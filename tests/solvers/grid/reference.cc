@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <queue>
+#include <utility>
 
 namespace jerboa {
 
@@ -26,7 +26,7 @@ double Reference::CostOfEntering(Cell cell) const {
   for (int32_t y = cell.y; y < cell.y + profile_.size; ++y) {
     for (int32_t x = cell.x; x < cell.x + profile_.size; ++x) {
       if (x < 0 || y < 0 || x >= width() || y >= height()) return kNoWay;
-      const Terrain& terrain = profile_.terrain[data_.symbols[IndexOf({x, y})]];
+      const Terrain& terrain = TerrainAt({x, y});
       if (terrain.blocked) return kNoWay;
       cost = std::max(cost, terrain.cost);
     }
@@ -34,44 +34,54 @@ double Reference::CostOfEntering(Cell cell) const {
   return cost;
 }
 
-double Reference::CostOfStep(Cell from, Cell to) const {
-  if (from.x == to.x || from.y == to.y) return CostOfEntering(to);
+bool Reference::MayStep(Cell from, Cell to, CornerRule corners) const {
+  if (!IsFree(to)) return false;
+  if (from.x == to.x || from.y == to.y || corners == CornerRule::kAlways) return true;
   const int free_sides = int{IsFree({from.x, to.y})} + int{IsFree({to.x, from.y})};
-  if (profile_.moves == 4 || (profile_.corners == CornerRule::kBothFree && free_sides < 2) ||
-      (profile_.corners == CornerRule::kOneFree && free_sides < 1)) {
-    return kNoWay;
-  }
-  return profile_.diagonal_cost * CostOfEntering(to);
+  return free_sides >= (corners == CornerRule::kBothFree ? 2 : 1);
 }
 
-std::vector<double> Reference::CostsFrom(Cell start, bool count_steps) const {
-  std::vector<double> costs(data_.symbols.size(), kNoWay);
-  using Entry = std::tuple<double, int32_t, int32_t>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  const auto reach = [&](Cell cell, double before, double step) {
-    if (step == kNoWay || !IsFree(cell)) return;
-    const double cost = before + (count_steps && cell != start ? 1 : step);
-    if (cost >= costs[IndexOf(cell)]) return;
-    costs[IndexOf(cell)] = cost;
-    open.emplace(cost, cell.x, cell.y);
-  };
-  for (reach(start, 0, 0); !open.empty();) {
-    const double cost = std::get<0>(open.top());
-    const Cell cell{std::get<1>(open.top()), std::get<2>(open.top())};
-    open.pop();
-    if (cost > costs[IndexOf(cell)]) continue;
-    Box{{cell.x - 1, cell.y - 1}, {cell.x + 1, cell.y + 1}}.ForEach(
-        [&](Cell next) { reach(next, cost, CostOfStep(cell, next)); });
-    for (const GridLink& link : data_.links) {
-      if (link.from == cell) reach(link.to, cost, link.cost);
-      if (link.to == cell && link.two_way) reach(link.from, cost, link.cost);
-    }
+double Reference::CostOfStep(Cell from, Cell to) const {
+  const bool diagonal = from.x != to.x && from.y != to.y;
+  if ((diagonal && profile_.moves == 4) || !MayStep(from, to, profile_.corners)) return kNoWay;
+  return (diagonal ? profile_.diagonal_cost : 1) * CostOfEntering(to);
+}
+
+double Reference::CostOfLine(Cell from, Cell to) const {
+  const int32_t dx = std::abs(to.x - from.x);
+  const int32_t dy = std::abs(to.y - from.y);
+  if (dx != 0 && dy != 0 && dx != dy) return kNoWay;
+  double cost = 0;
+  for (const Cell next : CellsAfter(from, to)) cost += CostOfStep(std::exchange(from, next), next);
+  return cost;
+}
+
+void Reference::ForEachMove(
+    Cell from,
+    const std::function<void(Cell to, double cost, const std::string& id)>& visit) const {
+  if (!IsFree(from)) return;
+  const std::string no_id;
+  Box{{from.x - 1, from.y - 1}, {from.x + 1, from.y + 1}}.ForEach([&](Cell to) {
+    const double cost = to == from ? kNoWay : CostOfStep(from, to);
+    if (cost != kNoWay) visit(to, cost, no_id);
+  });
+  for (const GridLink& link : data_.links) {
+    if (link.from == from && IsFree(link.to)) visit(link.to, link.cost, link.id);
+    if (link.to == from && link.two_way && IsFree(link.from)) visit(link.from, link.cost, link.id);
   }
-  return costs;
+}
+
+std::vector<double> Reference::CostsFrom(Cell start) const {
+  std::vector<size_t> starts;
+  if (IsFree(start)) starts.push_back(IndexOf(start));
+  return Dijkstra(data_.symbols.size(), starts, [&](size_t from, auto visit) {
+    ForEachMove(CellOf(from),
+                [&](Cell to, double cost, const std::string&) { visit(IndexOf(to), cost); });
+  });
 }
 
 double Reference::CostOfSegment(const Path& path, uint32_t segment) const {
-  Cell from = AsCell(path.points[segment]);
+  const Cell from = AsCell(path.points[segment]);
   const Cell to = AsCell(path.points[segment + 1]);
   if (const auto use = std::ranges::find(path.links, segment, &LinkUse::segment);
       use != path.links.end()) {
@@ -81,17 +91,7 @@ double Reference::CostOfSegment(const Path& path, uint32_t segment) const {
                         (link->two_way && link->from == to && link->to == from));
     return joins ? link->cost : kNoWay;
   }
-  const int32_t dx = to.x - from.x;
-  const int32_t dy = to.y - from.y;
-  const int32_t steps = std::max(std::abs(dx), std::abs(dy));
-  if (steps == 0 || dx % steps != 0 || dy % steps != 0) return kNoWay;
-  double cost = 0;
-  while (from != to) {
-    const Cell next{from.x + dx / steps, from.y + dy / steps};
-    cost += CostOfStep(from, next);
-    from = next;
-  }
-  return cost;
+  return from == to ? kNoWay : CostOfLine(from, to);
 }
 
 testing::AssertionResult Reference::Walks(const Path& path) const {
@@ -119,6 +119,38 @@ bool Reference::HasClearance(Cell from, Cell to) const {
     if (2 * off_line <= std::abs(dx) + std::abs(dy) && !IsFree(cell)) clear = false;
   });
   return clear;
+}
+
+bool Reference::WalksStraight(Cell from, Cell to) const {
+  const CornerRule corners = profile_.moves == 4 ? CornerRule::kBothFree : profile_.corners;
+  return std::ranges::all_of(CellsAfter(from, to), [&](Cell next) {
+    return MayStep(std::exchange(from, next), next, corners);
+  });
+}
+
+bool Reference::Sees(Cell from, Cell target) const {
+  const auto opaque = [&](Cell cell) { return TerrainAt(cell).opaque; };
+  return std::ranges::none_of(CellsAfter(from, target), [&](Cell next) {
+    const Cell last = std::exchange(from, next);
+    const bool diagonal = last.x != next.x && last.y != next.y;
+    return opaque(last) || (diagonal && opaque({last.x, next.y}) && opaque({next.x, last.y}));
+  });
+}
+
+std::vector<Cell> CellsAfter(Cell from, Cell to) {
+  const int64_t dx = to.x - from.x;
+  const int64_t dy = to.y - from.y;
+  const auto is_crossed = [&](Cell cell) {
+    const int64_t off_line = std::abs(dx * (cell.y - from.y) - dy * (cell.x - from.x));
+    return 2 * off_line < std::abs(dx) + std::abs(dy);
+  };
+  std::vector<Cell> cells;
+  for (Cell at = from; at != to; cells.push_back(at)) {
+    const Cell across{at.x + (dx < 0 ? -1 : 1), at.y};
+    const Cell down{at.x, at.y + (dy < 0 ? -1 : 1)};
+    at = is_crossed(across) ? across : is_crossed(down) ? down : Cell{across.x, down.y};
+  }
+  return cells;
 }
 
 }  // namespace jerboa

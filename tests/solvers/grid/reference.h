@@ -3,17 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
-#include <limits>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "maps/grid/grid_data.h"
 #include "maps/patch.h"
 #include "solvers/path_query.h"
+#include "tests/conformance/dijkstra.h"
 
 namespace jerboa {
-
-inline constexpr double kNoWay = std::numeric_limits<double>::infinity();
 
 // The rules of a grid, written as plainly as possible and sharing no code with the solvers. All is
 // in cell numbers.
@@ -24,16 +23,36 @@ class Reference {
   int32_t width() const { return data_.width; }
   int32_t height() const { return data_.height; }
   size_t IndexOf(Cell cell) const { return static_cast<size_t>(cell.y) * width() + cell.x; }
+  Cell CellOf(size_t index) const {
+    return {static_cast<int32_t>(index % width()), static_cast<int32_t>(index / width())};
+  }
+  Box bounds() const { return {{0, 0}, {width() - 1, height() - 1}}; }
+  const Profile& profile() const { return profile_; }
+  const Terrain& TerrainAt(Cell cell) const {
+    return profile_.terrain[data_.symbols[IndexOf(cell)]];
+  }
 
   void Paint(const Patch& patch);
 
   bool IsFree(Cell cell) const { return CostOfEntering(cell) != kNoWay; }
 
+  // That of the dearest cell under the mover; kNoWay if it cannot stand there.
+  double CostOfEntering(Cell cell) const;
+
   // The cost of one step between neighbours; kNoWay if it is not legal.
   double CostOfStep(Cell from, Cell to) const;
 
-  // Dijkstra's cost to every cell, by IndexOf. With `count_steps`, every step and link costs 1.
-  std::vector<double> CostsFrom(Cell start, bool count_steps = false) const;
+  // The cost of the steps along a straight or diagonal line; kNoWay for any other, or if one of
+  // them is not legal.
+  double CostOfLine(Cell from, Cell to) const;
+
+  // Visits each step and link that leads from a cell. The id is empty for a step.
+  void ForEachMove(
+      Cell from,
+      const std::function<void(Cell to, double cost, const std::string& id)>& visit) const;
+
+  // Dijkstra's cost to every cell, by IndexOf.
+  std::vector<double> CostsFrom(Cell start) const;
   double Cost(Cell start, Cell goal) const { return CostsFrom(start)[IndexOf(goal)]; }
 
   // Succeeds if every segment of the path is a listed link or a legal straight or diagonal line,
@@ -43,13 +62,23 @@ class Reference {
   // Whether the line between two cells' centres keeps off every blocked cell, corners included.
   bool HasClearance(Cell from, Cell to) const;
 
+  // Whether the mover gets along that line from a free cell. Where the line passes through a
+  // corner it takes a diagonal step; a mover with four moves needs both ways round.
+  bool WalksStraight(Cell from, Cell to) const;
+
+  // Sight passes the corner of one opaque cell, but not between two. The target may be opaque.
+  bool Sees(Cell from, Cell target) const;
+
  private:
-  double CostOfEntering(Cell cell) const;
+  bool MayStep(Cell from, Cell to, CornerRule corners) const;
   double CostOfSegment(const Path& path, uint32_t segment) const;
 
   GridData data_;
   Profile profile_;
 };
+
+// The cells that the line between two cells' centres passes through, in order, less the first.
+std::vector<Cell> CellsAfter(Cell from, Cell to);
 
 inline Cell AsCell(const Point& point) {
   return {static_cast<int32_t>(point.x), static_cast<int32_t>(point.y)};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solvers/world.h"
+#include "tests/conformance/dice.h"
 #include "tests/solvers/grid/reference.h"
 
 namespace jerboa {
@@ -43,9 +44,6 @@ std::vector<Rows> Symmetries(const Rows& rows);
 // One of several families, by the generator's whim: scattered walls of any density, boxes, slanted
 // walls, or rooms with doors. `ground` lists the symbols to draw free cells from, in patches.
 Rows RandomRows(std::mt19937& random, int width, int height, const std::string& ground = ".");
-
-// From 0 to `count` - 1, the same on every platform.
-inline int Pick(std::mt19937& random, size_t count) { return static_cast<int>(random() % count); }
 
 inline Cell RandomCell(std::mt19937& random, const Reference& rules) {
   return {Pick(random, rules.width()), Pick(random, rules.height())};

@@ -1,5 +1,6 @@
 #include "tests/solvers/grid_queries/varied_maps.h"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include <string>
@@ -9,41 +10,67 @@
 namespace jerboa {
 namespace {
 
-template <class T, size_t kCount>
-T OneOf(std::mt19937& random, const std::array<T, kCount>& choices) {
-  return choices[Pick(random, kCount)];
-}
-
 Scene DrawVaried(std::mt19937& random, int longest_side) {
   const Cell size{1 + Pick(random, longest_side), 1 + Pick(random, longest_side)};
-  const char* const ground = Pick(random, 3) == 0 ? "." : ".abc";
-  Scene scene =
-      Draw(RandomRows(random, size.x, size.y, ground), R"({"terrain":{"a":{},"b":{},"c":{}}})");
-  Profile& mover = scene.data.profiles[0];
-  mover.terrain['a'].cost = OneOf(random, std::array{0.1, 0.7, 1.0});
-  mover.terrain['b'].cost = OneOf(random, std::array{1.5, 3.0});
-  mover.terrain['c'].cost = OneOf(random, std::array{5.0, 9.0, 400.0});
-  if (Pick(random, 3) > 0) {
-    mover.size = OneOf(random, std::array{1, 1, 1, 2, 3});
-    mover.moves = OneOf(random, std::array{4, 8, 8, 8});
-    mover.corners = static_cast<CornerRule>(Pick(random, 3));
-    mover.diagonal_cost = OneOf(random, std::array{std::numbers::sqrt2, 1.0, 1.5, 2.0});
-  }
-  const Reference rules(scene.data);
-  std::vector<GridLink>& links = scene.data.links;
-  for (int more = Pick(random, 2) * Pick(random, 20); more > 0; --more) {
-    // Some links start where the last one ends, and so form chains.
-    const Cell from = more % 3 == 0 && !links.empty() ? links.back().to : RandomCell(random, rules);
-    const Cell to = RandomCell(random, rules);
-    if (from == to) continue;
-    links.push_back({std::to_string(more), from, to,
-                     OneOf(random, std::array{0.0, 0.0, 0.03, 4.5, 700.0}), Pick(random, 2) == 0});
-  }
+  Scene scene{.data = RandomGrid(random, size, OneIn(random, 3) ? "." : ".abc")};
+  if (!OneIn(random, 3)) VaryMover(random, scene.data.profiles[0]);
+  const int has_links = Pick(random, 2);
+  AddLinks(random, scene.data, has_links * Pick(random, 20));
   scene.world = MakeGridWorld(scene.data);
   return scene;
 }
 
 }  // namespace
+
+GridData RandomGrid(std::mt19937& random, Cell size, const std::string& ground) {
+  GridData data = Draw(RandomRows(random, size.x, size.y, ground),
+                       R"({"terrain":{"a":{},"b":{},"c":{},"*":{"opaque":true},
+                                      "~":{"blocked":true,"opaque":false}}})")
+                      .data;
+  TerrainTable& terrain = data.profiles[0].terrain;
+  terrain['a'].cost = PickFrom(random, std::array{0.1, 0.7, 1.0});
+  terrain['b'].cost = PickFrom(random, std::array{1.5, 3.0});
+  terrain['c'].cost = PickFrom(random, std::array{5.0, 9.0, 400.0});
+  return data;
+}
+
+void VaryMover(std::mt19937& random, Profile& mover) {
+  mover.size = PickFrom(random, std::array{1, 1, 1, 2, 3});
+  mover.moves = PickFrom(random, std::array{4, 8, 8, 8});
+  mover.corners = static_cast<CornerRule>(Pick(random, 3));
+  mover.diagonal_cost = PickFrom(random, std::array{std::numbers::sqrt2, 1.0, 1.5, 2.0});
+}
+
+void AddLinks(std::mt19937& random, GridData& data, int count) {
+  const Reference rules(data);
+  std::vector<GridLink>& links = data.links;
+  for (int more = count; more > 0; --more) {
+    // Some links start where the last one ends, and so form chains.
+    const Cell from = more % 3 == 0 && !links.empty() ? links.back().to : RandomCell(random, rules);
+    const Cell to = RandomCell(random, rules);
+    if (from == to) continue;
+    links.push_back({std::to_string(more), from, to,
+                     PickFrom(random, std::array{0.0, 0.0, 0.03, 4.5, 700.0}), OneIn(random, 2)});
+  }
+}
+
+Patch RandomPatch(std::mt19937& random, const Reference& rules, const std::string& symbols) {
+  const Cell min = RandomCell(random, rules);
+  const int longest = Pick(random, 8) == 0 ? 80 : 5;
+  const Cell max{std::min(min.x + Pick(random, longest), rules.width() - 1),
+                 std::min(min.y + Pick(random, longest), rules.height() - 1)};
+  Patch patch = Wall(std::to_string(Pick(random, 12)), min, max);
+  const int form = Pick(random, 3);
+  if (form == 1) patch.terrain = symbols[Pick(random, symbols.size())];
+  if (form == 2) {
+    patch.max.reset();
+    patch.rows.assign(max.y - min.y + 1, std::string(max.x - min.x + 1, '.'));
+    for (std::string& row : patch.rows) {
+      for (char& symbol : row) symbol = symbols[Pick(random, symbols.size())];
+    }
+  }
+  return patch;
+}
 
 void VariedMap::AddPatches(bool may_ease) {
   for (int more = 1 + Pick(random, 6); more > 0; --more) {

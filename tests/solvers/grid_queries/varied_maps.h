@@ -8,6 +8,19 @@
 
 namespace jerboa {
 
+// RandomRows as a grid. Besides '.', `ground` may hold 'a', 'b' and 'c', which get rising costs;
+// water, '~', which is seen across but not walked; and smoke, '*', which is the reverse.
+GridData RandomGrid(std::mt19937& random, Cell size, const std::string& ground);
+
+// Draws its size and its way of moving.
+void VaryMover(std::mt19937& random, Profile& mover);
+
+// Up to so many: one-way and two-way, free and dear.
+void AddLinks(std::mt19937& random, GridData& data, int count);
+
+// A wall, a box of one of `symbols`, or rows of them. Its id is a number below 12.
+Patch RandomPatch(std::mt19937& random, const Reference& rules, const std::string& symbols);
+
 // A seeded map with any mix of terrain costs, links and movement rules for its default mover.
 struct VariedMap {
   // Adds a few boxes to both the scene and the rules. They only close cells or make them dearer,
@@ -19,7 +32,7 @@ struct VariedMap {
   // A blocked one only if free ones are scarce.
   Cell FreeCell();
 
-  Box bounds() const { return {{0, 0}, {rules.width() - 1, rules.height() - 1}}; }
+  Box bounds() const { return rules.bounds(); }
 
   std::mt19937 random;
   Scene scene;

@@ -1,0 +1,96 @@
+#include "tests/conformance/model.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace jerboa::conformance {
+
+double Distance(const Point& a, const Point& b) {
+  return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) +
+                   (a.z - b.z) * (a.z - b.z));
+}
+
+void Model::AddArc(Place from, Arc arc, bool shut) {
+  if (!traits_.knows_reach) {
+    places_[from].neighbours.push_back(arc.to);
+    places_[arc.to].neighbours.push_back(from);
+  }
+  if (shut || !IsOpen(from) || !IsOpen(arc.to)) return;
+  has_links_ = has_links_ || !arc.link.empty();
+  places_[from].arcs.push_back(std::move(arc));
+}
+
+std::vector<double> Model::CostsFrom(Place start) const {
+  return Dijkstra(size(), {start}, [&](Place from, auto visit) {
+    for (const Arc& arc : ArcsFrom(from)) visit(arc.to, arc.cost);
+  });
+}
+
+std::vector<double> Model::StepsFrom(Place start) const {
+  return Dijkstra(size(), {start}, [&](Place from, auto visit) {
+    for (const Arc& arc : ArcsFrom(from)) visit(arc.to, 1);
+  });
+}
+
+std::vector<double> Model::CostsTo(const std::vector<Place>& goals) const {
+  std::vector<std::vector<std::pair<Place, double>>> into(size());
+  for (Place from = 0; from < size(); ++from) {
+    for (const Arc& arc : ArcsFrom(from)) into[arc.to].emplace_back(from, arc.cost);
+  }
+  return Dijkstra(size(), goals, [&](Place to, auto visit) {
+    for (const auto& [from, cost] : into[to]) visit(from, cost);
+  });
+}
+
+std::vector<double> Model::HopesFrom(Place start) const {
+  return Dijkstra(size(), {start}, [&](Place from, auto visit) {
+    for (const Place neighbour : places_[from].neighbours) visit(neighbour, 0);
+  });
+}
+
+std::vector<Place> Model::PlacesAt(const Point& point) const {
+  std::vector<Place> places;
+  for (Place place = 0; place < size(); ++place) {
+    if (IsOpen(place) && Apart(place, point) <= traits_.blur) places.push_back(place);
+  }
+  return places;
+}
+
+bool Model::IsInRange(Place place, const Point& goal, const GoalRange& range) const {
+  const double distance = Apart(place, goal);
+  return distance >= range.min - 1e-6 && distance <= range.max + 1e-6;
+}
+
+std::optional<Walk> Model::Follow(const Walk& walk, const Point& /*from*/, const Point& to,
+                                  const std::string& link) const {
+  Walk next{.least = kNoWay};
+  for (const Place from : walk.places) {
+    for (const Arc& arc : ArcsFrom(from)) {
+      if (arc.link != link || Distance(position(arc.to), to) > traits_.blur) continue;
+      next.places = {arc.to};
+      next.least = std::min(next.least, walk.least + arc.cost);
+      next.most = std::max(next.most, walk.most + arc.cost);
+    }
+  }
+  if (next.places.empty()) return std::nullopt;
+  return next;
+}
+
+Rewalk FollowAll(const Model& model, std::vector<Place> starts, const std::vector<Point>& points,
+                 const std::vector<LinkUse>& links) {
+  if (starts.empty()) return {.failed_segment = 0};
+  Walk walk{std::move(starts)};
+  for (size_t i = 0; i + 1 < points.size(); ++i) {
+    std::optional<Walk> next = model.Follow(walk, points[i], points[i + 1], LinkOn(links, i));
+    if (!next) return {walk, i};
+    walk = *std::move(next);
+  }
+  return {walk};
+}
+
+std::string LinkOn(const std::vector<LinkUse>& links, size_t segment) {
+  const auto use = std::ranges::find(links, segment, &LinkUse::segment);
+  return use != links.end() ? use->id : "";
+}
+
+}  // namespace jerboa::conformance

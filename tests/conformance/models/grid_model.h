@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/conformance/model.h"
+#include "tests/solvers/grid/reference.h"
+
+namespace jerboa::conformance {
+
+// A grid and all that has been done to it.
+struct GridState {
+  GridData data;
+  std::vector<Patch> patches;  // From the bottom up.
+  std::string painted;         // The symbols that its patches, past or present, may hold.
+  bool indexed = false;
+};
+
+std::string DescribeGrid(const GridState& grid, const std::string& profile);
+
+// The Reference's rules in the map's units. A place is a cell, numbered row by row.
+class GridModel final : public Model {
+ public:
+  GridModel(const GridState& grid, const std::string& profile);
+
+  std::optional<Place> Under(const Point& point, double snap_radius) const override;
+  bool IsOnMap(const Point& point) const override;
+  std::vector<Place> PlacesAt(const Point& point) const override;
+  Point AsMeasured(const Point& point) const override;
+  bool IsInRange(Place place, const Point& goal, const GoalRange& range) const override;
+  std::optional<Walk> Follow(const Walk& walk, const Point& from, const Point& to,
+                             const std::string& link) const override;
+  std::string ShapeFault(const Path& path, Shape shape) const override;
+  std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
+  Point PointOn(Place place, std::mt19937& random) const override;
+  Point PointOffMap(std::mt19937& random) const override;
+
+ private:
+  Cell CellAt(const Point& point) const;
+  Point PointIn(Cell cell, double across, double down) const;
+  Point AnyPointIn(Cell cell, std::mt19937& random) const;
+  bool Overestimates(Heuristic heuristic) const;
+  void AddJumpRefusals(const PathQuery& query, std::vector<Refusal>& refusals) const;
+
+  Reference rules_;
+  std::optional<GridFrame> frame_;
+  bool indexed_;
+  bool patched_;
+  bool has_any_link_;
+  bool uneven_ = false;         // Whether open cells differ in cost,
+  bool may_be_uneven_ = false;  // or would with all that patches have covered.
+  bool reshaped_ = false;       // Whether patches have shut or opened a place,
+  bool eased_ = false;          // and whether they have opened a cell or made it cheaper.
+};
+
+}  // namespace jerboa::conformance
