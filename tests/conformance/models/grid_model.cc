@@ -33,6 +33,13 @@ std::string DescribeGrid(const GridState& grid, const std::string& profile) {
     absl::StrAppend(&text, "\ncells of ", data.frame->cell_size, " from ",
                     Describe(data.frame->origin));
   }
+  for (size_t i = 0; i < data.walls.size(); ++i) {
+    if (i == 0) text += "\nno way out of:";
+    if (data.walls[i] != 0) absl::StrAppend(&text, " ", i % data.width, ",", i / data.width);
+    for (const Direction direction : {kEast, kSouth, kWest, kNorth}) {
+      if ((data.walls[i] >> direction & 1) != 0) text += "ESWN"[direction / 2];
+    }
+  }
   for (const GridLink& link : data.links) {
     absl::StrAppendFormat(&text, "\nlink %s: %d,%d %s %d,%d for %g", link.id, link.from.x,
                           link.from.y, link.two_way ? "<->" : "->", link.to.x, link.to.y,
@@ -47,12 +54,14 @@ std::string DescribeGrid(const GridState& grid, const std::string& profile) {
 }
 
 GridModel::GridModel(const GridState& grid, const std::string& profile)
-    : Model({.unit = grid.data.frame.value_or(GridFrame{}).cell_size, .knows_reach = true}),
+    : Model({.unit = grid.data.frame.value_or(GridFrame{}).cell_size,
+             .knows_reach = grid.data.walls.empty()}),
       rules_(grid.data, profile),
       frame_(grid.data.frame),
       indexed_(grid.indexed),
       patched_(!grid.patches.empty()),
-      has_any_link_(!grid.data.links.empty()) {
+      has_any_link_(!grid.data.links.empty()),
+      has_walls_(!grid.data.walls.empty()) {
   const Reference bare = rules_;
   for (const Patch& patch : grid.patches) rules_.Paint(patch);
   std::set<double> costs;
@@ -203,6 +212,7 @@ std::vector<Refusal> GridModel::RefusalsOf(const PathQuery& query) const {
     default:
       AddJumpRefusals(query, refusals);
   }
+  if (has_walls_) refusals.push_back({"walls"});
   if (query.range && query.range->max > 0) refusals.push_back({"range"});
   if (query.solver >= Solver::kIndex && !indexed_) {
     refusals.push_back({.word = "index", .code = absl::StatusCode::kFailedPrecondition});

@@ -48,6 +48,7 @@ class GridModel final : public Model {
   bool indexed_;
   bool patched_;
   bool has_any_link_;
+  bool has_walls_;
   bool uneven_ = false;         // Whether open cells differ in cost,
   bool may_be_uneven_ = false;  // or would with all that patches have covered.
   bool reshaped_ = false;       // Whether patches have shut or opened a place,

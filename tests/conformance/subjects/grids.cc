@@ -91,6 +91,11 @@ void VaryAnything(std::mt19937& random, GridData& data) {
   if (OneIn(random, 3)) AddFrame(random, data);
 }
 
+void VaryAnythingAmongWalls(std::mt19937& random, GridData& data) {
+  VaryAnything(random, data);
+  AddWalls(random, data);
+}
+
 const Enrolment kGrids({
     Grids("PlainGrids", {.grounds = {".", "..~*"}}),
     Grids("WidePlainGrids", {.seeds = 10, .longest_side = 140, .grounds = {"."}}),
@@ -103,6 +108,10 @@ const Enrolment kGrids({
     Grids("GridsWithOtherDiagonals", MoversWith(&Profile::diagonal_cost, {1.0, 1.4, 1.7, 2.0})),
     Grids("GridsWithBigMovers", MoversWith(&Profile::size, {2, 2, 3})),
     Grids("GridsWithAnything", {.seeds = 60, .longest_side = 50, .vary = VaryAnything}),
+    Grids("GridsWithWalls", {.vary = AddWalls}),
+    Grids("GridsWithWallsAndAnything", {.seeds = 60, .vary = VaryAnythingAmongWalls}),
+    Grids("GridInstancesWithWalls",
+          {.seeds = 16, .vary = VaryAnythingAmongWalls, .painted = "#.abc~*"}),
     Grids("GridInstancesThatShut", {.seeds = 16, .longest_side = 80, .painted = "#"}),
     Grids("GridInstancesThatOpen",
           {.seeds = 10, .longest_side = 140, .grounds = {"."}, .painted = "#."}),

@@ -1,6 +1,7 @@
 #include "tests/solvers/grid/reference.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -34,8 +35,43 @@ double Reference::CostOfEntering(Cell cell) const {
   return cost;
 }
 
+bool Reference::HasWall(Cell cell, Direction direction) const {
+  return (data_.walls[IndexOf(cell)] >> direction & 1) != 0;
+}
+
+// Whether a wall, either way, lies between two of the mover's own cells.
+bool Reference::IsAstride(Cell anchor) const {
+  const Cell last{anchor.x + profile_.size - 1, anchor.y + profile_.size - 1};
+  bool astride = false;
+  Box{anchor, last}.ForEach([&](Cell cell) {
+    astride = astride || (cell.x < last.x && HasWall(cell, kEast)) ||
+              (cell.y < last.y && HasWall(cell, kSouth)) ||
+              (cell.x > anchor.x && HasWall(cell, kWest)) ||
+              (cell.y > anchor.y && HasWall(cell, kNorth));
+  });
+  return astride;
+}
+
+// Whether walls between cells forbid a step. A diagonal one needs both of its ways round.
+bool Reference::IsWalledOff(Cell from, Cell to) const {
+  if (data_.walls.empty()) return false;
+  if (from.x != to.x && from.y != to.y) {
+    return std::ranges::any_of(std::array{Cell{from.x, to.y}, Cell{to.x, from.y}}, [&](Cell side) {
+      return IsWalledOff(from, side) || IsWalledOff(side, to);
+    });
+  }
+  const Direction direction = to.x > from.x   ? kEast
+                              : to.x < from.x ? kWest
+                              : to.y > from.y ? kSouth
+                                              : kNorth;
+  bool walled = IsAstride(from) || IsAstride(to);
+  Box{from, {from.x + profile_.size - 1, from.y + profile_.size - 1}}.ForEach(
+      [&](Cell cell) { walled = walled || HasWall(cell, direction); });
+  return walled;
+}
+
 bool Reference::MayStep(Cell from, Cell to, CornerRule corners) const {
-  if (!IsFree(to)) return false;
+  if (!IsFree(to) || IsWalledOff(from, to)) return false;
   if (from.x == to.x || from.y == to.y || corners == CornerRule::kAlways) return true;
   const int free_sides = int{IsFree({from.x, to.y})} + int{IsFree({to.x, from.y})};
   return free_sides >= (corners == CornerRule::kBothFree ? 2 : 1);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "maps/grid/direction.h"
 #include "maps/grid/grid_data.h"
 #include "maps/patch.h"
 #include "solvers/path_query.h"
@@ -70,6 +71,9 @@ class Reference {
   bool Sees(Cell from, Cell target) const;
 
  private:
+  bool HasWall(Cell cell, Direction direction) const;
+  bool IsAstride(Cell anchor) const;
+  bool IsWalledOff(Cell from, Cell to) const;
   bool MayStep(Cell from, Cell to, CornerRule corners) const;
   double CostOfSegment(const Path& path, uint32_t segment) const;
 

@@ -54,6 +54,26 @@ void AddLinks(std::mt19937& random, GridData& data, int count) {
   }
 }
 
+void AddWalls(std::mt19937& random, GridData& data) {
+  const Reference rules(data);
+  data.walls.assign(data.symbols.size(), 0);
+  const auto put = [&](Cell cell, uint32_t direction) {
+    if (rules.bounds().Contains(cell)) data.walls[rules.IndexOf(cell)] |= 1 << direction;
+  };
+  const int longest = PickFrom(random, std::array{1, 6, 40});
+  for (int runs = 1 + Pick(random, data.symbols.size() / (6 * static_cast<size_t>(longest)) + 2);
+       runs > 0; --runs) {
+    Cell cell = RandomCell(random, rules);
+    const Direction across = PickFrom(random, std::array{kEast, kSouth, kWest, kNorth});
+    const bool one_way = OneIn(random, 2);
+    for (int left = 1 + Pick(random, longest); left > 0; --left) {
+      put(cell, across);
+      if (!one_way) put(Step(cell, across), Turn(across, 4));
+      cell = Step(cell, Turn(across, 2));
+    }
+  }
+}
+
 Patch RandomPatch(std::mt19937& random, const Reference& rules, const std::string& symbols) {
   const Cell min = RandomCell(random, rules);
   const int longest = Pick(random, 8) == 0 ? 80 : 5;

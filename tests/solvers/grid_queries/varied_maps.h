@@ -18,6 +18,9 @@ void VaryMover(std::mt19937& random, Profile& mover);
 // Up to so many: one-way and two-way, free and dear.
 void AddLinks(std::mt19937& random, GridData& data, int count);
 
+// Runs of walls between cells, some of them one-way.
+void AddWalls(std::mt19937& random, GridData& data);
+
 // A wall, a box of one of `symbols`, or rows of them. Its id is a number below 12.
 Patch RandomPatch(std::mt19937& random, const Reference& rules, const std::string& symbols);
 
