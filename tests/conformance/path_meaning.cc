@@ -110,12 +110,17 @@ Meaning MeaningOf(Trial& trial, const PathQuery& query, const Spot& start) {
   const Model& model = trial.model;
   const std::vector<double>& costs = trial.CostsFrom(start.place);
   Meaning meaning{start, Outcome::kFound, EndsServing(model, query, costs)};
+  const std::vector<double>& hopes = trial.HopesFrom(start.place);
+  const bool may_be_misled = !model.traits().knows_reach;
+  if (may_be_misled) meaning.hoped = EndsServing(model, query, hopes);
   if (!meaning.ends.empty()) return meaning;
   meaning.outcome = WhyNoneIsServed(model, query);
-  meaning.takes_a_search = !EndsServing(model, query, trial.HopesFrom(start.place)).empty();
+  meaning.takes_a_search = !meaning.hoped.empty();
   if (query.allow_partial && meaning.outcome != Outcome::kOutOfBounds) {
     meaning.outcome = Outcome::kPartial;
     meaning.ends = EndsNearestToAnyGoal(model, query, costs);
+    if (may_be_misled && meaning.hoped.empty())
+      meaning.hoped = EndsNearestToAnyGoal(model, query, hopes);
   }
   return meaning;
 }

@@ -19,6 +19,9 @@ struct Meaning {
   Spot start;
   Outcome outcome = Outcome::kUnreachable;
   std::vector<End> ends;  // Empty unless the outcome is FOUND or PARTIAL.
+  // The ends as they seem before a search, on a map that does not know what its doors and one-way
+  // arcs cut off.
+  std::vector<End> hoped;
   // No goal can be reached, but only a search can tell.
   bool takes_a_search = false;
 };

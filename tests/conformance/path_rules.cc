@@ -201,16 +201,17 @@ class Judge {
     return query_.max_expansions > 0 && path_.expanded == query_.max_expansions;
   }
 
-  // The goals, and the points that they were moved to.
+  // The goals, and the points at which they are reached.
   std::vector<Point> Aims() const {
     std::vector<Point> aims;
     for (uint32_t i = 0; i < goals_.size(); ++i) {
-      const bool counts =
-          meaning_.takes_a_search || std::ranges::count(meaning_.ends, i, &End::goal) > 0;
-      if (counts) aims.push_back(goals_[i]);
+      // A map that cannot tell which goals are cut off may head for any.
+      if (!traits_.knows_reach || std::ranges::count(meaning_.ends, i, &End::goal) > 0) {
+        aims.push_back(goals_[i]);
+      }
     }
-    if (HasRange(query_) && meaning_.outcome == Outcome::kFound) return aims;
     for (const End& end : meaning_.ends) aims.push_back(end.at);
+    for (const End& end : meaning_.hoped) aims.push_back(end.at);
     return aims;
   }
 
