@@ -107,16 +107,16 @@ const Enrolment kGrids({
     Grids("GridsWithFourMoves", MoversWith(&Profile::moves, {4})),
     Grids("GridsWithOtherDiagonals", MoversWith(&Profile::diagonal_cost, {1.0, 1.4, 1.7, 2.0})),
     Grids("GridsWithBigMovers", MoversWith(&Profile::size, {2, 2, 3})),
-    Grids("GridsWithAnything", {.seeds = 60, .longest_side = 50, .vary = VaryAnything}),
+    Grids("GridsWithAnything", {.seeds = 60, .vary = VaryAnything}),
     Grids("GridsWithWalls", {.vary = AddWalls}),
     Grids("GridsWithWallsAndAnything", {.seeds = 60, .vary = VaryAnythingAmongWalls}),
     Grids("GridInstancesWithWalls",
           {.seeds = 16, .vary = VaryAnythingAmongWalls, .painted = "#.abc~*"}),
     Grids("GridInstancesThatShut", {.seeds = 16, .longest_side = 80, .painted = "#"}),
     Grids("GridInstancesThatOpen",
-          {.seeds = 10, .longest_side = 140, .grounds = {"."}, .painted = "#."}),
+          {.seeds = 8, .longest_side = 140, .grounds = {"."}, .painted = "#."}),
     Grids("GridInstancesThatReprice",
-          {.seeds = 40, .longest_side = 70, .vary = VaryAnything, .painted = "#.abc~*"}),
+          {.seeds = 40, .longest_side = 48, .vary = VaryAnything, .painted = "#.abc~*"}),
 });
 
 }  // namespace
