@@ -164,18 +164,21 @@ class Judge {
     if (meaning_.ends.empty() && !meaning_.takes_a_search) return false;
     if (RanOutOfExpansions()) return true;
     if (query_.max_cost == 0) return false;
+    // The search may spend its budget on ends that doors or one-way arcs cut off.
+    const auto is_cut_off = [&](const End& end) { return costs_[end.place] == kNoWay; };
+    if (!meaning_.hoped.empty() && std::ranges::all_of(meaning_.hoped, is_cut_off)) return true;
     const double margin = traits_.continuous ? Margin(query_.max_cost) : 0;
     return meaning_.takes_a_search || unlimited.cost > query_.max_cost - margin;
   }
 
-  // A path that max_cost has cut short heads for a goal, and goes on while the budget takes it
-  // nearer. Of an inexact search it is only asked that it does not stay at the start.
+  // A path that max_cost has cut short ends at the best place that the search had reached. It heads
+  // for a goal, if the search is exact, and leaves the start if a step that it can afford gains.
   Fault HeadingFault() {
     if (RanOutOfExpansions() || Jumps(path_.solver)) return "";
     const Place last = last_[0];
     const bool moved = path_.points.size() > 1;
     if (moved && (!IsExact(query_.solver) || traits_.continuous)) return "";
-    if (moved && !LeadsNearer(last)) return "it does not head for a goal";
+    if (moved) return LeadsNearer(last) ? "" : "it does not head for a goal";
 
     const double budget = query_.max_cost - Margin(query_.max_cost);
     std::vector<Place> affordable;
@@ -184,7 +187,7 @@ class Judge {
       if (costs_[last] + arc.cost > budget) return "";
       affordable.push_back(arc.to);
     }
-    for (Place place = 0; !moved && place < model_.size(); ++place) {
+    for (Place place = 0; traits_.continuous && place < model_.size(); ++place) {
       const Spot middle{place, model_.position(place)};
       if (costs_[place] > budget) continue;
       if (model_.Bound(meaning_.start, middle, costs_[place]) <= budget)
@@ -194,7 +197,7 @@ class Judge {
       return std::ranges::none_of(affordable,
                                   [&](Place place) { return IsNearer(place, last, aim); });
     });
-    return is_nearest ? "" : "it stops short of what max_cost allows";
+    return is_nearest ? "" : "it stays at the start";
   }
 
   bool RanOutOfExpansions() const {
