@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,8 @@ class Lists {
     return {values_.data() + ends_[list], values_.data() + ends_[list + 1]};
   }
 
+  // Where a list's values stand in values().
+  auto NumbersIn(size_t list) const { return std::views::iota(ends_[list], ends_[list + 1]); }
   uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
   std::span<const T> values() const { return values_; }  // List by list.
   size_t Bytes() const { return ends_.size() * sizeof(uint32_t) + values_.size() * sizeof(T); }

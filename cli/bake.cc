@@ -15,7 +15,7 @@
 #include "cli/command.h"
 #include "cli/local_map.h"
 #include "maps/formats/formats.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 
 namespace jerboa {
 namespace {

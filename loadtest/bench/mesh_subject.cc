@@ -4,7 +4,7 @@
 #include "loadtest/bench/subject.h"
 #include "loadtest/navmesh/plain_detour.h"
 #include "maps/formats/table.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 
 namespace jerboa {
 namespace {

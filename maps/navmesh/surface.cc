@@ -175,8 +175,8 @@ void Surface::NumberPolygons() {
 void Surface::ListArcs() {
   walking_nodes_ = polygon_count();
   absl::flat_hash_map<std::pair<uint32_t, int>, uint32_t> side_nodes;
+  std::vector<std::pair<uint32_t, Arc>> arcs;
   for (uint32_t p = 0; p < polygon_count(); ++p) {
-    polygons_[p].first_arc = arcs_.size();
     const dtMeshTile* tile = nullptr;
     const dtPoly* source = nullptr;
     detour_->getTileAndPolyByRefUnsafe(polygons_[p].ref, &tile, &source);
@@ -200,12 +200,13 @@ void Surface::ListArcs() {
         walking_nodes_ += added ? 1 : 0;
         arc.node = entry->second;
       }
-      arcs_.push_back(arc);
+      arcs.emplace_back(p, arc);
       portals_.push_back(portal);
     }
   }
-  polygons_.back().first_arc = arcs_.size();
-  arcs_.shrink_to_fit();
+  arcs_ = Lists<Arc>(polygon_count(), [&](auto put) {
+    for (const auto& [from, arc] : arcs) put(from, arc);
+  });
   portals_.shrink_to_fit();
 }
 
@@ -225,17 +226,14 @@ void Surface::ListLinks(const Frame& frame, std::vector<LinkSettings>& links) co
 }
 
 void Surface::SetHops(std::vector<Hop> hops) {
-  hops_ = std::move(hops);
-  std::ranges::sort(hops_, {}, [](const Hop& hop) {
+  std::ranges::sort(hops, {}, [](const Hop& hop) {
     return std::tuple(hop.from.polygon, hop.link, TripleOf(hop.to.at));
   });
-  uint32_t next = 0;
-  for (uint32_t p = 0; p < polygons_.size(); ++p) {
-    polygons_[p].first_hop = next;
-    while (next < hops_.size() && hops_[next].from.polygon == p) ++next;
-  }
+  hops_ = Lists<Hop>(polygon_count(), [&](auto put) {
+    for (const Hop& hop : hops) put(hop.from.polygon, hop);
+  });
   hops_into_ = Lists<uint32_t>(polygon_count(), [&](auto put) {
-    for (uint32_t h = 0; h < hops_.size(); ++h) put(hops_[h].to.polygon, h);
+    for (uint32_t h = 0; h < hops.size(); ++h) put(hops[h].to.polygon, h);
   });
 }
 
@@ -271,8 +269,8 @@ uint32_t Surface::PolygonOf(uint32_t ref) const {
 size_t Surface::Bytes() const {
   size_t bytes = sizeof(dtNavMesh) + std::span(polygons_).size_bytes() +
                  std::span(corners_).size_bytes() + std::span(facets_).size_bytes() +
-                 std::span(arcs_).size_bytes() + std::span(portals_).size_bytes() +
-                 std::span(hops_).size_bytes() + hops_into_.Bytes();
+                 arcs_.Bytes() + std::span(portals_).size_bytes() + hops_.Bytes() +
+                 hops_into_.Bytes();
   for (const std::string& tile : tiles_) bytes += sizeof(dtMeshTile) + tile.size();
   return bytes;
 }

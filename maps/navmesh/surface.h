@@ -45,8 +45,6 @@ class Surface {
 
   struct Polygon {
     uint32_t ref = 0;  // Detour's name for it.
-    uint32_t first_arc = 0;
-    uint32_t first_hop = 0;
     uint32_t first_corner = 0;
     uint32_t first_facet = 0;  // It has none if it is level.
     uint8_t terrain = 0;
@@ -68,11 +66,12 @@ class Surface {
   void SetHops(std::vector<Hop> hops);
 
   uint32_t polygon_count() const { return polygons_.size() - 1; }
-  // Polygon p's arcs and hops end where those of p + 1 begin; there is a spare for the last.
   const Polygon& polygon(uint32_t p) const { return polygons_[p]; }
-  const Arc& arc(uint32_t a) const { return arcs_[a]; }
+  auto ArcsFrom(uint32_t p) const { return arcs_.NumbersIn(p); }
+  const Arc& arc(uint32_t a) const { return arcs_.values()[a]; }
   const Portal& portal(uint32_t a) const { return portals_[a]; }
-  std::span<const Hop> hops() const { return hops_; }
+  std::span<const Hop> hops() const { return hops_.values(); }
+  auto HopsFrom(uint32_t p) const { return hops_.NumbersIn(p); }
   std::span<const uint32_t> HopsInto(uint32_t p) const { return hops_into_[p]; }
   std::span<const Vec> corners(uint32_t p) const {
     return {corners_.data() + polygons_[p].first_corner,
@@ -92,7 +91,7 @@ class Surface {
   Vec Closest(uint32_t p, Vec point) const;
 
   // Search nodes are numbered below this: the polygons, their other sides, and last the hops.
-  uint32_t node_count() const { return walking_nodes_ + hops_.size(); }
+  uint32_t node_count() const { return walking_nodes_ + hops().size(); }
   uint32_t NodeOfHop(uint32_t hop) const { return walking_nodes_ + hop; }
 
   const dtNavMesh& detour() const { return *detour_; }
@@ -116,12 +115,12 @@ class Surface {
   std::vector<std::string> tiles_;  // Detour points into these.
   std::shared_ptr<dtNavMesh> detour_;
   std::vector<uint32_t> first_polygon_;  // Of each tile.
-  std::vector<Polygon> polygons_;
+  std::vector<Polygon> polygons_;  // And a spare, at which the corners and facets of the last end.
   std::vector<Vec> corners_;
   std::vector<Facet> facets_;
-  std::vector<Arc> arcs_;
+  Lists<Arc> arcs_;
   std::vector<Portal> portals_;  // One for each arc.
-  std::vector<Hop> hops_;
+  Lists<Hop> hops_;
   Lists<uint32_t> hops_into_;
   uint32_t walking_nodes_ = 0;
   Body body_;

@@ -4,9 +4,8 @@
 
 #include "base/status_macros.h"
 #include "maps/formats/table.h"
-#include "solvers/world/graph/graph_worlds.h"
 #include "solvers/world/load_from_disk.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 
 namespace jerboa {
 namespace {

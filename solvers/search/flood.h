@@ -15,10 +15,10 @@
 // what it learns is up to its Marks, which have
 //
 //   void Reset(network);
-//   bool Lower(Place, Cost, Place from, uint32_t via);  // False unless that is cheaper than
-//   before. std::optional<Cost> Settle(Place);                  // Nothing if it is settled at that
-//   cost. std::optional<Cost> CostAt(Place);                  // Nothing if it has not been
-//   reached. size_t Bytes();
+//   bool Lower(Place, Cost, Place from, uint32_t via);  // False unless that is cheaper.
+//   std::optional<Cost> Settle(Place);  // Nothing if it is settled at that cost already.
+//   std::optional<Cost> CostAt(Place);  // Nothing if it has not been reached.
+//   size_t Bytes();
 
 namespace jerboa {
 

@@ -226,14 +226,18 @@ class Judge {
   bool LeadsNearer(Place last) const {
     const std::vector<double> onward = model_.CostsFrom(last);
     const std::vector<Point> aims = Aims();
+    const auto is_gain = [&](Place place) {
+      const auto nears = [&](const Point& aim) {
+        return IsNearer(place, meaning_.start.place, aim);
+      };
+      return std::ranges::any_of(aims, nears) ||
+             std::ranges::count(meaning_.ends, place, &End::place) > 0;
+    };
     for (Place place = 0; place < model_.size(); ++place) {
       if (onward[place] == kNoWay) continue;
       if (costs_[last] + onward[place] > costs_[place] + Margin(costs_[place])) continue;
-      const auto is_gain = [&](const Point& aim) {
-        return IsNearer(place, meaning_.start.place, aim);
-      };
-      if (std::ranges::any_of(aims, is_gain) ||
-          std::ranges::count(meaning_.ends, place, &End::place) > 0) {
+      // The search had only seen its best place, so the last arc need not be the cheapest way in.
+      if (is_gain(place) || std::ranges::any_of(model_.ArcsFrom(place), is_gain, &Arc::to)) {
         return true;
       }
     }

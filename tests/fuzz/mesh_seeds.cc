@@ -1,6 +1,6 @@
 // Writes a .navmesh file of each kind into the folder named. Run it from the root of the checkout.
 
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 #include "tests/files.h"
 #include "tests/maps/navmesh/tile_maker.h"
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/search/best_first.h"
 #include "solvers/search/grid/line.h"
 
 namespace jerboa {
@@ -112,7 +113,7 @@ absl::StatusOr<CheckPathResult> AnswerOnGrid(const GridContext& grid, const Chec
       return CheckPathResult{false, segment, grid.units.PointOf(use != nullptr ? from : at)};
     }
     if (steps += StepsBetween(from, at) + 1; steps >= kStepsPerPoll) {
-      if (grid.workspace.ShouldStop()) return absl::CancelledError("the check was stopped");
+      if (grid.workspace.ShouldStop()) return StoppedError();
       steps = 0;
     }
   }

@@ -7,7 +7,7 @@
 
 #include "base/random.h"
 #include "solvers/queries/grid/grid_queries.h"
-#include "solvers/search/grid/grid_regions.h"
+#include "solvers/search/best_first.h"
 #include "solvers/search/grid/nearest.h"
 
 namespace jerboa {
@@ -119,9 +119,7 @@ class CellLottery {
     std::vector<uint64_t>& counts = scratch_.counts;  // Of the cells above each row.
     counts.assign(1, 0);
     for (int32_t y = board.min.y; y <= board.max.y; ++y) {
-      if (y % 16 == 0 && workspace_.ShouldStop()) {
-        return absl::CancelledError("the draw was stopped");
-      }
+      if (y % 16 == 0 && workspace_.ShouldStop()) return StoppedError();
       counts.push_back(counts.back());
       ForEachRun(board, y, [&](int32_t, int32_t length) { counts.back() += length; });
     }

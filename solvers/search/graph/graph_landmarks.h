@@ -2,8 +2,8 @@
 
 #include "maps/graph/graph.h"
 #include "solvers/search/landmarks.h"
-#include "solvers/search/price_scale.h"
 #include "solvers/search/regions.h"
+#include "solvers/search/topology.h"
 
 namespace jerboa {
 

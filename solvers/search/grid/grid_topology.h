@@ -9,7 +9,6 @@
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/path_query.h"
-#include "solvers/search/price_scale.h"
 #include "solvers/search/topology.h"
 
 namespace jerboa {

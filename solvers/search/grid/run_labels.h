@@ -12,7 +12,8 @@
 
 namespace jerboa {
 
-// The connected regions of a bitmap's set cells. It stands apart from Regions for speed.
+// The connected regions of a bitmap's set cells. On the twelve benchmark maps Regions takes 11 to
+// 124 times as long, in 9 to 58 times the memory.
 //
 // Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
 // instance relabels only the tiles that it changed, and borrows the rest. Immutable.

@@ -83,10 +83,8 @@ class CorridorRule {
       emit(arrived_, step_to(target.spot, &target - targets_.data(), cost_to(target.spot.at)), 0);
     }
 
-    const Surface::Polygon& polygon = surface_.polygon(here.area);
-    const Surface::Polygon& after = surface_.polygon(here.area + 1);
     const uint32_t came_from = (here.via & kViaHop) != 0 ? kNone : scene_.PolygonAt(node.parent());
-    for (uint32_t a = polygon.first_arc; a < after.first_arc; ++a) {
+    for (const uint32_t a : surface_.ArcsFrom(here.area)) {
       const Surface::Arc& arc = surface_.arc(a);
       if (arc.polygon == came_from) continue;
       emit(
@@ -102,7 +100,7 @@ class CorridorRule {
           },
           0);
     }
-    for (uint32_t h = polygon.first_hop; h < after.first_hop; ++h) {
+    for (const uint32_t h : surface_.HopsFrom(here.area)) {
       const Hop& hop = surface_.hops()[h];
       if (!scene_.IsOpen(hop)) continue;
       emit(surface_.NodeOfHop(h),
@@ -175,7 +173,7 @@ Corridor SearchCorridor(Scene& scene, Spot start, const SearchLimits& limits,
   if (targets.size() == 1) {
     scene.expanded = 0;
     const uint32_t node = TryStraightLine(scene, start, targets[0].spot.at);
-    if (scene.halt == Scene::Halt::kCancelled) return {{SearchEnd::kStopped}};
+    if (scene.halt == SearchEnd::kStopped) return {{SearchEnd::kStopped}};
     if (node != kNone && scene.expanded <= limits.max_expansions) {
       return {{SearchEnd::kGoal, 0, scene.expanded}, node, targets[0]};
     }

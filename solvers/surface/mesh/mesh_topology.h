@@ -57,8 +57,7 @@ class MeshTopology {
 
   void ForEachArcFrom(Place polygon, auto visit) const {
     ForEachNeighbour(polygon, visit);
-    for (uint32_t h = surface.polygon(polygon).first_hop;
-         h < surface.polygon(polygon + 1).first_hop; ++h) {
+    for (const uint32_t h : surface.HopsFrom(polygon)) {
       const Hop& hop = surface.hops()[h];
       if (IsOpen(hop)) visit(hop.to.polygon, CostBetweenMiddles(hop), h | kViaHop);
     }
@@ -105,8 +104,7 @@ class MeshTopology {
   }
 
   void ForEachNeighbour(Place polygon, auto& visit) const {
-    for (uint32_t a = surface.polygon(polygon).first_arc;
-         a < surface.polygon(polygon + 1).first_arc; ++a) {
+    for (const uint32_t a : surface.ArcsFrom(polygon)) {
       const Surface::Arc& arc = surface.arc(a);
       if (!IsOpen(arc.polygon)) continue;
       visit(arc.polygon,

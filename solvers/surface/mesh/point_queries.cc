@@ -70,7 +70,7 @@ PointResult RandomGround(Scene& scene, const RandomPointQuery& query) {
     });
   }
 
-  if (scene.halt != Scene::Halt::kNo) return {};
+  if (scene.halt) return {};
 
   uint64_t draws = query.seed;
   // The margin keeps the point inside when it is rounded.

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "solvers/path_query.h"
+#include "solvers/search/best_first.h"
 #include "solvers/search/regions.h"
-#include "solvers/search/search_space.h"
 #include "solvers/surface/mesh/mesh_topology.h"
 
 namespace jerboa::navmesh {
@@ -44,8 +45,6 @@ struct MeshScratch final : Workspace::Part {
 // All that one query works with: a mover on its surface, an instance's doors, and a workspace.
 class Scene : public MeshTopology {
  public:
-  enum class Halt { kNo, kLimit, kCancelled };
-
   Scene(const NavMesh& of, const Mover& as, const ShutSet& shut, Workspace& in)
       : MeshTopology(of, as, shut, in.Get<MeshScratch>().locator),
         workspace(in),
@@ -78,16 +77,14 @@ class Scene : public MeshTopology {
   // Begins a walk from polygon to polygon, in which the nodes are their own queue. There is a first
   // unless the scene has halted.
   void Begin(uint32_t polygon) {
-    if (!space_.Reset(extent(), workspace.max_bytes() - spare_bytes())) halt = Halt::kLimit;
-    if (halt == Halt::kNo) Enter(polygon, MeshNode::kNoParent, kNoArc, [] { return true; });
+    if (!space_.Reset(extent(), workspace.max_bytes() - spare_bytes())) halt = SearchEnd::kLimit;
+    if (!halt) Enter(polygon, MeshNode::kNoParent, kNoArc, [] { return true; });
   }
 
   // Adds to the nodes the open neighbours of one of them whose portals `pass`.
   template <class Pass>
   void FloodFrom(uint32_t index, Pass pass) {
-    const uint32_t polygon = PolygonAt(index);
-    const uint32_t end = surface.polygon(polygon + 1).first_arc;
-    for (uint32_t a = surface.polygon(polygon).first_arc; a < end; ++a) {
+    for (const uint32_t a : surface.ArcsFrom(PolygonAt(index))) {
       const uint32_t next = surface.arc(a).polygon;
       Enter(next, index, a, [&] { return pass(surface.portal(a)) && IsOpen(next); });
     }
@@ -95,8 +92,8 @@ class Scene : public MeshTopology {
 
   // Counts one step of a walk. False, with `halt` set, if the query must stop instead.
   bool Proceed() {
-    if (++expanded % kExpansionsPerPoll == 0 && workspace.ShouldStop()) halt = Halt::kCancelled;
-    return halt == Halt::kNo;
+    if (++expanded % kExpansionsPerPoll == 0 && workspace.ShouldStop()) halt = SearchEnd::kStopped;
+    return !halt;
   }
 
   static constexpr uint64_t kExpansionsPerPoll = 1024;
@@ -105,7 +102,7 @@ class Scene : public MeshTopology {
   MeshScratch& scratch;
   Pool<MeshNode>& nodes;  // Of the last walk or search.
   uint64_t expanded = 0;
-  Halt halt = Halt::kNo;
+  std::optional<SearchEnd> halt;  // kLimit or kStopped.
 
  private:
   template <class Admit>
@@ -113,7 +110,7 @@ class Scene : public MeshTopology {
     uint32_t* const slot = space_.Slot(extent(), polygon);
     if (slot != nullptr && (*slot != 0 || !admit())) return;
     if (slot == nullptr || !nodes.Reserve(1)) [[unlikely]] {
-      halt = Halt::kLimit;
+      halt = SearchEnd::kLimit;
       return;
     }
     *slot = nodes.Add({0, polygon, MeshNode::LinkTo(parent), {polygon, via}}) + 1;

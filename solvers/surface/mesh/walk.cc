@@ -100,7 +100,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
   const Strip strip(start.at, goal, tolerance);
   // Polygons are convex, so those joined by portals on the line cover it without a gap.
   scene.Begin(start.polygon);
-  if (scene.halt != Scene::Halt::kNo) return {false, start};
+  if (scene.halt) return {false, start};
   double farthest = 0;
   uint32_t last = 0;
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
@@ -169,7 +169,7 @@ CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query) {
       if (!end.arrived) return {false, i, frame.Out(end.spot.at)};
       here = end.spot;
     }
-    if (scene.halt != Scene::Halt::kNo) break;
+    if (scene.halt) break;
   }
   return {true, 0, query.points.back()};
 }

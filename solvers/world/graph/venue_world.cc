@@ -2,7 +2,7 @@
 #include "solvers/surface/venue/builder.h"
 #include "solvers/surface/venue/route_finder.h"
 #include "solvers/world/graph/feature_world.h"
-#include "solvers/world/graph/graph_worlds.h"
+#include "solvers/world/make_world.h"
 
 namespace jerboa::indoor {
 namespace {

@@ -3,8 +3,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "solvers/world/graph/feature_world.h"
-#include "solvers/world/graph/graph_worlds.h"
 #include "solvers/world/graph/waypoint_ground.h"
+#include "solvers/world/make_world.h"
 #include "solvers/world/planner.h"
 
 namespace jerboa {

@@ -1,7 +1,6 @@
-#include "solvers/world/mesh/mesh_ground.h"
-
 #include "solvers/queries/find_path.h"
 #include "solvers/surface/mesh/corridor_search.h"
+#include "solvers/world/mesh/mesh_answers.h"
 
 namespace jerboa::navmesh {
 namespace {

@@ -1,6 +1,5 @@
-#include "solvers/world/mesh/mesh_view.h"
-
 #include "maps/navmesh/locator.h"
+#include "solvers/world/mesh/mesh_answers.h"
 
 namespace jerboa::navmesh {
 namespace {

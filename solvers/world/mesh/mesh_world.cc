@@ -1,5 +1,3 @@
-#include "solvers/world/mesh/mesh_world.h"
-
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
@@ -7,8 +5,8 @@
 #include "maps/formats/navmesh/mesh_file.h"
 #include "maps/formats/obj/bake.h"
 #include "solvers/surface/mesh/mesh_queries.h"
-#include "solvers/world/mesh/mesh_ground.h"
-#include "solvers/world/mesh/mesh_view.h"
+#include "solvers/world/make_world.h"
+#include "solvers/world/mesh/mesh_answers.h"
 #include "solvers/world/planner.h"
 
 namespace jerboa::navmesh {
@@ -20,12 +18,6 @@ struct SharedMesh {
   std::vector<Regions> regions;  // For each mover, with every door open.
   WorldInfo info;
 };
-
-absl::Status StatusOfHalt(Scene::Halt halt) {
-  if (halt == Scene::Halt::kCancelled) return StoppedError();
-  if (halt == Scene::Halt::kNo) return absl::OkStatus();
-  return absl::ResourceExhaustedError("the query needs more memory than a workspace may hold");
-}
 
 class MeshWorld final : public World {
  public:
@@ -76,8 +68,9 @@ class MeshWorld final : public World {
     JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
     Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
     const Result result = solve(scene, query);
-    JERBOA_RETURN_IF_ERROR(StatusOfHalt(scene.halt));
-    return result;
+    if (!scene.halt) return result;
+    if (scene.halt == SearchEnd::kStopped) return StoppedError();
+    return absl::ResourceExhaustedError("the query needs more memory than a workspace may hold");
   }
 
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {

@@ -8,7 +8,7 @@
 
 #include "loadtest/navmesh/level_maker.h"
 #include "solvers/load/load_world.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 #include "tests/files.h"
 #include "tests/maps/navmesh/tile_maker.h"
 

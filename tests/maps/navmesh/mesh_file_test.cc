@@ -3,7 +3,7 @@
 #include <cstring>
 #include <random>
 
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {

@@ -2,8 +2,8 @@
 
 #include "loadtest/venue/audit.h"
 #include "solvers/surface/venue/route_finder.h"
+#include "tests/conformance/dijkstra.h"
 #include "tests/maps/venue/sketch.h"
-#include "tests/solvers/graph/plain_dijkstra.h"
 
 namespace jerboa::indoor {
 namespace {
@@ -22,11 +22,15 @@ struct Audited {
   // What a plain Dijkstra pays between the points where the finder put the ends on the graph.
   double PlainCost(const RouteQuery& query) {
     const GraphSearch& search = workspace.Get<GraphSearch>();
-    std::vector<double> costs(venue.graph.size(), kInfinity);
-    for (const Terminal& start : search.starts)
-      costs[start.node] = std::min(costs[start.node], start.cost);
-    PlainDijkstra(venue.graph, costs, [&](const GraphEdge& edge) {
-      return !query.accessible || !venue.zones[edge.zone].access.steps;
+    const size_t outside = venue.graph.size();
+    const auto costs = Dijkstra(outside + 1, {outside}, [&](size_t from, auto visit) {
+      if (from == outside) {
+        for (const Terminal& start : search.starts) visit(start.node, start.cost);
+        return;
+      }
+      for (const GraphEdge& edge : venue.graph.EdgesFrom(from)) {
+        if (!query.accessible || !venue.zones[edge.zone].access.steps) visit(edge.to, edge.cost);
+      }
     });
     double best = kInfinity;
     for (const Terminal& goal : search.goals) best = std::min(best, costs[goal.node] + goal.cost);

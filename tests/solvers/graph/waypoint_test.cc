@@ -1,8 +1,8 @@
 #include <random>
 #include <set>
 
+#include "tests/conformance/dijkstra.h"
 #include "tests/maps/venue/sketch.h"
-#include "tests/solvers/graph/plain_dijkstra.h"
 
 namespace jerboa {
 namespace {
@@ -70,10 +70,11 @@ TEST(Waypoints, CostWhatDijkstraFindsOnRandomGraphs) {
                                                 R"(],"edges":[)", absl::StrJoin(lines, ","), "]}")))
                           .Shutting(absl::StrCat(shut));
     const uint32_t start = (shut + 1) % kNodes;
-    std::vector<double> costs(kNodes, INFINITY);
-    costs[start] = 0;
-    PlainDijkstra(Graph(std::vector<GraphNode>(kNodes), edges), costs,
-                  [&](const GraphEdge& edge) { return edge.to != shut; });
+    const auto costs = Dijkstra(kNodes, {start}, [&](size_t from, auto visit) {
+      for (const GraphEdge& edge : edges) {
+        if (edge.from == from && edge.to != shut) visit(edge.to, edge.cost);
+      }
+    });
     Workspace workspace;
     for (uint32_t goal = 0; goal < kNodes; ++goal) {
       const uint32_t other = goal % 3 == 0 ? random() % kNodes : goal;

@@ -6,7 +6,7 @@
 
 #include "loadtest/navmesh/plain_detour.h"
 #include "maps/formats/navmesh/mesh_file.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {

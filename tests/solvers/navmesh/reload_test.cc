@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "service/catalog/catalog.h"
-#include "solvers/world/mesh/mesh_world.h"
+#include "solvers/world/make_world.h"
 #include "tests/maps/navmesh/mesh_checks.h"
 
 namespace jerboa::navmesh {

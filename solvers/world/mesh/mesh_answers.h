@@ -1,11 +1,16 @@
 #pragma once
 
-#include "maps/navmesh/nav_mesh.h"
-#include "maps/navmesh/shut_set.h"
+#include "absl/status/status.h"
 #include "solvers/map_view.h"
-#include "solvers/search/regions.h"
+#include "solvers/path_query.h"
+#include "solvers/surface/mesh/scene.h"
+
+// A mesh world's longer answers. `regions` are the mover's with every door open.
 
 namespace jerboa::navmesh {
+
+// World::FindPath. `path` is clear.
+absl::Status FindMeshPath(Scene& scene, const Regions& regions, const PathQuery& query, Path& path);
 
 // The mover's polygons from the lowest up, each named for its terrain, then the doors and links.
 MapView ViewMesh(const NavMesh& mesh, const Mover& mover, const Regions& regions,
