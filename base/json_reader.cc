@@ -33,6 +33,17 @@ std::optional<std::string> PlaceOf(const Value& from, const void* target) {
   return std::nullopt;
 }
 
+// A null member at or below `from` whose key is "cost" or ends in "_cost".
+const Value* FindNullCost(const Value& from) {
+  if (!from.is_structured()) return nullptr;
+  for (const auto& item : from.items()) {
+    const bool cost = item.key() == "cost" || item.key().ends_with("_cost");
+    if (cost && item.value().is_null()) return &item.value();
+    if (const Value* found = FindNullCost(item.value())) return found;
+  }
+  return nullptr;
+}
+
 // Finds what the parser would let pass silently or recurse on, before any value is built.
 struct Screen final : nlohmann::json_sax<Value> {
   bool null() override { return true; }
@@ -97,7 +108,12 @@ Json Json::Parse(std::string_view text, std::string name) {
 
 Json Json::ParseSettings(std::string_view text) {
   const bool blank = text.find_first_not_of(" \t\r\n") == std::string_view::npos;
-  return Parse(blank ? "{}" : text, "settings");
+  Json root = Parse(blank ? "{}" : text, "settings");
+  if (const Value* cost = FindNullCost(root.document_->root)) {
+    Json(root.document_, cost, nullptr, "")
+        .Fail("must be a number, not null; leave the key out for its default");
+  }
+  return root;
 }
 
 absl::Status Json::status() const { return document_->status; }

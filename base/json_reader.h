@@ -21,7 +21,8 @@ class Json {
   // absent value and a bad status.
   static Json Parse(std::string_view text, std::string name);
 
-  // A map's settings: as Parse, but blank text is an empty object.
+  // A map's settings: as Parse, but blank text is an empty object, and a cost may not be null:
+  // programs write infinity so, and the default would make a wall into open ground.
   static Json ParseSettings(std::string_view text);
 
   // INVALID_ARGUMENT with the first complaint about any value of the document.

@@ -1,6 +1,7 @@
 #include "maps/formats/grid/grid_settings.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string_view>
 
@@ -14,6 +15,8 @@ namespace {
 constexpr Terrain kGroundTerrain = {.defined = true, .blocked = false, .opaque = false};
 constexpr Terrain kWallTerrain = {.defined = true, .blocked = true, .opaque = true};
 constexpr size_t kLongestSettingsName = 256;
+constexpr auto kSettingsContainers = std::to_array<std::string_view>(
+    {"origin", "terrain", "profiles", "links", "tiled", "collision_layers", "layers", "classes"});
 
 // Lays `entries` over the table. Where a map blocks or frees a symbol, sight follows unless it is
 // stated; what one mover can cross does not change what it sees.
@@ -88,6 +91,20 @@ void ReadProfiles(const Json& settings, std::vector<Profile>& profiles) {
   }
 }
 
+// Null for a list or an object plainly means an empty one. For a single value it may be a mistake.
+void FindNulls(const Json& value, const std::string& place, std::vector<std::string>& places) {
+  for (size_t i = 0; value.is_array() && i < value.size(); ++i) {
+    FindNulls(value.Item(i), absl::StrCat(place, "[", i, "]"), places);
+  }
+  if (!value.is_object()) return;
+  for (const auto& [key, member] : value.Members()) {
+    const std::string inner = absl::StrCat(place, place.empty() ? "" : ".", key);
+    if (!member.present() && std::ranges::count(kSettingsContainers, key) == 0)
+      places.push_back(inner);
+    FindNulls(member, inner, places);
+  }
+}
+
 Cell ReadLinkEnd(const Json& end, const std::string& id, GridData& grid) {
   end.AllowOnly({"x", "y"});
   const Cell cell = {static_cast<int32_t>(end["x"].Integer(0, grid.width - 1)),
@@ -119,6 +136,15 @@ absl::Status ReadGridRules(const Json& settings, GridData& grid) {
   }
   ReadProfiles(settings, grid.profiles);
   return settings.status();
+}
+
+void WarnOfNulls(const Json& settings, GridData& grid) {
+  std::vector<std::string> places;
+  FindNulls(settings, "", places);
+  if (places.empty()) return;
+  grid.report.warnings.push_back(
+      absl::StrCat("null in the settings is read as if the key were left out: ", Excerpt(places[0]),
+                   places.size() > 1 ? absl::StrCat(" and ", places.size() - 1, " more") : ""));
 }
 
 absl::Status ReadGridLinks(const Json& settings, GridData& grid) {

@@ -17,6 +17,9 @@ absl::Status ReadGridRules(const Json& settings, GridData& grid);
 // Fills in the links of a grid that has its cells.
 absl::Status ReadGridLinks(const Json& settings, GridData& grid);
 
+// For settings that were read without complaint.
+void WarnOfNulls(const Json& settings, GridData& grid);
+
 // The symbol that `text` names. Complains of `place` unless it is one visible ASCII character.
 uint8_t ReadGridSymbol(const std::string& text, const Json& place);
 

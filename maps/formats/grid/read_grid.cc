@@ -14,6 +14,7 @@ absl::StatusOr<GridData> ReadGridWith(std::string_view settings_text, CellReader
   JERBOA_RETURN_IF_ERROR(ReadGridRules(settings, grid));
   JERBOA_RETURN_IF_ERROR(read_cells(settings, grid));
   JERBOA_RETURN_IF_ERROR(ReadGridLinks(settings, grid));
+  WarnOfNulls(settings, grid);
   const TerrainTable& terrain = grid.profiles.front().terrain;
   const auto blocked =
       std::ranges::count_if(grid.symbols, [&](uint8_t symbol) { return terrain[symbol].blocked; });

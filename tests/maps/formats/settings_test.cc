@@ -1,3 +1,4 @@
+#include "base/json_reader.h"
 #include "tests/maps/formats/grid_text.h"
 
 namespace jerboa {
@@ -64,6 +65,14 @@ TEST(GridSettings, ReadsTheFrameAndTheLinks) {
   EXPECT_THAT(WarningsOf(grid), HasSubstr("link \"b\" ends in a wall at 2,0"));
 }
 
+TEST(GridSettings, NullLeavesAKeyOutUnlessItIsACost) {
+  EXPECT_EQ(WarningsOf(GridDataFromRows({"."}, R"({"links": null, "profiles": null})")), "");
+  const auto grid = GridDataFromRows({".@"}, R"({"terrain": {"@": {"blocked": null}}})");
+  EXPECT_EQ(Drawn(grid), ".#");
+  EXPECT_THAT(WarningsOf(grid), HasSubstr("left out: \"terrain.@.blocked\""));
+  EXPECT_TRUE(Json::Parse(R"({"cost": null})", "data").status().ok());
+}
+
 TEST(GridSettings, RefusalsNameThePlace) {
   const std::string link = R"({"id": "a", "from": {"x": 0, "y": 0}, "to": )";
   const std::string links = R"({"links": [)" + link;
@@ -72,6 +81,9 @@ TEST(GridSettings, RefusalsNameThePlace) {
            {R"({"cell_size": 0})", "cell_size: 0 is not between"},
            {R"({"terrain": {"r": {"cost": -1}}})", "terrain.r.cost: -1 is not between"},
            {R"({"terrain": {"r": {"cost": "2"}}})", "terrain.r.cost: must be a number"},
+           {R"({"terrain": {"r": {"cost": null}}})", "terrain.r.cost: must be a number, not null"},
+           {R"({"profiles": {"a": {"diagonal_cost": null}}})", "profiles.a.diagonal_cost: must be"},
+           {links + R"({"x": 1, "y": 0}, "cost": null}]})", "links[0].cost: must be a number"},
            {R"({"terrain": {"r": {"price": 2}}})", "terrain.r: unknown key \"price\""},
            {R"({"terrain": {"r": 2}})", "terrain.r: must be an object"},
            {R"({"terrain": {"road": {}}})", "one visible ASCII character"},
