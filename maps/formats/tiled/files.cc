@@ -14,10 +14,11 @@ namespace jerboa {
 
 std::string DescribeTiledNode(pugi::xml_node node) {
   const absl::string_view kind = node.name();
-  if (kind == "data" || kind == "chunk" || kind == "properties" || kind == "property") {
+  if (node.type() == pugi::node_pcdata || node.type() == pugi::node_cdata || kind == "tileoffset" ||
+      kind == "data" || kind == "chunk" || kind == "properties" || kind == "property") {
     return DescribeTiledNode(node.parent());
   }
-  std::string text(kind == "objectgroup" ? "layer" : kind);
+  std::string text(kind == "objectgroup" || kind == "imagelayer" ? "layer" : kind);
   if (kind == "object" || kind == "tile")
     absl::StrAppend(&text, " ", node.attribute("id").as_uint());
   if (const absl::string_view name = node.attribute("name").value(); !name.empty()) {
@@ -26,7 +27,7 @@ std::string DescribeTiledNode(pugi::xml_node node) {
   return text;
 }
 
-absl::Status TiledFiles::Parse(const std::string& path, const std::string& text, const char* kind) {
+absl::Status TiledFiles::Parse(const std::string& path, std::string text, const char* kind) {
   pugi::xml_document& document = documents_[path];
   paths_[document] = path;
   const auto ends_in = [&](const char* end) { return absl::EndsWithIgnoreCase(path, end); };
@@ -34,7 +35,10 @@ absl::Status TiledFiles::Parse(const std::string& path, const std::string& text,
     return TiledJsonToXml(text, path, kind, document);
   }
   const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
-  if (parsed) return absl::OkStatus();
+  if (parsed) {
+    if (path == source_.file && parsed.encoding == pugi::encoding_utf8) map_text_ = std::move(text);
+    return absl::OkStatus();
+  }
   const auto end = text.begin() + std::min(parsed.offset, std::ssize(text));
   return absl::InvalidArgumentError(absl::StrCat(path, ": line ",
                                                  1 + std::count(text.begin(), end, '\n'),
@@ -42,8 +46,8 @@ absl::Status TiledFiles::Parse(const std::string& path, const std::string& text,
 }
 
 pugi::xml_node TiledFiles::OpenMap() {
-  const absl::StatusOr<std::string> text = source_.read(source_.file);
-  status_ = text.ok() ? Parse(source_.file, *text, "map") : text.status();
+  absl::StatusOr<std::string> text = source_.read(source_.file);
+  status_ = text.ok() ? Parse(source_.file, *std::move(text), "map") : text.status();
   const pugi::xml_document& document = documents_[source_.file];
   if (!document.child("map")) Fail(document.document_element(), "this is not a Tiled map");
   return document.child("map");
@@ -56,14 +60,14 @@ pugi::xml_node TiledFiles::Follow(pugi::xml_node from, const char* attribute, co
   const std::string path =
       (std::filesystem::path(paths_[from.root()]).parent_path() / reference).lexically_normal();
   if (!documents_.contains(path)) {
-    const absl::StatusOr<std::string> text = source_.read(path);
+    absl::StatusOr<std::string> text = source_.read(path);
     if (!text.ok()) {
       // Not NOT_FOUND, which would say that the map itself is gone.
       Fail(from, absl::StrCat("cannot read the ", kind, " ", Excerpt(reference), ": ",
                               text.status().message()));
       return {};
     }
-    status_ = Parse(path, *text, kind);
+    status_ = Parse(path, *std::move(text), kind);
   }
   const pugi::xml_node top = documents_[path].child(kind);
   if (!top) Fail(from, absl::StrCat(Excerpt(reference), " is not a Tiled ", kind));
@@ -103,6 +107,15 @@ void TiledFiles::Fail(pugi::xml_node node, absl::string_view problem) {
   if (!status_.ok()) return;
   status_ = absl::InvalidArgumentError(
       absl::StrCat(paths_[node.root()], ": ", DescribeTiledNode(node), ": ", problem));
+}
+
+void TiledFiles::FailAtLine(pugi::xml_node node, int64_t lines_on, absl::string_view problem) {
+  const ptrdiff_t offset = node.offset_debug();
+  if (!status_.ok() || offset < 0 || offset >= std::ssize(map_text_)) return Fail(node, problem);
+  const int64_t line =
+      1 + lines_on + std::count(map_text_.begin(), map_text_.begin() + offset, '\n');
+  status_ = absl::InvalidArgumentError(
+      absl::StrCat(source_.file, ": line ", line, ": ", DescribeTiledNode(node), ": ", problem));
 }
 
 }  // namespace jerboa

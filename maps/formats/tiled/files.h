@@ -38,14 +38,18 @@ class TiledFiles {
 
   // "FILE: NODE: problem".
   void Fail(pugi::xml_node node, absl::string_view problem);
+  // "FILE: line N: NODE: problem", for a node of the map's own file. N is `lines_on` past the line
+  // where the node begins, and is left out if the file is not XML in UTF-8.
+  void FailAtLine(pugi::xml_node node, int64_t lines_on, absl::string_view problem);
   const absl::Status& status() const { return status_; }
 
  private:
-  absl::Status Parse(const std::string& path, const std::string& text, const char* kind);
+  absl::Status Parse(const std::string& path, std::string text, const char* kind);
 
   const MapSource& source_;
   std::map<std::string, pugi::xml_document> documents_;
   std::map<pugi::xml_node, std::string> paths_;  // Of each document.
+  std::string map_text_;  // Kept to count lines in, if the parser's offsets refer to it.
   int64_t spent_ = 0;
   absl::Status status_;
 };

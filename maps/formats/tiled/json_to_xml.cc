@@ -21,8 +21,9 @@ void CopyProperties(const Json& properties, pugi::xml_node to) {
     pugi::xml_node property = list.append_child("property");
     property.append_attribute("name") = name.c_str();
     CopyScalar(value, "value", property);
+    if (value.is_object()) CopyProperties(value, property);
   };
-  if (properties.is_object()) {  // Before Tiled 1.2.
+  if (properties.is_object()) {  // The members of a class, or any properties before Tiled 1.2.
     for (const auto& [name, value] : properties.Members()) add(name, value);
   } else {
     for (const Json& item : properties.Items()) add(item["name"].String(), item["value"]);
@@ -60,6 +61,20 @@ void CopyPoints(const Json& points, pugi::xml_node to) {
 // Before Tiled 1.2, tiles and their properties were two objects keyed by id.
 void CopyOldTiles(const Json& tileset, pugi::xml_node to);
 
+void CopyElement(const Json& from, pugi::xml_node to);
+
+// Lists that only give rise to warnings: one of another form is passed over.
+void CopyOptionalList(const std::string& key, const Json& list, pugi::xml_node to) {
+  const char* const name = key == "wangsets"   ? "wangset"
+                           : key == "colors"   ? "wangcolor"
+                           : key == "terrains" ? "terrain"
+                                               : "frame";
+  pugi::xml_node parent = to.append_child(key.c_str());
+  for (size_t i = 0; list.is_array() && i < list.size(); ++i) {
+    if (list.Item(i).is_object()) CopyElement(list.Item(i), parent.append_child(name));
+  }
+}
+
 void CopyElement(const Json& from, pugi::xml_node to) {
   for (const auto& [key, value] : from.Members()) {
     if (key == "layers") {
@@ -72,13 +87,16 @@ void CopyElement(const Json& from, pugi::xml_node to) {
     } else if (key == "tilesets" || key == "objects" || (key == "tiles" && value.is_array())) {
       const std::string singular = key.substr(0, key.size() - 1);
       for (const Json& item : value.Items()) CopyElement(item, to.append_child(singular.c_str()));
-    } else if (key == "tileset" || key == "object" || key == "objectgroup") {
+    } else if (key == "tileset" || key == "object" || key == "objectgroup" ||
+               (value.is_object() && (key == "tileoffset" || key == "grid" || key == "text"))) {
       CopyElement(value, to.append_child(key.c_str()));
+    } else if (key == "wangsets" || key == "colors" || key == "terrains" || key == "animation") {
+      CopyOptionalList(key, value, to);
     } else if (key == "properties") {
       CopyProperties(value, to);
     } else if (key == "polygon" || key == "polyline") {
       CopyPoints(value, to.append_child(key.c_str()));
-    } else if (key == "ellipse" || key == "point") {
+    } else if (key == "ellipse" || key == "point" || (key == "capsule" && value.is_bool())) {
       if (value.Bool()) to.append_child(key.c_str());
     } else if (key != "data") {
       CopyScalar(value, key, to);

@@ -1,8 +1,11 @@
 #include "maps/formats/tiled/rules.h"
 
+#include <algorithm>
+
 #include "absl/strings/numbers.h"
 #include "base/text_lines.h"
 #include "maps/formats/grid/grid_settings.h"
+#include "maps/formats/tiled/properties.h"
 
 namespace jerboa {
 namespace {
@@ -10,9 +13,15 @@ namespace {
 constexpr size_t kFirstCostSymbol = 128;
 constexpr size_t kMaxTiledCosts = 256 - kFirstCostSymbol;
 
-std::string TiledName(absl::string_view name) {
-  return absl::AsciiStrToLower(absl::StripAsciiWhitespace(name));
-}
+constexpr const char* kUnusedLayers =
+    "layers named like walls were not used; the setting tiled.collision_layers lists those that "
+    "block";
+constexpr const char* kUnusedClasses =
+    "classes named like walls were not used; the settings tiled.collision_class and tiled.classes "
+    "name those that block";
+constexpr const char* kUnusedProperties =
+    "properties named like walls were not used; the setting tiled.collision_property names the one "
+    "that blocks";
 
 }  // namespace
 
@@ -65,36 +74,37 @@ uint8_t TiledRules::SymbolForCost(double cost) {
   return cost_symbols_[cost] = symbol;
 }
 
-TiledTraits TiledRules::TraitsOf(pugi::xml_node node) {
-  TiledTraits traits;
+TiledTraits TiledRules::TraitsOf(pugi::xml_node node, bool with_class) {
+  const auto [entry, fresh] = traits_.try_emplace({node, with_class});
+  TiledTraits& traits = entry->second;
+  if (!fresh || !node) return traits;
+  const TiledTraits of_class = ByClass(node);  // Even one that is replaced counts as met.
+  traits = ByProperties(node).Over(with_class ? of_class : TiledTraits{});
   const absl::string_view kind = node.name();
-  const bool layer = kind != "tile" && kind != "object";
-  if (layer) {
-    const auto named = layer_terrain_.find(TiledName(node.attribute("name").value()));
-    if (named != layer_terrain_.end()) traits.symbol = named->second;
-  }
-  // Only Tiled 1.9 wrote the class of a tile or an object as "class".
-  const std::string type =
-      TiledName(node.attribute("class").as_string(layer ? "" : node.attribute("type").value()));
-  if (const auto named = class_terrain_.find(type); named != class_terrain_.end()) {
-    traits.symbol = named->second;
-    classes_met_.insert(type);
-  }
-  if (!collision_class_.empty() && type.starts_with(collision_class_)) {
-    traits.collides = true;
-    classes_met_.insert(collision_class_);
-  }
-  for (const pugi::xml_node property : node.child("properties").children("property")) {
-    const std::string name = TiledName(property.attribute("name").value());
-    if (name.empty() || (name != collision_property_ && name != cost_property_)) continue;
-    properties_met_.insert(name);
-    const char* const value = property.attribute("value").value();
+  if (kind != "tile" && kind != "object") traits = traits.Over(ByName(node));
+  return traits;
+}
+
+TiledTraits TiledRules::ByProperties(pugi::xml_node node) {
+  TiledTraits traits;
+  for (const TiledProperty& property : TiledPropertiesOf(node)) {
+    const auto& [name, value] = property;
+    if (name.empty()) continue;
     double cost = 0;
     if (name == collision_property_) {
-      if (absl::SimpleAtob(TiledName(value), &traits.collides.emplace())) continue;
+      properties_met_.insert(name);
+      traits.collides = property.Is(true);
+      if (property.Is(true) || property.Is(false)) continue;
       files_.Fail(node, absl::StrCat(name, " must be true or false, not ", Excerpt(value)));
+    } else if (name != cost_property_) {
+      const bool opposite = name == "walkable" || name == "passable";
+      if (!property.Is(!opposite)) continue;
+      const Suspicion suspicion = Doubt(opposite ? "blocked" : name, "collision_property");
+      traits = traits.Over(
+          {.suspect = suspects_.Named("property " + Excerpt(name), suspicion, kUnusedProperties)});
     } else if (absl::SimpleAtod(value, &cost) && cost >= kMinTerrainCost &&
                cost <= kMaxTerrainCost) {
+      properties_met_.insert(name);
       traits.symbol = SymbolForCost(cost);
     } else {
       files_.Fail(node, absl::StrCat(name, " must be a cost from ", kMinTerrainCost, " to ",
@@ -102,6 +112,40 @@ TiledTraits TiledRules::TraitsOf(pugi::xml_node node) {
     }
   }
   return traits;
+}
+
+TiledTraits TiledRules::ByClass(pugi::xml_node node) {
+  const std::string type = TiledClassOf(node);
+  TiledTraits traits = {.suspect = suspects_.Named("class " + Excerpt(type),
+                                                   Doubt(type, "collision_class"), kUnusedClasses),
+                        .has_class = !type.empty()};
+  if (const auto named = class_terrain_.find(type); named != class_terrain_.end()) {
+    traits.symbol = named->second;
+    classes_met_.insert(type);
+  }
+  if (IsCollisionClass(type)) {
+    traits.collides = true;
+    classes_met_.insert(collision_class_);
+  }
+  return traits;
+}
+
+TiledTraits TiledRules::ByName(pugi::xml_node layer) {
+  const std::string name = TiledName(layer.attribute("name").value());
+  const auto named = layer_terrain_.find(name);
+  if (named != layer_terrain_.end()) return {.symbol = named->second};
+  return {.suspect = suspects_.Named(DescribeTiledNode(layer), Doubt(name, "collision_layers"),
+                                     kUnusedLayers)};
+}
+
+bool TiledRules::HasCollisionProperty(pugi::xml_node node, bool truth) const {
+  return std::ranges::any_of(TiledPropertiesOf(node), [&](const TiledProperty& property) {
+    return property.name == collision_property_ && property.Is(truth);
+  });
+}
+
+bool TiledRules::IsMarked(pugi::xml_node node) const {
+  return IsCollisionClass(TiledClassOf(node)) || HasCollisionProperty(node, true);
 }
 
 bool TiledRules::IsCollisionLayer(const std::string& name) {

@@ -9,6 +9,7 @@
 
 #include "base/json_reader.h"
 #include "maps/formats/tiled/files.h"
+#include "maps/formats/tiled/suspects.h"
 #include "maps/grid/grid_data.h"
 
 namespace jerboa {
@@ -17,10 +18,19 @@ namespace jerboa {
 struct TiledTraits {
   std::optional<bool> collides;
   uint8_t symbol = 0;  // Its terrain, or 0 if it gives none.
+  Suspect* suspect = nullptr;
+  bool has_class = false;
+
+  bool Matters() const { return collides == true || symbol != 0; }
+  // The suspect, unless something says what the cells are.
+  Suspect* Unanswered() const { return collides || symbol != 0 ? nullptr : suspect; }
 
   // These traits, with `base` filling in what they leave unsaid.
   TiledTraits Over(const TiledTraits& base) const {
-    return {collides ? collides : base.collides, symbol != 0 ? symbol : base.symbol};
+    const bool surer = suspect != nullptr &&
+                       (base.suspect == nullptr || suspect->suspicion >= base.suspect->suspicion);
+    return {collides ? collides : base.collides, symbol != 0 ? symbol : base.symbol,
+            surer ? suspect : base.suspect, has_class || base.has_class};
   }
 };
 
@@ -31,8 +41,13 @@ class TiledRules {
   // symbol of its own, beyond ASCII, in the profiles of `grid`.
   TiledRules(const Json& settings, TiledFiles& files, GridData& grid);
 
-  // By its class and its properties, and for a layer or group by its name too.
-  TiledTraits TraitsOf(pugi::xml_node node);
+  // By its properties, then its class, and for a layer or group then by its name.
+  TiledTraits TraitsOf(pugi::xml_node node, bool with_class = true);
+
+  // These complain of nothing, and serve for elements whose traits are not read.
+  bool HasCollisionProperty(pugi::xml_node node, bool truth) const;
+  // Whether its class or its property would block.
+  bool IsMarked(pugi::xml_node node) const;
 
   // Whether a layer or group of this name holds walls.
   bool IsCollisionLayer(const std::string& name);
@@ -42,16 +57,30 @@ class TiledRules {
   // Whether shapes from Tiled's collision editor make a wall of their tile.
   bool tile_shapes_block() const { return tile_shapes_block_; }
 
+  Suspects& suspects() { return suspects_; }
+
   // At the end: a layer that the settings name must have been met, and anything else should.
   void CheckAllWereMet();
 
  private:
   std::map<std::string, uint8_t> ReadTerrainNames(const Json& names);
   uint8_t SymbolForCost(double cost);
+  TiledTraits ByProperties(pugi::xml_node node);
+  TiledTraits ByClass(pugi::xml_node node);
+  TiledTraits ByName(pugi::xml_node layer);
+  bool IsCollisionClass(const std::string& name) const {
+    return !collision_class_.empty() && name.starts_with(collision_class_);
+  }
+  // What to make of a name that no rule takes up. Nothing, if `setting` has chosen among them.
+  Suspicion Doubt(const std::string& name, const char* setting) const {
+    return settings_[setting].present() ? Suspicion::kNone : SuspicionOf(name);
+  }
 
   Json settings_;
   TiledFiles& files_;
   GridData& grid_;
+  Suspects suspects_{grid_};
+  std::map<std::pair<pugi::xml_node, bool>, TiledTraits> traits_;  // By TraitsOf's arguments.
   std::map<double, uint8_t> cost_symbols_;
   // Names are kept in lower case.
   std::set<std::string> collision_layers_;

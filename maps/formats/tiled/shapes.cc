@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/text_lines.h"
 
@@ -12,7 +11,7 @@ namespace jerboa {
 namespace {
 
 constexpr double kShapeMargin = 0.05;
-constexpr int kEllipseCorners = 64;
+constexpr int kStepsPerQuarter = 16;  // Of a round outline.
 
 std::vector<Point> ReadTiledPoints(pugi::xml_node polygon, TiledFiles& files) {
   std::vector<Point> points;
@@ -30,42 +29,29 @@ std::vector<Point> ReadTiledPoints(pugi::xml_node polygon, TiledFiles& files) {
   return points;
 }
 
-std::vector<Point> RectangleAt(Point corner, double width, double height) {
-  const auto [x, y, z] = corner;
-  return {{x, y}, {x + width, y}, {x + width, y + height}, {x, y + height}};
-}
-
-// The corners, from the object's position and before it is rotated.
-std::vector<Point> LocalOutline(const TiledObject& object, const TiledProjection& projection,
-                                TiledFiles& files) {
-  if (const pugi::xml_node polygon = object.Child("polygon"))
-    return ReadTiledPoints(polygon, files);
-  if (object.Child("point")) return {{}};
-  const double width =
-      files.Number(object.With("width"), "width", files.Number(object.tileset, "tilewidth", 0));
-  const double height =
-      files.Number(object.With("height"), "height", files.Number(object.tileset, "tileheight", 0));
-  if (object.tileset && projection.isometric) {
-    // Its picture stands upright on the tile whose bottom corner is its position.
-    const double side = projection.tile_height;
-    return RectangleAt({-side, -side}, side, side);
-  }
-  if (object.tileset) {
-    absl::string_view anchor = object.tileset.attribute("objectalignment").as_string("unspecified");
-    if (anchor == "unspecified") anchor = "bottomleft";
-    const auto part = [&](const char* none, const char* all) {
-      return absl::StrContains(anchor, none) ? 0 : absl::StrContains(anchor, all) ? 1 : 0.5;
-    };
-    return RectangleAt({-width * part("left", "right"), -height * part("top", "bottom")}, width,
-                       height);
-  }
-  if (!object.Child("ellipse")) return RectangleAt({}, width, height);
+// A rectangle whose corners are quarters of an ellipse with these radii.
+std::vector<Point> RoundedRectangle(Point size, Point radii) {
   std::vector<Point> corners;
-  for (int i = 0; i < kEllipseCorners; ++i) {
-    const double angle = 2 * std::numbers::pi * i / kEllipseCorners;
-    corners.push_back({width * (1 + std::cos(angle)) / 2, height * (1 + std::sin(angle)) / 2});
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    const Point centre = {quarter == 0 || quarter == 3 ? size.x - radii.x : radii.x,
+                          quarter < 2 ? size.y - radii.y : radii.y};
+    for (int step = 0; step <= kStepsPerQuarter; ++step) {
+      const double angle = (quarter + 1.0 * step / kStepsPerQuarter) * std::numbers::pi / 2;
+      corners.push_back(centre + Point{radii.x * std::cos(angle), radii.y * std::sin(angle)});
+    }
   }
   return corners;
+}
+
+// The corners in the units of objects' positions, from the object's own.
+std::vector<Point> LocalOutline(const TiledObject& object, TiledFiles& files) {
+  if (object.Is("polygon") || object.Is("polyline")) return ReadTiledPoints(object.Shape(), files);
+  if (object.Is("point")) return {{}};
+  const Point size = object.Size({}, files);
+  if (object.Is("ellipse")) return RoundedRectangle(size, size * 0.5);
+  if (!object.Is("capsule")) return RectangleAt({}, size);
+  const double radius = std::min(std::abs(size.x), std::abs(size.y)) / 2;
+  return RoundedRectangle(size, {std::copysign(radius, size.x), std::copysign(radius, size.y)});
 }
 
 // The cells of [min, max] whose insides meet the interval from `low` to `high`.
@@ -78,41 +64,60 @@ std::pair<int32_t, int32_t> CellsMet(double low, double high, int32_t min, int32
 
 }  // namespace
 
-Point TiledProjection::ScreenToTiles(Point pixels) const {
-  const Point scaled = {pixels.x / tile_width, pixels.y / tile_height};
-  return isometric ? Point{scaled.y + scaled.x, scaled.y - scaled.x} : scaled;
-}
-
-Point TiledProjection::ObjectToScreen(Point units) const {
-  if (!isometric) return units;
-  // Both axes of an isometric map count a tile as its height.
-  return {(units.x - units.y) * tile_width / tile_height / 2, (units.x + units.y) / 2};
-}
-
-std::vector<Point> OutlineOf(const TiledObject& object, const TiledProjection& projection,
-                             Point shift, TiledFiles& files) {
-  const Point at = projection.ObjectToScreen(
-      {files.Number(object.own, "x", 0), files.Number(object.own, "y", 0)});
-  const double angle =
-      files.Number(object.With("rotation"), "rotation", 0) * std::numbers::pi / 180;
-  const double cos = std::cos(angle);
-  const double sin = std::sin(angle);
-  std::vector<Point> corners = LocalOutline(object, projection, files);
-  for (Point& corner : corners) {
-    const Point arm = projection.ObjectToScreen(corner);
-    const Point tiles = projection.ScreenToTiles(
-        {at.x + arm.x * cos - arm.y * sin, at.y + arm.x * sin + arm.y * cos});
-    corner = {tiles.x + shift.x, tiles.y + shift.y};
+pugi::xml_node TiledObject::Shape() const {
+  for (const pugi::xml_node node : {own, base}) {
+    for (const char* name : {"polyline", "polygon", "point", "ellipse", "capsule"}) {
+      if (const pugi::xml_node shape = node.child(name)) return shape;
+    }
   }
-  // A point stands for its whole cell, even from the cell's edge.
-  if (corners.size() == 1)
-    corners[0] = {std::floor(corners[0].x) + .5, std::floor(corners[0].y) + .5};
+  return {};
+}
+
+Point TiledObject::Size(Point absent, TiledFiles& files) const {
+  const auto read = [&](const char* side, double otherwise) {
+    const double length = files.Number(WithNonZero(side), side, 0);
+    return length != 0 ? length : otherwise;
+  };
+  return {read("width", absent.x), read("height", absent.y)};
+}
+
+TiledPose::TiledPose(const TiledObject& object, const TiledProjection& projection,
+                     TiledFiles& files)
+    : at_(projection.ObjectToScreen(
+          {files.Number(object.own, "x", 0), files.Number(object.own, "y", 0)})) {
+  const pugi::xml_node turned = object.own.attribute("rotation") ? object.own : object.base;
+  const double angle = files.Number(turned, "rotation", 0) * std::numbers::pi / 180;
+  cos_ = std::cos(angle);
+  sin_ = std::sin(angle);
+}
+
+std::vector<Point> ArmsOf(const TiledObject& object, const TiledProjection& projection,
+                          TiledFiles& files) {
+  std::vector<Point> corners = LocalOutline(object, files);
+  // Text is upright on the screen, whatever the map's orientation.
+  if (object.own.child("text") || object.base.child("text")) return corners;
+  for (Point& corner : corners) corner = projection.ObjectToScreen(corner);
   return corners;
 }
 
-void CoverPolygon(const std::vector<Point>& polygon, const Box& within,
+std::vector<Point> OutlineOf(const TiledObject& object, const TiledProjection& projection,
+                             TiledFiles& files) {
+  std::vector<Point> corners = ArmsOf(object, projection, files);
+  std::ranges::transform(corners, corners.begin(), TiledPose(object, projection, files));
+  return corners;
+}
+
+std::vector<Point> RectangleAt(Point corner, Point size) {
+  return {corner, corner + Point{size.x, 0}, corner + size, corner + Point{0, size.y}};
+}
+
+void CoverPolygon(std::vector<Point> polygon, const Box& within,
                   const std::function<bool(const Box& cells)>& run) {
   if (polygon.empty()) return;
+  if (polygon.size() == 1) {
+    // A point stands for its whole cell, even from the cell's edge, where rounding may leave it.
+    polygon[0] = {std::floor(polygon[0].x + 1e-9) + .5, std::floor(polygon[0].y + 1e-9) + .5};
+  }
   const auto [top, bottom] = std::ranges::minmax(polygon, {}, &Point::y);
   const auto [first_row, last_row] = CellsMet(top.y, bottom.y, within.min.y, within.max.y);
   std::vector<double> crossings;

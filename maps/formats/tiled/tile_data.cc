@@ -10,6 +10,7 @@
 #include <cstring>
 #include <span>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
@@ -23,9 +24,10 @@ absl::Status TooManyTiles(size_t count) {
 }
 
 absl::Status AppendGid(absl::string_view word, size_t count, std::vector<uint32_t>& gids) {
-  if (gids.size() == count) return TooManyTiles(count);
-  if (absl::SimpleAtoi(word, &gids.emplace_back())) return absl::OkStatus();
-  return absl::InvalidArgumentError(Excerpt(word) + " is not the number of a tile");
+  if (!absl::SimpleAtoi(word, &gids.emplace_back())) {
+    return absl::InvalidArgumentError(Excerpt(word) + " is not the number of a tile");
+  }
+  return gids.size() > count ? TooManyTiles(count) : absl::OkStatus();
 }
 
 // Each of these gives the number of bytes written.
@@ -61,10 +63,33 @@ absl::StatusOr<size_t> UnpackTiles(const std::string& packed, absl::string_view 
   return packed.size();
 }
 
-}  // namespace
+auto CsvWords(absl::string_view text) {
+  return absl::StrSplit(text, absl::ByAnyChar(", \t\r\n"), absl::SkipEmpty());
+}
 
-absl::StatusOr<std::vector<uint32_t>> DecodeTiles(pugi::xml_node data, pugi::xml_node block,
-                                                  size_t count) {
+// The line of CSV text, counted from 0, that is most likely at fault: the first with a bad word, or
+// with the wrong number of them if lines are rows, or else the last.
+int64_t FaultyLine(absl::string_view text, const Box& box) {
+  int64_t line = 0;
+  int64_t last = 0;
+  int64_t uneven = -1;
+  bool rows = false;
+  for (const absl::string_view row : absl::StrSplit(text, '\n')) {
+    int64_t words = 0;
+    for (const absl::string_view word : CsvWords(row)) {
+      if (uint32_t gid = 0; !absl::SimpleAtoi(word, &gid)) return line;
+      ++words;
+      last = line;
+    }
+    rows |= words == box.width();
+    if (words != 0 && words != box.width() && uneven < 0) uneven = line;
+    ++line;
+  }
+  return rows && uneven >= 0 ? uneven : last;
+}
+
+absl::StatusOr<std::vector<uint32_t>> ReadGids(pugi::xml_node data, pugi::xml_node block,
+                                               size_t count) {
   const absl::string_view encoding = data.attribute("encoding").value();
   const absl::string_view text = block.text().get();
   std::vector<uint32_t> gids;
@@ -79,7 +104,7 @@ absl::StatusOr<std::vector<uint32_t>> DecodeTiles(pugi::xml_node data, pugi::xml
                             UnpackTiles(packed, data.attribute("compression").value(), gids));
     gids.resize(bytes / sizeof(uint32_t));
   } else if (encoding == "csv") {
-    for (const auto word : absl::StrSplit(text, absl::ByAnyChar(", \t\r\n"), absl::SkipEmpty())) {
+    for (const auto word : CsvWords(text)) {
       JERBOA_RETURN_IF_ERROR(AppendGid(word, count, gids));
     }
   } else if (encoding.empty()) {
@@ -92,6 +117,21 @@ absl::StatusOr<std::vector<uint32_t>> DecodeTiles(pugi::xml_node data, pugi::xml
   if (gids.size() == count) return gids;
   return absl::InvalidArgumentError(
       absl::StrCat("its data holds ", gids.size(), " tiles and its size needs ", count));
+}
+
+}  // namespace
+
+std::vector<uint32_t> DecodeTiles(pugi::xml_node data, pugi::xml_node block, const Box& box,
+                                  TiledFiles& files) {
+  auto gids = ReadGids(data, block, static_cast<size_t>(box.width()) * box.height());
+  if (gids.ok()) return *std::move(gids);
+  const pugi::xml_node text = block.text().data();
+  if (text && absl::string_view(data.attribute("encoding").value()) == "csv") {
+    files.FailAtLine(text, FaultyLine(text.value(), box), gids.status().message());
+  } else {
+    files.Fail(block, gids.status().message());
+  }
+  return {};
 }
 
 }  // namespace jerboa

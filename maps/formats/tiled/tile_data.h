@@ -4,13 +4,15 @@
 #include <pugixml.hpp>
 #include <vector>
 
-#include "absl/status/statusor.h"
+#include "maps/formats/tiled/files.h"
+#include "maps/geometry.h"
 
 namespace jerboa {
 
-// The `count` gids, flip bits included, in `block`: a layer's <data> element, or a <chunk> of it.
-// Any other number of them is an error, and compressed data never expands past `count`.
-absl::StatusOr<std::vector<uint32_t>> DecodeTiles(pugi::xml_node data, pugi::xml_node block,
-                                                  size_t count);
+// The gids of `box`, flip bits included, from `block`: a layer's <data> element, or a <chunk> of
+// it. Empty, with a complaint, if there is any other number of them. Compressed data never expands
+// past that number.
+std::vector<uint32_t> DecodeTiles(pugi::xml_node data, pugi::xml_node block, const Box& box,
+                                  TiledFiles& files);
 
 }  // namespace jerboa

@@ -1,5 +1,7 @@
 #include "maps/formats/tiled/tilesets.h"
 
+#include <set>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
@@ -16,12 +18,46 @@ void Tilesets::Open(pugi::xml_node owner) {
       tileset = files_.Follow(tileset, "source", "tileset");
     }
     entry->second[first] = tileset;
-    const auto [tiles, unread] = described_.try_emplace(tileset);
-    if (!unread) continue;
-    for (const pugi::xml_node tile : tileset.children("tile")) {
-      tiles->second[static_cast<uint32_t>(files_.Integer(tile, "id", -1, 0, kGidMask))] = {tile};
+    if (!described_.contains(tileset)) described_[tileset] = Describe(tileset);
+  }
+}
+
+Tilesets::Described Tilesets::Describe(pugi::xml_node tileset) {
+  const auto suspect = [&](const char* part, const char* problem) {
+    return rules_.suspects().Named(part + DescribeTiledNode(tileset), Suspicion::kSurely, problem);
+  };
+  Described described = {.plain = {tileset, tileset.child("tileoffset"), tileset.child("grid")}};
+  const auto marks_many = [&](pugi::xml_node node) {
+    const absl::string_view kind = node.name();
+    return (kind == "wangset" || kind == "wangcolor" || kind == "terrain") && rules_.IsMarked(node);
+  };
+  if (rules_.IsMarked(tileset) || tileset.find_node(marks_many)) {
+    described.plain.suspect =
+        suspect("", "tiles do not inherit collision from their tileset, Wang set or terrain");
+  }
+  std::set<uint32_t> marked;
+  for (const pugi::xml_node node : tileset.children("tile")) {
+    const auto id = static_cast<uint32_t>(files_.Integer(node, "id", -1, 0, kGidMask));
+    TiledTile& tile = described.tiles[id] = described.plain;
+    tile.node = node;
+    for (const pugi::xml_node shape : node.child("objectgroup").children("object")) {
+      if (rules_.HasCollisionProperty(shape, false)) continue;
+      shapes_[node].push_back(shape);
+      tile.shapes = shapes_[node];
+    }
+    for (const char* rule : {"enter_from", "exit_from"}) {
+      tile.has_edges |= !node.child("properties").find_child_by_attribute("name", rule).empty();
+    }
+    if (rules_.IsMarked(node)) marked.insert(id);
+  }
+  for (auto& [id, tile] : described.tiles) {
+    for (const pugi::xml_node frame : tile.node.child("animation").children("frame")) {
+      if (!marked.contains(frame.attribute("tileid").as_uint())) continue;
+      tile.suspect =
+          suspect("an animation of ", "a tile does not inherit collision from its frames");
     }
   }
+  return described;
 }
 
 TiledTile Tilesets::Find(pugi::xml_node user, uint32_t gid) {
@@ -33,20 +69,10 @@ TiledTile Tilesets::Find(pugi::xml_node user, uint32_t gid) {
     return {};
   }
   const auto& [first, tileset] = *std::prev(after);
-  TiledTile tile = {.tileset = tileset, .first = gid == first};
-  auto& tiles = described_[tileset];
-  const auto found = tiles.find(gid - first);
-  if (found == tiles.end()) return tile;
-  auto& [node, known] = found->second;
-  if (known) return *known;
-
-  tile.traits = rules_.TraitsOf(node);
-  tile.has_shapes = !node.child("objectgroup").child("object").empty();
-  if (tile.has_shapes && rules_.tile_shapes_block()) tile.traits = tile.traits.Over({true});
-  for (const char* side_rule : {"enter_from", "exit_from"}) {
-    tile.has_edges |= !node.child("properties").find_child_by_attribute("name", side_rule).empty();
-  }
-  known = tile;
+  const Described& described = described_[tileset];
+  const auto found = described.tiles.find(gid - first);
+  TiledTile tile = found != described.tiles.end() ? found->second : described.plain;
+  tile.first = gid == first;
   return tile;
 }
 

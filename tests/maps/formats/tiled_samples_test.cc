@@ -22,6 +22,9 @@ TEST(TiledSamples, GamesNeedNoSettings) {
   EXPECT_EQ(std::ranges::count(Drawn(desert), '#'), 14864);
   EXPECT_EQ(WarningsOf(desert), "");
   EXPECT_THAT(NotesOf(TiledSample("themanaworld/maps/029-4.tmx")), HasSubstr(", 8869 blocked"));
+  for (const char* file : {"themanaworld/maps/029-4.tmx", "workadventure/office.tmj"}) {
+    EXPECT_EQ(WarningsOf(TiledSample(file)), "") << file;
+  }
   EXPECT_THAT(NotesOf(TiledSample("workadventure/office.tmj")),
               HasSubstr("31x21 cells, 285 blocked"));
   EXPECT_THAT(NotesOf(TiledSample("tuxemon/maps/route1.tmx")),

@@ -4,38 +4,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "tests/maps/formats/grid_text.h"
+#include "tests/maps/formats/tiled_text.h"
 
 namespace jerboa {
 namespace {
-
-// A map of 4x3 tiles of 10 pixels. Tile 3 collides, 4 is of class "mud", 5 has a toll, 6 has a
-// collision shape and 7 has edge walls.
-std::string Tmx(const std::string& body, const std::string& header = "orientation='orthogonal'") {
-  return "<map width='4' height='3' tilewidth='10' tileheight='10' " + header + R"(>
-    <tileset firstgid='1' name='ground' tilewidth='10' tileheight='10'>
-      <tile id='2'><properties><property name='collides' value='true'/></properties></tile>
-      <tile id='3' type='mud'/>
-      <tile id='4'><properties><property name='toll' value='5'/></properties></tile>
-      <tile id='5'><objectgroup><object width='10' height='10'/></objectgroup></tile>
-      <tile id='6'><properties><property name='enter_from' value='up'/></properties></tile>
-    </tileset><tileset firstgid='20' name='more'/>)" +
-         body + "</map>";
-}
-
-// A layer whose top row is given, and whose others are empty.
-std::string TopRow(const std::string& name, const std::string& gids, const std::string& more = "") {
-  return absl::StrCat("<layer name='", name, "' ", more, "><data encoding='csv'>", gids,
-                      ",\r\n0,0,0,0,\r\n0,0,0,0\r\n</data></layer>");
-}
-
-absl::StatusOr<GridData> ReadTmx(const std::string& body, const std::string& tiled = "{}") {
-  return ReadText("a.tmx", Tmx(body), R"({"tiled": )" + tiled + "}");
-}
-
-std::string InObjectLayer(const std::string& objects) {
-  return "<objectgroup name='things'>" + objects + "</objectgroup>";
-}
 
 TEST(Tiled, ACollisionLayerBlocksButForFirstTiles) {
   EXPECT_EQ(Drawn(ReadTmx(TopRow("COLLISIONS 2", "1,2,20,21", "visible='0'"))), ".#.#/..../....");
@@ -110,6 +82,67 @@ TEST(Tiled, FollowsTilesetsAndTemplatesInEitherFormat) {
   files.erase("sets/my set.tsx");
   EXPECT_THAT(Drawn(ReadMap<GridData>(MemorySource("maps/a.tmj", files))),
               HasSubstr("INVALID_ARGUMENT: maps/a.tmj: tileset: cannot read the tileset"));
+}
+
+TEST(Tiled, AnObjectHasOneClassButAllItsProperties) {
+  const auto read = [](const std::string& own, const std::string& inherited) {
+    const std::string set = "<tileset firstgid='1' source='set.tsx'/>";
+    return Drawn(ReadMap<GridData>(MemorySource(
+        "a.tmx",
+        {{"a.tmx", "<map width='1' height='1' tilewidth='8' tileheight='8'>" + set +
+                       InObjectLayer("<object template='a.tx' " + own + "/>") + "</map>"},
+         {"a.tx", "<template>" + set + "<object width='8' height='8' " + inherited +
+                      "</object></template>"},
+         {"set.tsx",
+          "<tileset objectalignment='topleft'><tile id='0' type='collision'/><tile id='1'>" +
+              Flagged("collides") + "</tile></tileset>"}},
+        R"({"tiled": {"classes": {"mud": 3}}})")));
+  };
+  EXPECT_EQ(read("", "type='collision'>"), "#");
+  EXPECT_EQ(read("type='decor'", "type='collision'>"), ".");
+  EXPECT_EQ(read("class='mud'", "type='collision'>"), "3");
+  EXPECT_EQ(read("type='decor'", "type='mud'>"), ".");
+  EXPECT_EQ(read("class='' type='collision'", "type='mud'>"), "#");
+  EXPECT_EQ(read("type=''", "gid='1'>"), "#");
+  EXPECT_EQ(read("type='decor'", "gid='1'>"), ".");
+  EXPECT_EQ(read("", "gid='1' type='decor'>"), ".");
+  EXPECT_EQ(read("type='decor'", "gid='2'>"), "#");
+  EXPECT_EQ(read("type='decor'", ">" + Flagged("collides")), "#");
+  EXPECT_EQ(read("width='0' height='0' gid='0'", "gid='2'>"), "#");
+}
+
+TEST(Tiled, ReadsPropertiesInEveryForm) {
+  const auto read = [](const std::string& property, const std::string& tiled = "{}") {
+    return Drawn(
+        ReadTmx(InObjectLayer("<object type='collision' width='9' height='9'><properties>" +
+                              property + "</properties></object>"),
+                tiled));
+  };
+  EXPECT_EQ(read("<property name='collides' type='bool'/>"), "..../..../....");
+  EXPECT_EQ(read("<property name='collides'>false\n</property>"), "..../..../....");
+  EXPECT_EQ(read("<property name='body' type='class'>" + Flagged("hard") + "</property>",
+                 R"({"collision_class": "", "collision_property": "Body.hard"})"),
+            "#.../..../....");
+}
+
+TEST(Tiled, BadDataIsRefusedWithItsLine) {
+  for (const auto& [rows, message] : std::vector<std::pair<std::string, std::string>>{
+           {"0,0,\r\n0,x,\r\n0,0", "a.tmx: line 5: layer \"a\": \"x\" is not"},
+           {"0,\n0,0,\n0,0", "line 4: layer \"a\": its data holds 5 tiles"},
+           {"0,0,\n\n0,0,0,\n0,0", "line 6: layer \"a\": its data holds more than"},
+           {"0,0,\n0,0", "line 5: layer \"a\": its data holds 4 tiles"},
+       }) {
+    const std::string map =
+        "\xEF\xBB\xBF<map width='2' height='3' tilewidth='1' tileheight='1'>\r\n"
+        "<layer name='a'>\r\n<data encoding='csv'>\r\n" +
+        rows + "\n</data></layer></map>";
+    EXPECT_THAT(Drawn(ReadText("a.tmx", map)), HasSubstr(message));
+  }
+  EXPECT_THAT(Drawn(ReadText("a.tmx", R"(<map infinite='1' tilewidth='1' tileheight='1'><layer>
+      <data encoding='csv'><chunk width='1' height='1'>0</chunk>
+      <chunk x='1' width='1' height='2'>0,
+      1.5</chunk></data></layer></map>)")),
+              HasSubstr("line 4: layer: \"1.5\""));
 }
 
 TEST(Tiled, AnInfiniteMapKeepsTiledsCoordinates) {

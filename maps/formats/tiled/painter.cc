@@ -1,0 +1,244 @@
+#include "maps/formats/tiled/painter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "maps/formats/tiled/properties.h"
+#include "maps/formats/tiled/tile_data.h"
+
+namespace jerboa {
+namespace {
+
+// A wall that no terrain above it uncovers; it becomes kWallSymbol at the end.
+constexpr uint8_t kCollisionMark = 0;
+constexpr TiledTraits kTiledWall = {.collides = true};
+constexpr int kWorkPerCorner = 16;       // In cells painted.
+constexpr size_t kMostStamps = 1 << 16;  // Kept at once.
+constexpr int32_t kFarthestShift = 1'000'000'000;
+
+constexpr const char* kPolylines = "edge walls (polylines) are not honoured";
+constexpr const char* kOverhang = "tiles larger than a cell count only for the cell they stand on";
+
+Cell NearestTile(Point tiles) {
+  const auto round = [](double at) {
+    return static_cast<int32_t>(
+        std::clamp<double>(std::round(at), -kFarthestShift, kFarthestShift));
+  };
+  return {round(tiles.x), round(tiles.y)};
+}
+
+Box Moved(const Box& box, Cell by) {
+  return {{box.min.x + by.x, box.min.y + by.y}, {box.max.x + by.x, box.max.y + by.y}};
+}
+
+}  // namespace
+
+TiledPainter::TiledPainter(const TiledProjection& projection, const Box& extent, TiledFiles& files,
+                           TiledRules& rules, Tilesets& tilesets, TiledWarnings& warnings,
+                           GridData& grid)
+    : projection_(projection),
+      extent_(extent),
+      files_(files),
+      rules_(rules),
+      tilesets_(tilesets),
+      warnings_(warnings),
+      grid_(grid) {
+  grid.symbols.assign(static_cast<size_t>(grid.width) * grid.height, kGroundSymbol);
+}
+
+void TiledPainter::Begin(const TiledLayer& layer) {
+  layer_ = layer;
+  shift_ = projection_.ScreenToTiles(layer.offset);
+  stamps_.clear();
+  tally_ = {};
+}
+
+void TiledPainter::Finish() { std::ranges::replace(grid_.symbols, kCollisionMark, kWallSymbol); }
+
+void TiledPainter::PaintTiles(pugi::xml_node block, const Box& box) {
+  if (!files_.Spend(layer_.node, int64_t{box.width()} * box.height())) return;
+  const std::vector<uint32_t> gids = DecodeTiles(layer_.node.child("data"), block, box, files_);
+  for (size_t i = 0; i < gids.size() && files_.status().ok(); ++i) {
+    if ((gids[i] & Tilesets::kGidMask) == 0) continue;
+    if (stamps_.size() > kMostStamps) stamps_.clear();
+    const auto [entry, fresh] = stamps_.try_emplace(gids[i]);
+    if (fresh) entry->second = MakeStamp(gids[i]);
+    const Stamp& stamp = entry->second;
+    const Cell at = {box.min.x + static_cast<int32_t>(i % box.width()),
+                     box.min.y + static_cast<int32_t>(i / box.width())};
+    Paint(Moved({stamp.home, stamp.home}, at), stamp.traits);
+    for (const Box& wall : stamp.walls) {
+      if (files_.Spend(layer_.node, wall.width())) Paint(Moved(wall, at), kTiledWall);
+    }
+    tally_.walls += stamp.traits.collides == true || !stamp.walls.empty() ? 1 : 0;
+    tally_.erased += stamp.erases ? 1 : 0;
+  }
+}
+
+TiledPainter::Stamp TiledPainter::MakeStamp(uint32_t gid) {
+  const TiledTile tile = tilesets_.Find(layer_.node, gid);
+  const TiledTraits own = tile.Traits(rules_, /*with_class=*/true);
+  Stamp stamp = {.traits = own.Over(layer_.traits)};
+  if (layer_.collision && (!tile.first || rules_.first_tile_blocks())) stamp.traits.collides = true;
+  const bool shaped = UseShapes(tile, own, layer_.collision);
+  stamp.erases = layer_.collision && stamp.traits.collides != true && !own.collides && !shaped;
+  if (stamp.erases) {
+    const std::string set = TiledName(tile.tileset.attribute("name").value());
+    tally_.marker_erasers &= SuspicionOf(set) == Suspicion::kSurely;
+  }
+  if (shaped || layer_.collision) stamp.traits.suspect = nullptr;
+  stamp.home = NearestTile(shift_);
+  Shows(stamp.traits);
+  if (!shaped && !stamp.traits.Matters()) return stamp;
+
+  const TilePicture picture(tile, gid, nullptr, projection_, files_);
+  const Point displacement = picture.Displacement();
+  const Point moved = shift_ + displacement;
+  stamp.home = NearestTile(moved);
+  if ((stamp.traits.Matters() || picture.fits()) &&
+      moved != Point{std::round(moved.x), std::round(moved.y)}) {
+    warnings_.Add("offsets are rounded to whole tiles",
+                  displacement == Point{} ? layer_.node : tile.tileset);
+  }
+  if (shaped) {
+    const Box reach = {{-grid_.width, -grid_.height}, {grid_.width, grid_.height}};
+    CoverShapes(
+        tile, picture, [&](Point at) { return projection_.ScreenToTiles(at) + shift_; },
+        {stamp.home, stamp.home}, reach,
+        [&](const Box& cells) {
+          Box* const last = stamp.walls.empty() ? nullptr : &stamp.walls.back();
+          if (last != nullptr && !last->Intersect(cells).empty()) {
+            *last = last->Join(cells);  // Both are parts of one row.
+          } else if (files_.Spend(layer_.node, kWorkPerCorner)) {
+            stamp.walls.push_back(cells);
+          }
+        });
+  } else if (picture.overhangs()) {
+    warnings_.Add(kOverhang, tile.tileset);
+  }
+  return stamp;
+}
+
+void TiledPainter::PaintObject(pugi::xml_node node) {
+  TiledObject object = {.own = node};
+  if (node.attribute("template")) {
+    const pugi::xml_node file = files_.Follow(node, "template", "template");
+    tilesets_.Open(file);
+    object.base = file.child("object");
+  }
+  const pugi::xml_node user = object.WithNonZero("gid");
+  const auto gid = static_cast<uint32_t>(files_.Integer(user, "gid", 0, 0, UINT32_MAX));
+  const TiledTile tile = gid != 0 ? tilesets_.Find(user, gid) : TiledTile{};
+
+  // Properties add up, but an object has one class: its own, or else its template's or its tile's.
+  TiledTraits traits = rules_.TraitsOf(node);
+  traits = traits.Over(rules_.TraitsOf(object.base, !traits.has_class));
+  traits = traits.Over(tile.Traits(rules_, !traits.has_class));
+  const bool shaped = UseShapes(tile, traits, layer_.collision);
+  traits = traits.Over(layer_.collision ? kTiledWall : layer_.traits);
+  if (shaped) traits.suspect = nullptr;
+  if (!Shows(traits) && !shaped) return;
+  if (object.Is("polyline")) return warnings_.Add(kPolylines, node);
+
+  std::optional<TilePicture> picture;
+  if (gid != 0) picture.emplace(tile, gid, &object, projection_, files_);
+  const TiledPose pose(object, projection_, files_);
+  const auto to_tiles = [&](Point arm) { return projection_.ScreenToTiles(pose(arm)) + shift_; };
+  Box home = {{0, 0}, {-1, -1}};
+  const bool covered = Cover(picture ? picture->Footprint() : ArmsOf(object, projection_, files_),
+                             to_tiles, extent_, [&](const Box& cells) {
+                               home = home.empty() ? cells : home.Join(cells);
+                               Paint(cells, traits);
+                             });
+  bool blocks = covered && traits.collides == true;
+  if (picture && shaped) {
+    CoverShapes(tile, *picture, to_tiles, home, extent_, [&](const Box& cells) {
+      blocks = true;
+      Paint(cells, kTiledWall);
+    });
+  } else if (traits.Matters() && !covered) {
+    warnings_.Add("objects that cover no cell are ignored", node);
+  } else if (traits.Matters() && picture && projection_.isometric && picture->overhangs()) {
+    warnings_.Add(kOverhang, tile.tileset);
+  }
+  tally_.walls += blocks ? 1 : 0;
+}
+
+bool TiledPainter::UseShapes(const TiledTile& tile, const TiledTraits& traits, bool blocks_anyway) {
+  if (!tile.shapes.empty() && rules_.tile_shapes_block() && traits.collides != false) {
+    tally_.matters = true;
+    return true;
+  }
+  if (blocks_anyway || traits.collides) return false;
+  if (!tile.shapes.empty()) {
+    warnings_.Add(
+        "tiles' collision shapes are ignored unless the setting tiled.tile_shapes_block is true",
+        tile.tileset);
+  }
+  if (tile.has_edges) {
+    warnings_.Add("edge walls (enter_from, exit_from) are not honoured", tile.tileset);
+  }
+  return false;
+}
+
+bool TiledPainter::Shows(const TiledTraits& traits) {
+  tally_.matters |= traits.Matters();
+  Suspect* const suspect = traits.Unanswered();
+  if (suspect == nullptr) return traits.Matters();
+  suspect->seen = true;
+  return suspect->suspicion == Suspicion::kMaybe;
+}
+
+void TiledPainter::CoverShapes(const TiledTile& tile, const TilePicture& picture, ToTiles to_tiles,
+                               const Box& home, const Box& within, Run run) {
+  for (const pugi::xml_node shape : tile.shapes) {
+    if (!files_.Spend(layer_.node, kWorkPerCorner)) return;
+    const std::vector<Point> outline = picture.Outline(shape);
+    if (!files_.Spend(layer_.node, std::ssize(outline) * kWorkPerCorner)) return;
+    const bool snug =
+        picture.fits() && std::ranges::all_of(outline, [&](Point at) { return picture.Holds(at); });
+    const bool line = !shape.child("polyline").empty();
+    if (!line && Cover(outline, to_tiles, snug ? home : within, run)) continue;
+    if (snug && !home.empty()) {
+      run(home);
+    } else {
+      warnings_.Add(line ? kPolylines : "tiles' collision shapes that cover no cell are ignored",
+                    tile.tileset);
+    }
+  }
+}
+
+bool TiledPainter::Cover(std::vector<Point> outline, ToTiles to_tiles, const Box& within, Run run) {
+  if (outline.empty() || within.empty()) return false;
+  for (Point& corner : outline) corner = to_tiles(corner);
+  const auto [top, bottom] = std::ranges::minmax(outline, {}, &Point::y);
+  const auto rows = static_cast<int64_t>(std::min<double>(bottom.y - top.y, within.height()));
+  if (!files_.Spend(layer_.node, std::ssize(outline) * (rows + kWorkPerCorner))) return false;
+  bool covered = false;
+  CoverPolygon(std::move(outline), within, [&](const Box& cells) {
+    if (cells.empty()) return true;
+    covered = true;
+    run(cells);
+    return files_.Spend(layer_.node, cells.width());
+  });
+  return covered;
+}
+
+void TiledPainter::Paint(const Box& tiles, const TiledTraits& traits) {
+  Suspect* const suspect = traits.Unanswered();
+  if (suspect == nullptr && !traits.Matters()) return;
+  tiles.Intersect(extent_).ForEach([&](Cell tile) {
+    const size_t cell =
+        static_cast<size_t>(tile.y - extent_.min.y) * grid_.width + (tile.x - extent_.min.x);
+    if (suspect != nullptr) {
+      rules_.suspects().Mark(*suspect, cell);
+    } else if (traits.collides == true) {
+      grid_.symbols[cell] = kCollisionMark;
+    } else if (grid_.symbols[cell] != kCollisionMark) {
+      grid_.symbols[cell] = traits.symbol;
+    }
+  });
+}
+
+}  // namespace jerboa
