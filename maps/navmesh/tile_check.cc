@@ -3,9 +3,11 @@
 #include <recastnavigation/DetourNavMesh.h>
 
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "maps/navmesh/facet.h"
 #include "maps/navmesh/mesh_geometry.h"
 
 namespace jerboa::navmesh {
@@ -30,6 +32,7 @@ struct TileParts {
   std::vector<dtPoly> polygons;
   std::vector<dtPolyDetail> details;
   std::vector<Vec> detail_vertices;
+  size_t detail_vertices_at = 0;  // Where they start in the tile.
   std::vector<DetailTriangle> detail_triangles;
   std::vector<dtBVNode> tree;
   std::vector<dtOffMeshConnection> connections;
@@ -70,6 +73,7 @@ TileParts SplitTile(std::string_view tile, const dtMeshHeader& h) {
   take(parts.polygons, h.polyCount);
   next += sizeof(dtLink) * h.maxLinkCount;  // Detour writes these afresh.
   take(parts.details, h.detailMeshCount);
+  parts.detail_vertices_at = next - tile.data();
   take(parts.detail_vertices, h.detailVertCount);
   take(parts.detail_triangles, h.detailTriCount);
   take(parts.tree, h.bvNodeCount);
@@ -145,6 +149,38 @@ const char* FaultIn(const TileParts& parts) {
   return nullptr;
 }
 
+// Ground rises by at most a climb from cell to cell, and stays within its tile.
+bool CanBeGround(Vec sample, std::span<const Vec> corners, const dtMeshHeader& h) {
+  // A way along the cells is up to half as long again as a straight one.
+  const float steepest = 1.5F * std::max(h.walkableClimb * h.bvQuantFactor, 1.0F);
+  Bounds box;
+  bool reached = false;
+  for (const Vec corner : corners) {
+    box.Add(corner);
+    reached |=
+        std::abs(sample.y - corner.y) <= h.walkableHeight + steepest * PlanDistance(sample, corner);
+  }
+  box.min.y = std::min(box.min.y, h.bmin[1]);
+  box.max.y = std::max(box.max.y, h.bmax[1]);
+  const float cell = 1 / h.bvQuantFactor;
+  return reached && box.Grown({cell, h.walkableHeight + cell, cell}).Contains(sample);
+}
+
+// The point of the polygon's box that is nearest to `sample` in plan, at the corners' own height.
+Vec OnPolygon(Vec sample, std::span<const Vec> corners) {
+  Bounds box;
+  std::vector<Facet> fan;
+  for (size_t i = 0; i < corners.size(); ++i) {
+    box.Add(corners[i]);
+    if (i >= 2 && Turn(corners[0], corners[i - 1], corners[i]) > 1e-6) {
+      fan.emplace_back(corners[0], corners[i - 1], corners[i]);
+    }
+  }
+  sample = box.Clamp(sample);
+  if (!fan.empty()) sample.y = Facet::HeightOn(fan, sample);
+  return sample;
+}
+
 }  // namespace
 
 absl::Status CheckTile(std::string_view tile) {
@@ -166,6 +202,29 @@ absl::Status CheckTile(std::string_view tile) {
   }
   const char* fault = FaultIn(SplitTile(tile, header));
   return fault == nullptr ? absl::OkStatus() : absl::InvalidArgumentError(fault);
+}
+
+int MendHeights(std::string& tile) {
+  if (!CheckTile(tile).ok()) return 0;
+  dtMeshHeader header{};
+  std::memcpy(&header, tile.data(), sizeof(header));
+  const TileParts parts = SplitTile(tile, header);
+  int mended = 0;
+  std::vector<Vec> corners;
+  for (size_t p = 0; p < parts.details.size(); ++p) {
+    const dtPoly& polygon = parts.polygons[p];
+    corners.clear();
+    for (const int v : std::span(polygon.verts, polygon.vertCount))
+      corners.push_back(parts.vertices[v]);
+    const dtPolyDetail& detail = parts.details[p];
+    for (size_t i = detail.vertBase; i < detail.vertBase + detail.vertCount; ++i) {
+      if (CanBeGround(parts.detail_vertices[i], corners, header)) continue;
+      const Vec sample = OnPolygon(parts.detail_vertices[i], corners);
+      std::memcpy(&tile[parts.detail_vertices_at + i * sizeof(Vec)], &sample, sizeof(Vec));
+      ++mended;
+    }
+  }
+  return mended;
 }
 
 }  // namespace jerboa::navmesh

@@ -2,6 +2,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "maps/formats/navmesh/mesh_file.h"
+#include "maps/navmesh/tile_check.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -55,6 +56,14 @@ absl::StatusOr<MeshData> ReadNavMesh(const MapSource& source) {
                           About(source.file, SettingsFor(file, source.settings)));
   MeshData data{std::move(file.mesh), std::move(settings), file.baker};
   if (file.baker == Baker::kRecastDemo) data.report.notes.emplace_back("a RecastDemo tile set");
+  int mended = 0;
+  for (TileSet& set : data.baked.surfaces) {
+    for (std::string& tile : set.tiles) mended += MendHeights(tile);
+  }
+  if (mended > 0) {
+    data.report.warnings.push_back(absl::StrCat(
+        "height samples far off the ground were put back on their polygons: ", mended));
+  }
   return data;
 }
 

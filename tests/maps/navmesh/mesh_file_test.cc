@@ -1,5 +1,7 @@
 #include "maps/formats/navmesh/mesh_file.h"
 
+#include <recastnavigation/DetourNavMesh.h>
+
 #include <cstring>
 #include <random>
 
@@ -95,6 +97,32 @@ TEST(RecastDemo, RefusesWhatDetourCouldNotRead) {
   EXPECT_THAT(TilesError(SaveAsRecastDemo(set)), HasSubstr("tile 1: another is in its place"));
   set.tiles[1][4] = 6;
   EXPECT_THAT(TilesError(SaveAsRecastDemo(set)), HasSubstr("tile version 6"));
+}
+
+TEST(RecastDemo, PutsStrayHeightsBackOnTheGround) {
+  // A ridge, whose crest only the height samples know of.
+  const std::string level =
+      LevelMaker().Ramp(0, 0, 5, 10, 0, 1.5).Ramp(5, 0, 10, 10, 1.5, 0).text();
+  MapReport report;
+  const TileSet sound =
+      Must(ReadMeshFile(Must(BakeMeshFile(MemorySource("a.obj", {{"a.obj", level}}), report))))
+          .mesh.surfaces[0];
+  EXPECT_THAT(Must(LoadTiles(SaveAsRecastDemo(sound)))->info().report.warnings, ElementsAre());
+  dtMeshHeader h{};
+  std::memcpy(&h, sound.tiles[0].data(), sizeof(h));
+  ASSERT_GT(h.detailVertCount, 0);
+  const size_t samples = sizeof(h) + sizeof(Vec) * h.vertCount + sizeof(dtPoly) * h.polyCount +
+                         sizeof(dtLink) * h.maxLinkCount + sizeof(dtPolyDetail) * h.detailMeshCount;
+  for (const float stray : {13107.0F, 40.0F, -900.0F}) {
+    TileSet set = sound;
+    for (int i = 0; i < h.detailVertCount; ++i) {
+      std::memcpy(&set.tiles[0][samples + i * sizeof(Vec) + offsetof(Vec, y)], &stray,
+                  sizeof(stray));
+    }
+    const WorldPtr world = Must(LoadTiles(SaveAsRecastDemo(set)));
+    EXPECT_THAT(world->info().report.warnings, ElementsAre(HasSubstr("height samples")));
+    EXPECT_NEAR(Find(world, {{1.5, 0.5, 5}, {8.5, 0.5, 5}}).cost, 7, 0.5) << stray;
+  }
 }
 
 // Asks for everything, and expects answers that are numbers.
