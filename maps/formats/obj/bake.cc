@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/navmesh/mesh_file.h"
+#include "maps/formats/obj/obj_reader.h"
 #include "maps/formats/obj/tile_baker.h"
 
 namespace jerboa::navmesh {
@@ -13,6 +14,8 @@ namespace {
 // Bounds the memory for sorting triangles and volumes into tiles, each of which may cover many.
 constexpr int64_t kMaxTriangleVisits = int64_t{64} << 20;
 constexpr int64_t kMaxMarkingVisits = int64_t{4} << 20;
+
+constexpr size_t kMaxBakeWarnings = 50;
 
 // What to try if the level looks as if it were lying on its side or inside out; otherwise empty.
 std::string OrientationHint(const Level& level, const Body& body) {
@@ -38,8 +41,12 @@ std::string OrientationHint(const Level& level, const Body& body) {
                       axis, "\"");
 }
 
-absl::Status NothingWalkable(const Level& level, const MeshSettings& settings, size_t body) {
+std::string ForBody(const MeshSettings& settings, size_t body) {
   const auto profile = std::ranges::find(settings.profiles, body, &ProfileSettings::body);
+  return body == 0 ? "" : " for profile " + Excerpt(profile->name);
+}
+
+absl::Status NothingWalkable(const Level& level, const MeshSettings& settings, size_t body) {
   std::string hint = OrientationHint(level, settings.recipe.bodies[body]);
   if (hint.empty()) {
     hint =
@@ -47,13 +54,13 @@ absl::Status NothingWalkable(const Level& level, const MeshSettings& settings, s
         "cell_size suit the level's units";
   }
   return absl::InvalidArgumentError(
-      absl::StrCat("no walkable surface", body == 0 ? "" : " for profile " + Excerpt(profile->name),
-                   "; ", hint));
+      absl::StrCat("no walkable surface", ForBody(settings, body), "; ", hint));
 }
 
 // Sorts the level into tiles, row by row.
 absl::StatusOr<std::vector<TileJob>> PlanTiles(const Level& level, const Recipe& recipe,
-                                               const Body& body, const MapLimits& limits) {
+                                               const Body& body, const MapLimits& limits,
+                                               Pace& pace) {
   const Vec size = level.bounds.max - level.bounds.min;
   const float side = recipe.cell_size * static_cast<float>(recipe.tile_size);
   const auto columns = static_cast<int64_t>(size.x / side) + 1;
@@ -93,7 +100,9 @@ absl::StatusOr<std::vector<TileJob>> PlanTiles(const Level& level, const Recipe&
   for (uint32_t i = 0; i < level.triangles.size(); ++i) {
     Bounds box;
     for (const Vec corner : level.CornersOf(level.triangles[i])) box.Add(corner);
-    visits += spread(box, [&](TileJob& job) { job.triangles.push_back(i); });
+    const int64_t tiles = spread(box, [&](TileJob& job) { job.triangles.push_back(i); });
+    JERBOA_RETURN_IF_ERROR(pace.Spend(tiles));
+    visits += tiles;
     if (visits > kMaxTriangleVisits) {
       return absl::ResourceExhaustedError("too many faces span too many tiles; raise tile_size");
     }
@@ -109,25 +118,54 @@ absl::StatusOr<std::vector<TileJob>> PlanTiles(const Level& level, const Recipe&
   return jobs;
 }
 
+// A solid that a link ends in is a room after all. `jobs` are in the order of PlanTiles.
+absl::Status HollowOutLinked(const Level& level, const MeshSettings& settings, const Body& body,
+                             std::span<const TileJob> jobs, Solids& solids, Pace& pace) {
+  const float side = settings.recipe.cell_size * static_cast<float>(settings.recipe.tile_size);
+  const auto place = [](const TileJob& job) { return std::pair(job.z, job.x); };
+  for (const LinkSettings& link : settings.links) {
+    for (const Point& end : {link.from, link.to}) {
+      const Vec waist = level.frame.In(end) + Vec{0, body.height / 2, 0};
+      const Vec tile = (level.bounds.Clamp(waist) - level.bounds.min) * (1 / side);
+      const std::pair wanted(static_cast<int>(tile.z), static_cast<int>(tile.x));
+      for (const TileJob& job : std::ranges::equal_range(jobs, wanted, {}, place)) {
+        solids.HollowOut(waist, job.triangles);
+        JERBOA_RETURN_IF_ERROR(pace.Spend(job.triangles.size()));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<BakedMesh> BakeLevel(const Level& level, const MeshSettings& settings,
-                                    const MapSource& source) {
+                                    const MapSource& source, std::vector<std::string>& warnings) {
   const Recipe& recipe = settings.recipe;
   const float side = recipe.cell_size * static_cast<float>(recipe.tile_size);
+  Pace pace(source.progress);
+  JERBOA_ASSIGN_OR_RETURN(Solids solids, Solids::Of(level, pace));
   BakedMesh baked{level.frame.offset};
-  for (size_t body = 0; body < recipe.bodies.size(); ++body) {
+  for (size_t b = 0; b < recipe.bodies.size(); ++b) {
+    const Body& body = recipe.bodies[b];
     JERBOA_ASSIGN_OR_RETURN(const std::vector<TileJob> jobs,
-                            PlanTiles(level, recipe, recipe.bodies[body], source.limits));
+                            PlanTiles(level, recipe, body, source.limits, pace));
+    JERBOA_RETURN_IF_ERROR(HollowOutLinked(level, settings, body, jobs, solids, pace));
     TileSet set{level.bounds.min, side, side};
     for (size_t i = 0; i < jobs.size(); ++i) {
-      JERBOA_ASSIGN_OR_RETURN(std::string tile,
-                              BakeTile(level, recipe, recipe.bodies[body], jobs[i]));
-      if (!tile.empty()) set.tiles.push_back(std::move(tile));
-      const double done = static_cast<double>(body * jobs.size() + i + 1) /
-                          static_cast<double>(recipe.bodies.size() * jobs.size());
-      if (!source.progress(done)) return absl::CancelledError("baking was cancelled");
+      JERBOA_ASSIGN_OR_RETURN(BakedTile tile, BakeTile(level, solids, recipe, body, jobs[i], pace));
+      if (!tile.bytes.empty()) set.tiles.push_back(std::move(tile.bytes));
+      for (const std::string& warning : tile.warnings) {
+        warnings.push_back(b == 0 ? warning : absl::StrCat(warning, ",", ForBody(settings, b)));
+      }
+      JERBOA_RETURN_IF_ERROR(pace.Reach(static_cast<double>(b * jobs.size() + i + 1) /
+                                        static_cast<double>(recipe.bodies.size() * jobs.size())));
     }
-    if (set.tiles.empty()) return NothingWalkable(level, settings, body);
+    if (set.tiles.empty()) return NothingWalkable(level, settings, b);
     baked.surfaces.push_back(std::move(set));
+  }
+  if (warnings.size() > kMaxBakeWarnings) {
+    const size_t more = warnings.size() - kMaxBakeWarnings;
+    warnings.resize(kMaxBakeWarnings);
+    warnings.push_back(absl::StrCat("and ", more, " more warnings of tiles"));
   }
   return baked;
 }
@@ -137,11 +175,14 @@ absl::StatusOr<BakedMesh> BakeLevel(const Level& level, const MeshSettings& sett
 absl::StatusOr<MeshData> BakeObj(const MapSource& source) {
   JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
   JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
-  JERBOA_ASSIGN_OR_RETURN(const Level level, ReadObj(text, source.file, settings.recipe));
-  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked, About(source.file, BakeLevel(level, settings, source)));
-  MapReport report;
-  report.notes.push_back(absl::StrCat("baked from ", level.triangles.size(), " triangles, ",
-                                      level.frame.z_up ? "z" : "y", " up"));
+  JERBOA_ASSIGN_OR_RETURN(const Level level,
+                          ReadObj(text, source.file, settings.recipe, Pace(source.progress)));
+  MapReport report = level.report;
+  JERBOA_ASSIGN_OR_RETURN(BakedMesh baked,
+                          About(source.file, BakeLevel(level, settings, source, report.warnings)));
+  report.notes.insert(report.notes.begin(),
+                      absl::StrCat("baked from ", level.triangles.size(), " triangles, ",
+                                   level.frame.z_up ? "z" : "y", " up"));
   if (std::string hint = OrientationHint(level, settings.recipe.bodies[0]); !hint.empty()) {
     report.warnings.push_back(std::move(hint));
   }

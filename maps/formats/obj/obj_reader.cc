@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <span>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
+#include "maps/formats/obj/ear_clipper.h"
 
 // General OBJ loaders read a bad number as 0 and carry on, which here would move a wall unseen.
 
@@ -14,52 +15,154 @@ namespace jerboa::navmesh {
 namespace {
 
 constexpr size_t kMaxFaceCorners = 256;
+constexpr size_t kMaxObjRemarks = 20;
 // Levels are moved towards the origin in steps of this size, so that most are not moved at all.
 constexpr double kOffsetStep = 4096;
 
 using ObjWords = std::span<const absl::string_view>;
 
+enum class Statement { kVertex, kFace, kMaterial, kWire, kFreeForm, kCall, kInert, kUnknown };
+
+// Knows every keyword of version 3.0 of the format, and those that it superseded.
+Statement StatementOf(absl::string_view keyword) {
+  const auto among = [&](std::initializer_list<absl::string_view> keywords) {
+    return std::ranges::find(keywords, keyword) != keywords.end();
+  };
+  if (keyword == "v") return Statement::kVertex;
+  if (among({"f", "fo"})) return Statement::kFace;
+  if (keyword == "usemtl") return Statement::kMaterial;
+  // Names, looks, and the parts of a free-form shape.
+  if (among({"vt", "vn", "g", "o", "s", "mg", "mtllib", "maplib", "usemap", "lod", "bevel"}) ||
+      among({"c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech", "res", "vp"}) ||
+      among({"cstype", "deg", "bmat", "step", "parm", "trim", "hole", "scrv", "sp", "con"}) ||
+      keyword == "end") {
+    return Statement::kInert;
+  }
+  if (among({"p", "l"})) return Statement::kWire;
+  if (among({"surf", "curv", "curv2", "bsp", "bzp", "cdc", "cdp"})) return Statement::kFreeForm;
+  return among({"call", "csh"}) ? Statement::kCall : Statement::kUnknown;
+}
+
+absl::string_view FirstWord(absl::string_view line) {
+  return line.substr(0, line.find_first_of(" \t\\#"));
+}
+
+absl::string_view WithoutComment(absl::string_view line) {
+  return absl::StripAsciiWhitespace(line.substr(0, line.find('#')));
+}
+
 class ObjReader {
  public:
-  ObjReader(absl::string_view text, const std::string& name, const Recipe& recipe)
-      : lines_(text, name), recipe_(recipe) {
+  ObjReader(absl::string_view text, const std::string& name, const Recipe& recipe, Pace& pace)
+      : lines_(text, name), recipe_(recipe), pace_(pace) {
     level_.frame.z_up = recipe.z_up;
+    const absl::string_view tail = text.substr(absl::StripTrailingAsciiWhitespace(text).size());
+    ends_in_line_ = tail.find_first_of("\r\n") == absl::string_view::npos;
   }
 
   absl::StatusOr<Level> Read() && {
     while (lines_.Next()) {
-      std::vector<absl::string_view> words = lines_.Words(kMaxFaceCorners + 2);
-      words.erase(std::ranges::find_if(words, [](auto word) { return word[0] == '#'; }),
-                  words.end());
-      if (words.empty()) continue;
-      const ObjWords rest = ObjWords(words).subspan(1);
-      if (words[0] == "v") {
-        JERBOA_RETURN_IF_ERROR(ReadVertex(rest));
-      } else if (words[0] == "f") {
-        JERBOA_RETURN_IF_ERROR(ReadFace(rest));
-      } else if (words[0] == "usemtl") {
-        const auto material = absl::StripAsciiWhitespace(lines_.line().substr(words[0].size()));
-        const auto found = std::ranges::find(recipe_.terrains, material);
-        terrain_ = found == recipe_.terrains.end() ? 0 : found - recipe_.terrains.begin();
+      if (absl::StrContains(lines_.line(), '\0')) {
+        return lines_.Error("there is a zero byte; is it a whole OBJ file, saved as UTF-8?");
       }
+      JERBOA_RETURN_IF_ERROR(JoinLines());
+      JERBOA_RETURN_IF_ERROR(ReadStatement());
+      JERBOA_RETURN_IF_ERROR(pace_.Spend(words_.size() * (words_.size() + 1) + 1));
     }
     if (level_.triangles.empty()) {
-      return lines_.Error("the file ends with no faces; is it a whole OBJ file, saved as UTF-8?");
+      return lines_.Error("the file ends with no faces; ",
+                          has_free_form_ ? "export its free-form surfaces as polygons"
+                                         : "is it a whole OBJ file, saved as UTF-8?");
     }
-    MoveNearOrigin();
+    JERBOA_RETURN_IF_ERROR(CheckEnding());
+    JERBOA_RETURN_IF_ERROR(PlaceVertices());
     return std::move(level_);
   }
 
  private:
+  // Sets `statement_`. A backslash carries a line on, but never into a new statement: a name may
+  // end with one, as a Windows folder does.
+  absl::Status JoinLines() {
+    statement_ = lines_.line();
+    joined_.clear();
+    for (absl::string_view part = WithoutComment(statement_); absl::ConsumeSuffix(&part, "\\");) {
+      absl::StrAppend(&joined_, part, " ");
+      statement_ = joined_;
+      TextLines ahead = lines_;
+      if (!ahead.Next()) return CutShort("a backslash continues the last line");
+      if (StatementOf(FirstWord(ahead.line())) != Statement::kUnknown) break;
+      lines_ = std::move(ahead);
+      part = WithoutComment(lines_.line());
+      if (!absl::EndsWith(part, "\\")) statement_ = joined_.append(part.data(), part.size());
+      JERBOA_RETURN_IF_ERROR(pace_.Spend(4));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadStatement() {
+    words_.clear();
+    for (const absl::string_view word :
+         absl::StrSplit(WithoutComment(statement_), absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
+      if (words_.size() == kMaxFaceCorners + 2) break;
+      words_.push_back(word);
+    }
+    if (words_.empty()) return absl::OkStatus();
+    const absl::string_view keyword = words_[0];
+    const ObjWords rest = ObjWords(words_).subspan(1);
+    switch (StatementOf(keyword)) {
+      case Statement::kVertex:
+        return ReadVertex(rest);
+      case Statement::kFace:
+        return ReadFace(rest);
+      case Statement::kMaterial:
+        ReadMaterial(absl::StripAsciiWhitespace(statement_.substr(keyword.size())));
+        break;
+      case Statement::kWire:
+        claimed_ = settled_ = points_.size();
+        Remark(level_.report.notes, keyword, "is left out: points and lines block nothing");
+        break;
+      case Statement::kFreeForm:
+        claimed_ = settled_ = points_.size();
+        has_free_form_ = true;
+        Warn(keyword, "is left out: export free-form curves and surfaces as polygons");
+        break;
+      case Statement::kCall:
+        Warn(keyword, "is not run, so any geometry that it would add is missing");
+        break;
+      case Statement::kUnknown:
+        Warn(keyword, "is not an OBJ statement, and is skipped");
+        break;
+      case Statement::kInert:
+        break;
+    }
+    return absl::OkStatus();
+  }
+
+  // Once for each word, at its first line.
+  void Remark(std::vector<std::string>& list, absl::string_view word, absl::string_view remark) {
+    if (list.size() == kMaxObjRemarks || std::ranges::count(remarked_, word) > 0) return;
+    remarked_.emplace_back(word);
+    list.emplace_back(lines_.Error(Excerpt(word), " ", remark).message());
+  }
+
+  void Warn(absl::string_view word, absl::string_view remark) {
+    Remark(level_.report.warnings, word, remark);
+  }
+
+  // What follows z is a weight or a colour, and moves nothing.
   absl::Status ReadVertex(ObjWords words) {
     if (words.size() < 3) return lines_.Error("a vertex needs x, y and z");
     std::array<double, 3> xyz{};
-    for (size_t i = 0; i < xyz.size(); ++i) {
-      if (!absl::SimpleAtod(words[i], &xyz[i]) || !(std::abs(xyz[i]) <= kMaxCoordinate)) {
+    for (size_t i = 0; i < words.size(); ++i) {
+      double value = 0;
+      if (!absl::SimpleAtod(words[i], &value) || (i < 3 && !(std::abs(value) <= kMaxCoordinate))) {
         return lines_.Error(Excerpt(words[i]), " is not a number between -1000000 and 1000000");
       }
+      if (i < 3) xyz[i] = value;
     }
+    if (claimed_ == points_.size()) last_run_ = points_.size();
     points_.push_back({xyz[0], xyz[1], xyz[2]});
+    used_.push_back(false);
     return absl::OkStatus();
   }
 
@@ -76,61 +179,77 @@ class ObjReader {
         return lines_.Error(Excerpt(word), " is not one of the ", count, " vertices so far");
       }
       face_.push_back(number > 0 ? number - 1 : count + number);
+      used_[face_.back()] = true;
     }
-    Triangulate();
+    claimed_ = points_.size();
+    EarClipper(points_, face_).AppendTo(level_.triangles, terrain_);
     return absl::OkStatus();
   }
 
-  // Corner i of the face, counted round it, from its first.
-  Vec Corner(size_t i) const {
-    const Point& p = points_[face_[i % face_.size()]];
-    const Point& first = points_[face_[0]];
-    return {static_cast<float>(p.x - first.x), static_cast<float>(p.y - first.y),
-            static_cast<float>(p.z - first.z)};
-  }
-
-  // Whether corner i + 1 can be cut off without covering anything that is outside the face.
-  bool IsEar(size_t i, Vec normal) const {
-    const auto inward = [&](Vec a, Vec b, Vec p) { return Dot(Cross(b - a, p - a), normal) >= 0; };
-    const Vec a = Corner(i);
-    const Vec b = Corner(i + 1);
-    const Vec c = Corner(i + 2);
-    if (!inward(a, b, c)) return false;
-    for (size_t k = 3; k < face_.size(); ++k) {
-      const Vec p = Corner(i + k);
-      if (p != a && p != b && p != c && inward(a, b, p) && inward(b, c, p) && inward(c, a, p)) {
-        return false;
+  // A name may hold a '#', so the whole of `text` is tried before it is read as a comment.
+  void ReadMaterial(absl::string_view text) {
+    const std::vector<std::string>& terrains = recipe_.terrains;
+    const absl::string_view name = WithoutComment(text);
+    auto found = std::ranges::find(terrains, text);
+    if (found == terrains.end()) found = std::ranges::find(terrains, name);
+    terrain_ = found == terrains.end() ? 0 : found - terrains.begin();
+    if (found != terrains.end()) return;
+    // Blender names a copy of "lava" "lava.001".
+    for (const std::string& terrain : std::span(terrains).subspan(1)) {
+      if (absl::EqualsIgnoreCase(name.substr(0, name.rfind(".0")), terrain)) {
+        Warn(name, absl::StrCat("is not the terrain ", Excerpt(terrain), ", so it is ground"));
       }
     }
-    return true;
   }
 
-  // Ear clipping, as a fan would pave over the notch of an L-shaped floor. On a convex face the
-  // two are the same.
-  void Triangulate() {
-    Vec normal;
-    for (size_t i = 2; i < face_.size(); ++i) normal = normal + Cross(Corner(i - 1), Corner(i));
-    size_t i = 0;
-    size_t misses = 0;
-    while (face_.size() >= 3) {
-      // A face that crosses itself may have no ear, and is then cut up as it comes.
-      if (face_.size() > 3 && misses < face_.size() && !IsEar(i, normal)) {
-        i = (i + 1) % face_.size();
-        ++misses;
-        continue;
-      }
-      const size_t ear = (i + 1) % face_.size();
-      level_.triangles.push_back({{face_[i], face_[ear], face_[(i + 2) % face_.size()]}, terrain_});
-      if (misses < face_.size()) misses = 0;
-      face_.erase(face_.begin() + static_cast<ptrdiff_t>(ear));
-      if (ear < i) --i;
+  absl::Status CutShort(absl::string_view sign, absl::string_view remedy = "") const {
+    return lines_.Error("the file seems cut short: ", sign, remedy.empty() ? "" : ". If not, ",
+                        remedy);
+  }
+
+  // Whether the last statement is one that leads up to a face, or is a face whose last corner is
+  // not of the form that the others have.
+  bool EndsUnfinished() const {
+    if (words_.empty()) return false;
+    const absl::string_view keyword = words_[0];
+    if (StatementOf(keyword) != Statement::kFace) {
+      return keyword[0] == 'v' || keyword == "o" || absl::StartsWith("usemtl", keyword);
     }
+    const auto form = [](absl::string_view corner) {
+      return std::pair(std::ranges::count(corner, '/'), corner.back() == '/');
+    };
+    const auto odd = std::ranges::find_if(
+        ObjWords(words_).subspan(2), [&](auto corner) { return form(corner) != form(words_[1]); });
+    return std::to_address(odd) == &words_.back();
   }
 
-  void MoveNearOrigin() {
+  // The format marks no end, so a cut shows only in vertices that wait for their faces, and in a
+  // last line with no line break. That alone is no proof: people leave it off.
+  absl::Status CheckEnding() {
+    const auto waiting = used_.begin() + static_cast<ptrdiff_t>(std::max(last_run_, settled_));
+    if (ends_in_line_ && (EndsUnfinished() || std::count(waiting, used_.end(), false) > 0)) {
+      return CutShort("it stops in the middle of a line", "end it with a line break");
+    }
+    if (points_.size() - claimed_ >= 3) {
+      return CutShort("no face follows its last vertices", "delete them");
+    }
+    const auto spare = std::find(used_.rbegin(), std::reverse_iterator(waiting), true);
+    if (spare != used_.rbegin()) {
+      level_.report.warnings.emplace_back(lines_
+                                              .Error("no face uses the last ",
+                                                     spare - used_.rbegin(), " of ", used_.size(),
+                                                     " vertices; is the file cut short?")
+                                              .message());
+    }
+    return absl::OkStatus();
+  }
+
+  // Moves the level near the origin, and measures it.
+  absl::Status PlaceVertices() {
     Bounds extent;
-    for (const Level::Triangle& triangle : level_.triangles) {
-      for (const uint32_t corner : triangle.corners) extent.Add(level_.frame.In(points_[corner]));
+    for (size_t i = 0; i < points_.size(); ++i) {
+      if (used_[i]) extent.Add(level_.frame.In(points_[i]));
+      JERBOA_RETURN_IF_ERROR(pace_.Spend(1));
     }
     const Vec middle = Lerp(extent.min, extent.max, 0.5F);
     const auto step = [](double v) { return std::trunc(v / kOffsetStep) * kOffsetStep + 0.0; };
@@ -138,29 +257,39 @@ class ObjReader {
     level_.vertices.reserve(points_.size());
     for (const Point& point : points_) level_.vertices.push_back(level_.frame.In(point));
     for (const Level::Triangle& triangle : level_.triangles) {
-      for (const Vec corner : level_.CornersOf(triangle)) level_.bounds.Add(corner);
+      const auto [a, b, c] = level_.CornersOf(triangle);
+      for (const Vec corner : {a, b, c}) level_.bounds.Add(corner);
+      level_.terrain_areas[triangle.terrain] += Length(Cross(b - a, c - a)) / 2;
+      JERBOA_RETURN_IF_ERROR(pace_.Spend(1));
     }
+    return absl::OkStatus();
   }
 
   TextLines lines_;
   const Recipe& recipe_;
+  Pace& pace_;
+  bool ends_in_line_ = false;
+  absl::string_view statement_;  // In the text, or in `joined_`.
+  std::string joined_;
+  std::vector<absl::string_view> words_;  // Of `statement_`.
+
   Level level_;
   std::vector<Point> points_;
+  std::vector<bool> used_;  // By a face.
+  size_t claimed_ = 0;      // How many points came before the last face, line or surface.
+  size_t settled_ = 0;      // And before the last that is no face, whose points are not marked.
+  size_t last_run_ = 0;     // The first of the last points that no face stands between.
   std::vector<uint32_t> face_;
   uint8_t terrain_ = 0;
+  bool has_free_form_ = false;
+  std::vector<std::string> remarked_;
 };
 
 }  // namespace
 
 absl::StatusOr<Level> ReadObj(const std::string& text, const std::string& name,
-                              const Recipe& recipe) {
-  // Some exporters wrap long faces, ending the line with a backslash. No other line needs it, and
-  // a comment that ends with a Windows folder must not swallow the next.
-  std::string joined;
-  if (text.find("\\\n") != std::string::npos || text.find("\\\r\n") != std::string::npos) {
-    joined = absl::StrReplaceAll(text, {{" \\\n", " "}, {" \\\r\n", " "}});
-  }
-  return ObjReader(joined.empty() ? text : joined, name, recipe).Read();
+                              const Recipe& recipe, Pace pace) {
+  return ObjReader(text, name, recipe, pace).Read();
 }
 
 }  // namespace jerboa::navmesh

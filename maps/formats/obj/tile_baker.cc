@@ -4,21 +4,41 @@
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/Recast.h>
 
-#include <numbers>
+#include <memory>
+#include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "maps/formats/obj/misfits.h"
+#include "maps/formats/obj/partition.h"
+#include "maps/formats/obj/spans.h"
+#include "maps/formats/obj/voxels.h"
 #include "maps/navmesh/tile_check.h"
 
 namespace jerboa::navmesh {
 namespace {
 
 // How Recast simplifies, in cells; these are the values of its demo.
-constexpr int kMinRegionCells = 8 * 8;
+constexpr int kMinIslandCells = 8 * 8;
 constexpr int kMergeRegionCells = 20 * 20;
 constexpr int kMaxEdgeCells = 40;
-constexpr float kMaxContourError = 1.3F;
-constexpr float kDetailSampleCells = 6;
+
+// One way to turn cells into polygons. Lengths are in cells.
+struct Method {
+  bool strips = false;  // Or else Recast's watershed, whose polygons are fewer and rounder.
+  float outline_error = 1.3F;
+  float height_spacing = 6;
+};
+
+// In the order that they are tried. Nearly every tile needs only the first.
+constexpr Method kMethods[] = {{},
+                               {.outline_error = 0.9F, .height_spacing = 3},
+                               {.strips = true, .height_spacing = 3},
+                               {.strips = true, .outline_error = 0.7F, .height_spacing = 2}};
+
+// A compact heightfield numbers its spans in 24 bits.
+constexpr int kMaxTileSpans = 1 << 24;
 
 // Keeps a whole number of cells from rounding to the next.
 constexpr float kCellSlack = 1e-3F;
@@ -27,24 +47,56 @@ int CellsCovering(float length, float cell) {
   return static_cast<int>(std::ceil(length / cell - kCellSlack));
 }
 
-// Keeps the first error that Recast reports.
+// A sliver of ground can be simplified to a line, of which Recast would still make a polygon.
+bool IsLine(const rcContour& outline) {
+  const auto corner = [&](int i) {
+    return Vec{static_cast<float>(outline.verts[i * 4]), 0,
+               static_cast<float>(outline.verts[i * 4 + 2])};
+  };
+  return std::ranges::all_of(std::views::iota(0, outline.nverts),
+                             [&](int i) { return Turn(corner(0), corner(1), corner(i)) == 0; });
+}
+
+// Recast logs many faults and carries on, so its return values do not tell whether all went well.
 class RecastLog final : public rcContext {
  public:
-  std::string error;
+  // The first error, and the first warning, since each was last taken.
+  std::string TakeError() { return std::exchange(error_, ""); }
+  std::string TakeWarning() { return std::exchange(warning_, ""); }
 
  private:
   void doLog(rcLogCategory category, const char* message, int length) override {
-    if (category == RC_LOG_ERROR && error.empty()) error.assign(message, length);
+    const absl::string_view text(message, length);
+    // It warns of a list that grows, too.
+    if (category == RC_LOG_PROGRESS || absl::StrContains(text, "Expanding max")) return;
+    std::string& kept = category == RC_LOG_ERROR ? error_ : warning_;
+    if (kept.empty()) kept = std::string(text);
   }
+
+  std::string error_;
+  std::string warning_;
+};
+
+// What one method made of a tile.
+struct Draft {
+  std::string bytes;
+  int misfits = 0;
+  std::string complaint;
+
+  std::pair<int, bool> Faults() const { return {misfits, !complaint.empty()}; }
+  bool IsSound() const { return misfits == 0 && complaint.empty(); }
 };
 
 class TileBaker {
  public:
-  TileBaker(const Level& level, const Recipe& recipe, const Body& body, const TileJob& job)
+  TileBaker(const Level& level, const Solids& solids, const Recipe& recipe, const Body& body,
+            const TileJob& job, Pace& pace)
       : level_(level),
+        solids_(solids),
         recipe_(recipe),
         body_(body),
         job_(job),
+        pace_(pace),
         border_(BorderCells(recipe, body)),
         height_(std::max(CellsCovering(body.height, recipe.cell_height), 3)),
         climb_(static_cast<int>(body.climb / recipe.cell_height + kCellSlack)) {
@@ -53,33 +105,28 @@ class TileBaker {
     }
   }
 
-  absl::StatusOr<std::string> Bake() && {
+  absl::StatusOr<BakedTile> Bake() && {
     JERBOA_RETURN_IF_ERROR(Voxelize());
+    JERBOA_RETURN_IF_ERROR(DropIslands());
     JERBOA_RETURN_IF_ERROR(Mark());
-    const bool built =
-        rcBuildDistanceField(&log_, open_) &&
-        rcBuildRegions(&log_, open_, border_, kMinRegionCells, kMergeRegionCells) &&
-        rcBuildContours(&log_, open_, kMaxContourError, kMaxEdgeCells, contours_) &&
-        (contours_.nconts == 0 || rcBuildPolyMesh(&log_, contours_, DT_VERTS_PER_POLYGON, mesh_));
-    if (!built) return TooComplex();
-    if (mesh_.npolys == 0) return "";
-    if (!rcBuildPolyMeshDetail(&log_, mesh_, open_, kDetailSampleCells * recipe_.cell_size,
-                               recipe_.cell_height, *detail_)) {
-      return TooComplex();
+    AbsorbLoneCells(open_);
+    JERBOA_RETURN_IF_ERROR(After(rcBuildDistanceField(&log_, open_)));
+    if (const std::string error = log_.TakeError(); !error.empty()) Warn("may be wrong: " + error);
+
+    absl::StatusOr<Draft> best;
+    for (const Method& method : kMethods) {
+      absl::StatusOr<Draft> draft = Draw(method);
+      if (absl::IsCancelled(draft.status())) return draft.status();
+      if (!best.ok() || (draft.ok() && draft->Faults() < best->Faults())) best = std::move(draft);
+      if (best.ok() && best->IsSound()) break;
     }
-    // Recast lifts the detail one cell above the polygons that it belongs to.
-    const float lift = recipe_.cell_height + (mesh_.bmin[1] - base_);
-    for (int i = 0; i < detail_->nverts; ++i) detail_->verts[i * 3 + 1] -= lift;
-    mesh_.bmin[1] = base_;
-    for (int i = 0; i < mesh_.npolys; ++i) {
-      mesh_.areas[i] = areas_[mesh_.areas[i] - 1].terrain;
-      mesh_.flags[i] = 1;
+    if (!best.ok()) return best.status();
+    if (!best->complaint.empty()) Warn("may be wrong: " + best->complaint);
+    if (best->misfits > 0) {
+      Warn(absl::StrCat("does not fit the level at ", best->misfits,
+                        " of its cells or polygons; try another cell_size or tile_size"));
     }
-    // Recast can fail to triangulate a sliver, and Detour would crash on the result.
-    std::string tile = Serialize(/*with_detail=*/true);
-    if (!CheckTile(tile).ok()) tile = Serialize(/*with_detail=*/false);
-    if (tile.empty()) return TooComplex();
-    return tile;
+    return BakedTile{std::move(best->bytes), std::move(warnings_)};
   }
 
  private:
@@ -91,16 +138,28 @@ class TileBaker {
     bool operator==(const Area&) const = default;
   };
 
-  absl::Status Refuse(absl::string_view problem) const {
+  std::string OfTile(absl::string_view problem) const {
     const float side = recipe_.cell_size * static_cast<float>(recipe_.tile_size);
     const Point corner = level_.frame.Out(
         level_.bounds.min + Vec{static_cast<float>(job_.x), 0, static_cast<float>(job_.z)} * side);
-    return absl::InvalidArgumentError(
-        absl::StrCat("the tile at ", corner.x, ",", corner.y, ",", corner.z, " ", problem));
+    return absl::StrCat("the tile at ", corner.x, ",", corner.y, ",", corner.z, " ",
+                        absl::StripTrailingAsciiWhitespace(problem));
   }
 
-  absl::Status TooComplex() const {
-    return Refuse(absl::StrCat("is too complex to bake; lower tile_size. ", log_.error));
+  void Warn(absl::string_view problem) { warnings_.push_back(OfTile(problem)); }
+
+  absl::Status Refuse(absl::string_view problem) const {
+    return absl::InvalidArgumentError(OfTile(problem));
+  }
+
+  absl::Status TooComplex() {
+    return Refuse(absl::StrCat("is too complex to bake; lower tile_size. ", log_.TakeError()));
+  }
+
+  // Follows each of Recast's passes over the tile, which cannot themselves be stopped.
+  absl::Status After(bool succeeded) {
+    if (!succeeded) return TooComplex();
+    return pace_.Spend(std::max(spans_, recipe_.tile_size * recipe_.tile_size));
   }
 
   // Fills `open_` with the cells where the middle of the body can be.
@@ -113,8 +172,8 @@ class TileBaker {
     // lowest floor, and the same in every tile.
     const float cell = recipe_.cell_size;
     const float rise = recipe_.cell_height;
-    base_ =
-        level_.bounds.min.y + (std::floor((extent.min.y - level_.bounds.min.y) / rise) - 1) * rise;
+    lowest_cell_ = static_cast<int>((extent.min.y - level_.bounds.min.y) / rise);
+    base_ = level_.bounds.min.y + static_cast<float>(lowest_cell_ - 1) * rise;
     const auto edge = [&](int tile) {
       return static_cast<float>(tile * recipe_.tile_size - border_);
     };
@@ -128,27 +187,52 @@ class TileBaker {
     }
 
     rcHeightfield solid;
-    if (!rcCreateHeightfield(&log_, solid, side, side, TripleOf(low).data(), TripleOf(high).data(),
-                             cell, rise)) {
-      return TooComplex();
-    }
-    for (const uint32_t i : job_.triangles) {
-      const Level::Triangle& triangle = level_.triangles[i];
-      const auto corners = level_.CornersOf(triangle);
-      const uint8_t area = IsFloor(corners, body_) ? triangle.terrain + 1 : RC_NULL_AREA;
-      if (!rcRasterizeTriangle(&log_, TripleOf(corners[0]).data(), TripleOf(corners[1]).data(),
-                               TripleOf(corners[2]).data(), area, solid, climb_)) {
-        return TooComplex();
-      }
-    }
+    JERBOA_RETURN_IF_ERROR(After(rcCreateHeightfield(&log_, solid, side, side, TripleOf(low).data(),
+                                                     TripleOf(high).data(), cell, rise)));
+    JERBOA_RETURN_IF_ERROR(Rasterize(level_, job_.triangles, body_, climb_, log_, pace_, solid));
+    spans_ = rcGetHeightFieldSpanCount(&log_, solid);
+    JERBOA_RETURN_IF_ERROR(After(spans_ < kMaxTileSpans));
     rcFilterLowHangingWalkableObstacles(&log_, climb_, solid);
     rcFilterLedgeSpans(&log_, height_, climb_, solid);
+    JERBOA_RETURN_IF_ERROR(After(true));
     rcFilterWalkableLowHeightSpans(&log_, height_, solid);
-    if (!rcBuildCompactHeightfield(&log_, height_, climb_, solid, open_) ||
-        !rcErodeWalkableArea(&log_, CellsCovering(body_.radius, cell), open_)) {
-      return TooComplex();
+    if (DropHighStoreys(solid)) {
+      Warn(absl::StrCat("has too many layers: over ", kMaxStoreys,
+                        " floors lie above one another, and the higher ones are left out"));
     }
-    return absl::OkStatus();
+    JERBOA_RETURN_IF_ERROR(After(rcGetHeightFieldSpanCount(&log_, solid) < kMaxTileSpans));
+    JERBOA_RETURN_IF_ERROR(After(rcBuildCompactHeightfield(&log_, height_, climb_, solid, open_)));
+    open_.borderSize = border_;
+    return After(rcErodeWalkableArea(&log_, CellsCovering(body_.radius, cell), open_));
+  }
+
+  // Drops the islands that are tiny, or inside a solid. Recast can drop tiny ones too, but takes a
+  // small patch of terrain amid other ground for one.
+  absl::Status DropIslands() {
+    std::vector<SpanAt> samples;
+    std::vector<int> sizes(open_.spanCount);
+    UnionFind islands = IslandsOf(open_, 0);
+    ForEachSpan(open_, 0, [&](SpanAt at) {
+      int& size = sizes[islands.Root(at.index)];
+      if (size == 0) samples.push_back(at);
+      // One that leaves the tile may be of any size.
+      size = IsInset(open_, at.x, at.z, border_) ? size + 1 : kMinIslandCells;
+    });
+    for (const SpanAt at : samples) {
+      int& size = sizes[islands.Root(at.index)];
+      if (size < kMinIslandCells) continue;
+      // No face passes between the spans of an island, so one speaks for all.
+      const Vec feet{(static_cast<float>(at.x) + 0.5F) * open_.cs,
+                     static_cast<float>(open_.spans[at.index].y) * open_.ch,
+                     (static_cast<float>(at.z) + 0.5F) * open_.cs};
+      const Vec waist = VecOf(open_.bmin) + feet + Vec{0, body_.height / 2, 0};
+      if (solids_.Hold(waist, job_.triangles)) size = 0;
+      JERBOA_RETURN_IF_ERROR(pace_.Spend(job_.triangles.size()));
+    }
+    ForEachSpan(open_, 0, [&](SpanAt at) {
+      if (sizes[islands.Root(at.index)] < kMinIslandCells) open_.areas[at.index] = RC_NULL_AREA;
+    });
+    return After(true);
   }
 
   absl::Status Mark() {
@@ -165,6 +249,7 @@ class TileBaker {
             return Refuse("has too many doors; lower tile_size");
           }
         }
+        JERBOA_RETURN_IF_ERROR(pace_.Spend(open_.width));
       }
     }
     return absl::OkStatus();
@@ -187,32 +272,77 @@ class TileBaker {
     return true;
   }
 
+  absl::StatusOr<Draft> Draw(const Method& method) {
+    JERBOA_RETURN_IF_ERROR(
+        After(method.strips ? PartitionIntoStrips(open_)
+                            : rcBuildRegions(&log_, open_, border_, 0, kMergeRegionCells)));
+    // A patch that overlaps itself, as on a spiral stair, has no outline worth drawing.
+    if (const std::string error = log_.TakeError(); !error.empty()) return Refuse(error);
+    PartitionBorder(open_, lowest_cell_);
+    rcContourSet outlines;
+    rcPolyMesh mesh;
+    JERBOA_RETURN_IF_ERROR(
+        After(rcBuildContours(&log_, open_, method.outline_error, kMaxEdgeCells, outlines)));
+    for (rcContour& outline : std::span(outlines.conts, outlines.nconts)) {
+      if (IsLine(outline)) outline.nverts = 0;
+    }
+    JERBOA_RETURN_IF_ERROR(After(outlines.nconts == 0 ||
+                                 rcBuildPolyMesh(&log_, outlines, DT_VERTS_PER_POLYGON, mesh)));
+    Draft draft{.complaint = log_.TakeWarning()};
+    const std::unique_ptr<rcPolyMeshDetail, decltype(&rcFreePolyMeshDetail)> detail(
+        rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+    JERBOA_RETURN_IF_ERROR(After(rcBuildPolyMeshDetail(
+        &log_, mesh, open_, method.height_spacing * open_.cs, open_.ch, *detail)));
+    log_.TakeWarning();  // These are of heights, which are measured next.
+    if (std::string error = log_.TakeError(); !error.empty()) draft.complaint = std::move(error);
+    draft.misfits = CountMisfits(open_, mesh, *detail);
+    if (mesh.npolys == 0) return draft;
+
+    // Recast lifts the detail one cell above the polygons that it belongs to.
+    const float lift = recipe_.cell_height + (mesh.bmin[1] - base_);
+    for (int i = 0; i < detail->nverts; ++i) detail->verts[i * 3 + 1] -= lift;
+    mesh.bmin[1] = base_;
+    for (int i = 0; i < mesh.npolys; ++i) {
+      mesh.areas[i] = areas_[mesh.areas[i] - 1].terrain;
+      mesh.flags[i] = 1;
+    }
+    // Recast can fail to triangulate a sliver, and Detour would crash on the result.
+    draft.bytes = Serialize(mesh, detail.get());
+    if (!CheckTile(draft.bytes).ok()) {
+      draft.bytes = Serialize(mesh, nullptr);
+      draft.complaint = "its heights are right only at the corners of polygons";
+    }
+    if (draft.bytes.empty()) return TooComplex();
+    MendHeights(draft.bytes);
+    return draft;
+  }
+
   // Empty if Detour cannot hold the tile.
-  std::string Serialize(bool with_detail) const {
+  std::string Serialize(const rcPolyMesh& mesh, const rcPolyMeshDetail* detail) const {
     dtNavMeshCreateParams params{};
-    params.verts = mesh_.verts;
-    params.vertCount = mesh_.nverts;
-    params.polys = mesh_.polys;
-    params.polyAreas = mesh_.areas;
-    params.polyFlags = mesh_.flags;
-    params.polyCount = mesh_.npolys;
-    params.nvp = mesh_.nvp;
-    if (with_detail) {
-      params.detailMeshes = detail_->meshes;
-      params.detailVerts = detail_->verts;
-      params.detailVertsCount = detail_->nverts;
-      params.detailTris = detail_->tris;
-      params.detailTriCount = detail_->ntris;
+    params.verts = mesh.verts;
+    params.vertCount = mesh.nverts;
+    params.polys = mesh.polys;
+    params.polyAreas = mesh.areas;
+    params.polyFlags = mesh.flags;
+    params.polyCount = mesh.npolys;
+    params.nvp = mesh.nvp;
+    if (detail != nullptr) {
+      params.detailMeshes = detail->meshes;
+      params.detailVerts = detail->verts;
+      params.detailVertsCount = detail->nverts;
+      params.detailTris = detail->tris;
+      params.detailTriCount = detail->ntris;
     }
     params.walkableHeight = body_.height;
     params.walkableRadius = body_.radius;
     params.walkableClimb = body_.climb;
     params.tileX = job_.x;
     params.tileY = job_.z;
-    rcVcopy(params.bmin, mesh_.bmin);
-    rcVcopy(params.bmax, mesh_.bmax);
-    params.cs = mesh_.cs;
-    params.ch = mesh_.ch;
+    rcVcopy(params.bmin, mesh.bmin);
+    rcVcopy(params.bmax, mesh.bmax);
+    params.cs = mesh.cs;
+    params.ch = mesh.ch;
     params.buildBvTree = true;
     unsigned char* data = nullptr;
     int size = 0;
@@ -223,20 +353,21 @@ class TileBaker {
   }
 
   const Level& level_;
+  const Solids& solids_;
   const Recipe& recipe_;
   const Body& body_;
   const TileJob& job_;
+  Pace& pace_;
   const int border_;  // These three are in cells.
   const int height_;
   const int climb_;
-  float base_ = 0;  // The height of the lowest cell.
+  int spans_ = 0;        // The floors in all columns, which is what a pass costs.
+  int lowest_cell_ = 0;  // Counted from the lowest of the level.
+  float base_ = 0;       // The height of the lowest cell.
   std::vector<Area> areas_;
   RecastLog log_;
   rcCompactHeightfield open_;
-  rcContourSet contours_;
-  rcPolyMesh mesh_;
-  std::unique_ptr<rcPolyMeshDetail, decltype(&rcFreePolyMeshDetail)> detail_{
-      rcAllocPolyMeshDetail(), rcFreePolyMeshDetail};
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace
@@ -262,14 +393,9 @@ int BorderCells(const Recipe& recipe, const Body& body) {
   return CellsCovering(body.radius, recipe.cell_size) + 3;
 }
 
-bool IsFloor(const std::array<Vec, 3>& corners, const Body& body) {
-  const Vec normal = Cross(corners[1] - corners[0], corners[2] - corners[0]);
-  return normal.y > std::sqrt(Dot(normal, normal)) * std::cos(body.slope * std::numbers::pi / 180);
-}
-
-absl::StatusOr<std::string> BakeTile(const Level& level, const Recipe& recipe, const Body& body,
-                                     const TileJob& job) {
-  return TileBaker(level, recipe, body, job).Bake();
+absl::StatusOr<BakedTile> BakeTile(const Level& level, const Solids& solids, const Recipe& recipe,
+                                   const Body& body, const TileJob& job, Pace& pace) {
+  return TileBaker(level, solids, recipe, body, job, pace).Bake();
 }
 
 }  // namespace jerboa::navmesh

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/formats/obj/obj_reader.h"
+#include "maps/formats/obj/level.h"
+#include "maps/formats/obj/pace.h"
+#include "maps/formats/obj/solids.h"
 
 namespace jerboa::navmesh {
 
@@ -23,9 +25,6 @@ std::vector<Marking> MarkingsFor(const Recipe& recipe, const Frame& frame, const
 // How many cells a tile must see beyond its sides, for its edges to match its neighbours'.
 int BorderCells(const Recipe& recipe, const Body& body);
 
-// Whether a triangle faces up, and is gentle enough for `body`.
-bool IsFloor(const std::array<Vec, 3>& corners, const Body& body);
-
 // One tile, counted from the low corner of the level, and what lies in it or its border.
 struct TileJob {
   int x = 0;
@@ -34,8 +33,14 @@ struct TileJob {
   std::vector<Marking> markings;
 };
 
-// Runs Recast's pipeline. Gives a Detour tile, or nothing if there is nowhere to stand.
-absl::StatusOr<std::string> BakeTile(const Level& level, const Recipe& recipe, const Body& body,
-                                     const TileJob& job);
+struct BakedTile {
+  std::string bytes;                  // A Detour tile, or nothing if there is nowhere to stand.
+  std::vector<std::string> warnings;  // Where it falls short of the level.
+};
+
+// Runs Recast's pipeline, and again in more careful ways if Recast complains or the polygons do not
+// fit the ground.
+absl::StatusOr<BakedTile> BakeTile(const Level& level, const Solids& solids, const Recipe& recipe,
+                                   const Body& body, const TileJob& job, Pace& pace);
 
 }  // namespace jerboa::navmesh

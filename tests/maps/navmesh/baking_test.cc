@@ -7,7 +7,9 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::Contains;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 
 constexpr char kSquare[] = "v 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n";
 
@@ -25,11 +27,14 @@ TEST(Obj, ReadsTheSameHoweverItWasSaved) {
   for (const std::string& text :
        {with("\n", "\r\n"), with("\n", "\r"), with(" ", " \t"), with("\n", " # note\n\n"),
         with("20", "+2.0e1"), with("1 2 3 4\n", "1/1/1 2//2 3/3 4"), with("1 2 3 4", "-4 -3 -2 -1"),
-        with("2 3", "2 \\\n 3"), with("v 0 0 0", "v 0 0 0 0.5 0.5 0.5"),
+        with("2 3", "2 \\\n 3"), with("2 3", "2\\\n3"), with("2 3 4", "2\\ \r\n3\\\n4"),
+        with("v 0", "v\\\n0"), with("f", "g C:\\a\\\nfo"), with("4\n", "4# a\\\n"),
+        with("v 0 0 0", "# a \\\nv 0 0 0"), with("v 0 0 0", "v 0 0 0 0.5 0.5 0.5"),
         "\xEF\xBB\xBF" + with("f", "vn 0 1 0\ng a\nusemtl b\nf"),
         "mtllib absent.mtl\n# from C:\\levels\\\n" + std::string(kSquare)}) {
     const Level level = Must(ReadObj(text, "a.obj", recipe));
     EXPECT_EQ(level.vertices, clean.vertices) << text;
+    EXPECT_THAT(level.report.warnings, IsEmpty()) << text;
     ASSERT_EQ(level.triangles.size(), 2) << text;
     EXPECT_EQ(level.triangles[1].corners, clean.triangles[1].corners) << text;
   }
@@ -44,7 +49,51 @@ TEST(Obj, NamesTheLineOfAFault) {
   for (const char* face : {"f 1 2 5", "f 0 1 2", "f -5 1 2", "f 1 2", "f 1 2 x"}) {
     EXPECT_THAT(ObjError(kSquare + std::string(face)), HasSubstr("line 6")) << face;
   }
+  EXPECT_THAT(ObjError("v 0 \\\n0 0\nv 1 1 1 v 2 2 2\n"),
+              HasSubstr("line 3: \"v\" is not a number"));
   EXPECT_THAT(ObjError(""), HasSubstr("no faces"));
+}
+
+TEST(Obj, RefusesAFileThatIsCutShort) {
+  const std::string whole = absl::StrCat(
+      kSquare,
+      "v 0 5 0\nv 0 5 20\nv 20 5 20\nv 20 5 0\nvn 0 1 0\nusemtl a\nf 5//1 6//1 7//1 8//1\n");
+  // A cut between two objects, or of the last line break alone, leaves a whole file.
+  for (size_t size = std::size(kSquare); size + 1 < whole.size(); ++size) {
+    const auto level = ReadObj(whole.substr(0, size), "a.obj", {.terrains = {"ground"}});
+    if (!level.ok()) continue;
+    EXPECT_EQ(whole[size - 1], '\n') << size;
+    EXPECT_THAT(level->report.warnings, ElementsAre(HasSubstr("cut short"))) << size;
+  }
+  EXPECT_THAT(ObjError(whole.substr(0, whole.find("vn"))),
+              HasSubstr("line 9: the file seems cut short"));
+  EXPECT_THAT(ObjError(kSquare + std::string(99, '\0')), HasSubstr("zero byte"));
+  EXPECT_THAT(ObjError(kSquare + std::string("f 1 2 3 \\\n")), HasSubstr("cut short"));
+}
+
+TEST(Obj, NamesWhatItLeavesOut) {
+  const std::string text = absl::StrCat(
+      kSquare, "cstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 3 4\nend\nsurf 0 1 0 1 4 3 2 1\nend\n",
+      "call walls.obj\nF 1 2 3\nusemtl Lava.001\nv 0 1 0\nv 0 2 0\nv 0 3 0\nl 5 6 7\n");
+  const MapReport report = Must(ReadObj(text, "a.obj", {.terrains = {"ground", "lava"}})).report;
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("line 8: \"surf\" is left out"),
+                                           HasSubstr("\"call\" is not run"),
+                                           HasSubstr("\"F\" is not an OBJ statement"),
+                                           HasSubstr("\"Lava.001\" is not the terrain \"lava\"")));
+  EXPECT_THAT(report.notes, ElementsAre(HasSubstr("\"l\" is left out")));
+  EXPECT_THAT(Must(LoadObj(text))->info().report.warnings, Contains(HasSubstr("\"surf\"")));
+  EXPECT_THAT(ObjError("v 0 0 0\nsurf 0 1 0 1 1 1 1 1\n"), HasSubstr("free-form"));
+}
+
+TEST(Obj, FindsAMaterialsNameBesideAComment) {
+  const Recipe recipe{.terrains = {"ground", "lava", "Material #2"}};
+  for (const auto& [line, terrain] : {std::pair("usemtl lava # hot\n", 1),
+                                      {"usemtl \\\nlava\n", 1},
+                                      {"usemtl Material #2\n", 2}}) {
+    EXPECT_EQ(Must(ReadObj(line + std::string(kSquare), "a.obj", recipe)).triangles[0].terrain,
+              terrain)
+        << line;
+  }
 }
 
 TEST(Obj, LeavesTheNotchOfAConcaveFaceOpen) {
@@ -124,6 +173,17 @@ TEST(Bake, ReportsProgressAndCanBeStopped) {
   EXPECT_EQ(reports.back(), 1);
   source.progress = [](double done) { return done < 0.5; };
   EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status()));
+}
+
+TEST(Bake, CanBeStoppedWhileReadingAndWithinATile) {
+  std::string many_lines;
+  for (int i = 0; i < 20'000; ++i) many_lines += "vn 0 1 0\n";
+  for (const auto& [text, settings] :
+       {std::pair(many_lines + "f\n", ""), {kSquare, R"({"tile_size": 1024})"}}) {
+    MapSource source = MemorySource("a.obj", {{"a.obj", text}}, settings);
+    source.progress = [](double done) { return done > 0; };
+    EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status())) << settings;
+  }
 }
 
 TEST(Bake, RefusesALevelPastTheLimits) {
