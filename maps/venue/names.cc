@@ -1,7 +1,9 @@
 #include "maps/venue/names.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
-#include <locale>
+#include <array>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -12,25 +14,43 @@ namespace {
 constexpr size_t kSuggestions = 5;
 constexpr size_t kLettersCompared = 64;
 
-// The words of UTF-8 text, in lower case, with one space between them.
+bool IsOfAWord(utf8proc_int32_t letter) {
+  const utf8proc_category_t category = utf8proc_category(letter);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL &&
+         category != UTF8PROC_CATEGORY_ME;
+}
+
+// Leaves out what capitals do not keep: the accents of Greek, and Turkish's dot or lack of it on i.
+void AppendLetter(wchar_t letter, std::wstring& words) {
+  const wchar_t last = words.empty() ? L' ' : words.back();
+  const bool accent = letter >= L'\u0300' && letter <= L'\u036F';
+  const bool on_greek = last >= L'\u03B1' && last <= L'\u03C9';
+  if ((accent && on_greek) || (letter == L'\u0307' && last == L'i')) return;
+  words.push_back(letter == L'\u0131' ? L'i' : letter);
+}
+
+// The words of UTF-8 text, with one space between them, in one case and one Unicode form. Accents
+// follow their letters.
 std::wstring Fold(const std::string& text) {
-  static const std::locale utf8("C.UTF-8");
-  static const auto& decoder = std::use_facet<std::codecvt<wchar_t, char, std::mbstate_t>>(utf8);
-  static const auto& letters = std::use_facet<std::ctype<wchar_t>>(utf8);
-  std::wstring wide(text.size(), L'\0');
-  std::mbstate_t state{};
-  const char* read = nullptr;
-  wchar_t* written = nullptr;
-  decoder.in(state, text.data(), text.data() + text.size(), read, wide.data(),
-             wide.data() + wide.size(), written);
+  constexpr auto kForm = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE |
+                                                        UTF8PROC_COMPAT | UTF8PROC_IGNORE);
+  std::array<utf8proc_int32_t, 18> parts{};  // The longest decomposition in Unicode.
   std::wstring words;
-  for (const wchar_t letter : wide) {
-    // The sign of a number counts: floor -1 is not floor 1.
-    if (letters.is(std::ctype_base::alnum, letter) ||
-        (letter == L'-' && (words.empty() || words.back() == L' '))) {
-      words.push_back(letters.tolower(letter));
-    } else if (!words.empty() && words.back() != L' ') {
+  for (std::string_view rest = text; !rest.empty();) {
+    utf8proc_int32_t letter = 0;
+    const utf8proc_ssize_t bytes = utf8proc_iterate(
+        reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &letter);
+    rest.remove_prefix(std::max<utf8proc_ssize_t>(bytes, 1));
+    const bool in_word = !words.empty() && words.back() != L' ';
+    if (bytes > 0 && IsOfAWord(letter)) {
+      const utf8proc_ssize_t count =
+          utf8proc_decompose_char(letter, parts.data(), parts.size(), kForm, nullptr);
+      for (ptrdiff_t i = 0; i < std::min(count, std::ssize(parts)); ++i)
+        AppendLetter(parts[i], words);
+    } else if (in_word) {
       words.push_back(L' ');
+    } else if (letter == L'-' || letter == L'\u2212') {
+      words.push_back(L'-');  // The sign of a number counts: floor -1 is not floor 1.
     }
   }
   if (words.ends_with(L' ')) words.pop_back();

@@ -9,8 +9,8 @@
 
 namespace jerboa::indoor {
 
-// Finds numbered things by their ids and names. A name is also found in another case, and without
-// its emoji, punctuation and stray spaces.
+// Finds numbered things by their ids and names. A name is also found in another case or Unicode
+// form, and without its emoji, punctuation and stray spaces. No locale has a say.
 class Names {
  public:
   void AddId(const std::string& id, uint32_t thing);
