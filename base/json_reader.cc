@@ -203,6 +203,10 @@ bool Json::Bool() const {
   return Expect(is_bool(), "true or false") && ValueAt(value_).get<bool>();
 }
 
+std::string Json::Digits() const {
+  return Expect(is_number(), "a number") ? ValueAt(value_).dump() : "";
+}
+
 std::string Json::String() const {
   return Expect(is_string(), "a string") ? ValueAt(value_).get<std::string>() : "";
 }

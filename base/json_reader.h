@@ -51,6 +51,7 @@ class Json {
   int64_t Integer(int64_t min, int64_t max) const;
   bool Bool() const;
   std::string String() const;
+  std::string Digits() const;  // A number as text, exact even where a double would round it.
 
   // The same, with a value to use for an absent one.
   double NumberOr(double absent, double min = -kHuge, double max = kHuge) const {

@@ -1,6 +1,7 @@
 #include "maps/venue/plan.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
@@ -9,6 +10,18 @@ namespace jerboa::indoor {
 std::string Label::Describe(const std::string& what) const {
   return absl::StrCat(file, ": ", what, " \"", id, "\"",
                       name.empty() || name == id ? "" : absl::StrCat(" (", name, ")"));
+}
+
+void AddWay(const Access& way, Ways& ways) {
+  if (std::ranges::find(ways, way) == ways.end()) ways.push_back(way);
+}
+
+std::vector<Segment> Door::Pieces() const {
+  std::vector<Segment> pieces;
+  Vec post = line.a;
+  for (const Vec bend : bends) pieces.push_back({std::exchange(post, bend), bend});
+  pieces.push_back({post, line.b});
+  return pieces;
 }
 
 void Plan::Chain(std::vector<uint32_t> members) {

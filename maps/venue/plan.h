@@ -31,7 +31,17 @@ struct Access {
   bool steps = false;  // Not for accessible routes.
 
   bool limited() const { return restricted || steps; }
+  Access operator|(const Access& other) const {
+    return {restricted || other.restricted, steps || other.steps};
+  }
+  bool operator==(const Access&) const = default;
 };
+
+// The ways to pass in one direction, of which any will do. With none, nobody passes.
+using Ways = std::vector<Access>;
+
+// Adds a way unless it is there already.
+void AddWay(const Access& way, Ways& ways);
 
 enum class Walls { kNone, kAround, kIfItHasADoor };
 
@@ -48,14 +58,24 @@ struct Area {
 };
 
 struct Door {
+  // The straight parts of the door as it was drawn.
+  std::vector<Segment> Pieces() const;
+  Segment LongestPiece() const { return std::ranges::max(Pieces(), {}, &Segment::length); }
+
   Label label;
-  Segment line;      // Or one point twice, to be laid along the wall there at `width`.
+  Segment line;      // From post to post; or one point twice, to be laid on the wall at `width`.
+  Line bends;        // The points between the posts, if it is not straight.
   double width = 0;  // Of a door that is given as a point.
   // Either of these, the id or name of an area, makes it one-way.
   std::string from;
   std::string to;
   double cost = 0;
-  Access access;
+  // Left and right are as seen along the line.
+  Ways to_left{1};
+  Ways to_right{1};
+  bool guards = false;   // If restricted, it lets through whoever starts or ends behind it.
+  bool implied = false;  // Inferred, and not drawn here: left out in silence if it fits no wall.
+  std::optional<uint32_t> beyond;  // A floor that lies on one side, and has a door here too.
 };
 
 struct PlanFloor {
@@ -78,19 +98,20 @@ struct Anchor {
   std::optional<uint32_t> area;
 };
 
-// Where stairs, an escalator, a lift or a ramp meets one floor.
+// Where stairs, an escalator, a lift or a ramp meets one floor; or one side of a door that is known
+// only by its sides.
 struct Stop {
   Label label;
   NodeKind kind = NodeKind::kStairs;
   Anchor anchor;
-  bool entry = true;
-  bool exit = true;
+  Ways entries{1};
+  Ways exits{1};
   int direction = 0;      // 1 if it only goes up, -1 if only down.
   bool stacked = false;   // Its partners are the stops of its kind straight above and below.
   std::string connector;  // The id of the whole, if the format has one.
   std::optional<double> boarding_cost;
   std::optional<double> floor_cost;
-  Access access;
+  bool guards = false;  // As Door::guards.
 };
 
 // Two stops with no other between them. All that rides join is one connector.

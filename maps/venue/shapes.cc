@@ -3,6 +3,10 @@
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
 
+#include <chrono>
+#include <exception>
+#include <mutex>
+
 #include "absl/strings/str_cat.h"
 
 namespace jerboa::indoor {
@@ -28,9 +32,36 @@ Line ReadRing(GEOSContextHandle_t context, const GEOSGeometry* ring, bool clockw
   return line;
 }
 
+thread_local Pace* overlays_pace = nullptr;
+thread_local std::chrono::steady_clock::time_point overlays_start;
+GEOSInterruptCallback* hosts_callback = nullptr;
+
+// GEOS's own request to stop is one flag for all threads. It stops by throwing from the very place
+// that calls this, and its C API turns any exception into a failed operation.
+void InterruptOverlay() {
+  if (hosts_callback != nullptr) hosts_callback();
+  if (overlays_pace == nullptr || overlays_pace->GoOn()) return;
+  // It may leak a little as it stops, so one that ends soon anyway is left to.
+  if (std::chrono::steady_clock::now() - overlays_start > std::chrono::milliseconds(50)) {
+    throw std::exception();
+  }
+}
+
+// Only overlays are stopped midway: a buffer that is stopped leaks most of its memory.
+template <class Overlay, class... Arguments>
+GEOSGeometry* RunOverlay(Pace* pace, Overlay overlay, Arguments... arguments) {
+  overlays_pace = pace;
+  overlays_start = std::chrono::steady_clock::now();
+  GEOSGeometry* result = overlay(arguments...);
+  overlays_pace = nullptr;
+  return result;
+}
+
 }  // namespace
 
-Shapes::Shapes() : context_(GEOS_init_r()) {
+Shapes::Shapes(Pace* pace) : context_(GEOS_init_r()), pace_(pace) {
+  static std::once_flag once;
+  std::call_once(once, [] { hosts_callback = GEOS_interruptRegisterCallback(InterruptOverlay); });
   GEOSContext_setErrorMessageHandler_r(
       context_,
       [](const char* message, void* error) {
@@ -65,7 +96,7 @@ Shapes::Shape Shapes::Collect(std::vector<GEOSGeometry*> parts) {
   if (parts.size() <= 1) return Own(parts.empty() ? nullptr : parts[0]);
   const Shape all = Own(
       GEOSGeom_createCollection_r(context_, GEOS_GEOMETRYCOLLECTION, parts.data(), parts.size()));
-  return Own(GEOSUnaryUnion_r(context_, all.get()));
+  return Own(RunOverlay(pace_, GEOSUnaryUnion_r, context_, all.get()));
 }
 
 std::vector<Polygon> Shapes::Repair(const Polygon& polygon, std::string& problem) {
@@ -102,18 +133,20 @@ Shapes::Shape Shapes::Around(const std::vector<Segment>& segments, double reach)
 }
 
 Shapes::Shape Shapes::Difference(const Shape& from, const Shape& taken) {
-  return Own(GEOSDifference_r(context_, from.get(), taken.get()));
+  return Own(RunOverlay(pace_, GEOSDifference_r, context_, from.get(), taken.get()));
 }
 
 Shapes::Shape Shapes::Intersection(const Shape& a, const Shape& b) {
-  return Own(GEOSIntersection_r(context_, a.get(), b.get()));
+  return Own(RunOverlay(pace_, GEOSIntersection_r, context_, a.get(), b.get()));
 }
 
 Shapes::Shape Shapes::Grow(const Shape& shape, double distance) {
+  if (pace_ != nullptr && !pace_->GoOn()) return Own(nullptr);
   return Own(GEOSBuffer_r(context_, shape.get(), distance, kChordsPerQuadrant));
 }
 
 Shapes::Shape Shapes::Simplify(const Shape& shape, double tolerance) {
+  if (pace_ != nullptr && !pace_->GoOn()) return Own(nullptr);
   return Own(GEOSTopologyPreserveSimplify_r(context_, shape.get(), tolerance));
 }
 

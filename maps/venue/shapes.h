@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "maps/venue/pace.h"
 #include "maps/venue/plane.h"
 
 struct GEOSContextHandle_HS;
@@ -18,7 +19,8 @@ class Shapes {
  public:
   using Shape = std::shared_ptr<const GEOSGeom_t>;
 
-  Shapes();
+  // The slow operations ask `pace`, if given, and give empty shapes once it says to stop.
+  explicit Shapes(Pace* pace = nullptr);
   Shapes(const Shapes&) = delete;
   Shapes& operator=(const Shapes&) = delete;
   ~Shapes();
@@ -62,6 +64,7 @@ class Shapes {
   void Append(const GEOSGeom_t* geometry, std::vector<Polygon>& polygons);
 
   GEOSContextHandle_HS* context_;
+  Pace* pace_;
   std::string error_;
 };
 

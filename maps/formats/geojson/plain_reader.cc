@@ -41,21 +41,23 @@ bool ReadBool(const Feature& feature, const char* key, bool absent) {
 
 class PlainReader {
  public:
-  absl::StatusOr<Plan> Read(const Json& root, const std::string& file) && {
+  absl::StatusOr<Plan> Read(const Json& root, const std::string& file, Pace& pace) && {
     plan_.format = "GeoJSON";
     const std::string units = AsWord(root["units"].StringOr(""));
     const bool metres = units == "metres" || units == "meters" || units == "m";
     if (!metres && !units.empty() && units != "degrees") {
       root["units"].Fail(R"(must be "degrees" or "metres")");
     }
-    FeatureReader reader(plan_, !metres);
+    FeatureReader reader(plan_, !metres, pace);
     std::vector<Feature> features = reader.Read(root, file);
     for (Feature& feature : features) {
       feature.label.name = feature.Text("name");
       absl::StripAsciiWhitespace(&feature.label.name);
       has_floors_ = has_floors_ || feature.properties["floor"].present();
     }
-    for (const Feature& feature : features) Add(feature, reader);
+    for (const Feature& feature : features) {
+      if (root.status().ok() && pace.GoOn()) Add(feature, reader);
+    }
     for (auto& connector : connectors_) plan_.Chain(std::move(connector.second));
     JERBOA_RETURN_IF_ERROR(root.status());
     return std::move(plan_);
@@ -81,6 +83,7 @@ class PlainReader {
     const std::string kind = AsWord(feature.Text("kind"));
     Anchor anchor{FloorOf(feature)};
     PlanFloor& floor = plan_.floors[anchor.floor];
+    WarnOfUnheeded(feature, kind, connectors.contains(kind));
     if (kind == "floor") return AddOutline(feature, floor);
 
     if (kind == "wall" || kind == "obstacle") {
@@ -107,6 +110,22 @@ class PlainReader {
     if (!anchor.area) anchor.at = reader.Middle(feature);
     if (connectors.contains(kind)) AddStop(feature, connectors.at(kind), anchor);
     plan_.places.push_back({feature.label, {}, anchor});
+  }
+
+  // A limit that is set on a kind which cannot have it would otherwise seem to hold.
+  void WarnOfUnheeded(const Feature& feature, const std::string& kind, bool stop) {
+    const auto check = [&](const char* key, bool limiting) {
+      const Json value = feature.properties[key];
+      if (!value.is_bool() || value.Bool() != limiting) return;
+      plan_.report.warnings.push_back(
+          absl::StrCat(feature.label.Describe(kind), ": \"", key, "\" has no effect on this kind"));
+    };
+    if (kind != "door" && !(stop && feature.properties["direction"].present())) {
+      check("one_way", true);
+    }
+    if (kind != "floor") return;
+    check("restricted", true);
+    check("accessible", false);
   }
 
   static void AddOutline(const Feature& feature, PlanFloor& floor) {
@@ -138,18 +157,20 @@ class PlainReader {
   void AddDoor(const Feature& feature, PlanFloor& floor) {
     if (!doors_.insert(feature.label.id).second) feature.Fail("its id is used by another door");
     const bool point = feature.points.size() == 1 && feature.lines.empty();
-    const Door door{
-        .label = feature.label,
-        .line = point ? Segment{feature.points[0], feature.points[0]} : feature.NeedSegment(),
-        .width = ReadNumber(feature, "width", 0.01, 100).value_or(1),
-        .from = feature.Text("from"),
-        .to = feature.Text("to"),
-        .cost = ReadNumber(feature, "cost", 0, kMaxCost).value_or(0),
-        .access = AccessOf(feature)};
+    const Door door{.label = feature.label,
+                    .line = point ? Segment{feature.points[0], feature.points[0]} : Segment{},
+                    .width = ReadNumber(feature, "width", 0.01, 100).value_or(1),
+                    .from = feature.Text("from"),
+                    .to = feature.Text("to"),
+                    .cost = ReadNumber(feature, "cost", 0, kMaxCost).value_or(0),
+                    .to_left = {AccessOf(feature)},
+                    .to_right = {AccessOf(feature)}};
     if (ReadBool(feature, "one_way", false) && door.from.empty() && door.to.empty()) {
       feature.Fail(R"(a one-way door needs "from" or "to", the room on one of its sides)");
     }
-    floor.doors.push_back(door);
+    for (const Door& part : point ? std::vector{door} : feature.NeedDoors(door)) {
+      floor.doors.push_back(part);
+    }
   }
 
   void AddStop(const Feature& feature, NodeKind kind, const Anchor& anchor) {
@@ -170,12 +191,13 @@ class PlainReader {
         {.label = feature.label,
          .kind = kind,
          .anchor = anchor,
+         .entries = {AccessOf(feature)},
+         .exits = {AccessOf(feature)},
          .direction = static_cast<int>(direction == "up") - static_cast<int>(direction == "down"),
          .stacked = connector.empty(),
          .connector = connector,
          .boarding_cost = ReadNumber(feature, "boarding_cost", 0, kMaxCost),
-         .floor_cost = ReadNumber(feature, "floor_cost", 0, kMaxCost),
-         .access = AccessOf(feature)});
+         .floor_cost = ReadNumber(feature, "floor_cost", 0, kMaxCost)});
   }
 
   Plan plan_;
@@ -187,9 +209,9 @@ class PlainReader {
 
 }  // namespace
 
-absl::StatusOr<Plan> ReadPlainGeoJson(const MapSource& source) {
+absl::StatusOr<Plan> ReadPlainGeoJson(const MapSource& source, Pace& pace) {
   JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
-  return PlainReader().Read(Json::Parse(text, source.file), source.file);
+  return PlainReader().Read(Json::Parse(text, source.file), source.file, pace);
 }
 
 }  // namespace jerboa::indoor

@@ -121,6 +121,10 @@ Json Bundle::ReadIfPresent(const std::string& path) {
   return Has(path) ? Read(path) : documents_.emplace_back(Json::Parse("null", NameOf(path)));
 }
 
+Json Bundle::Peek(const std::string& path) const {
+  return Json::Parse(ReadText(path).value_or("null"), NameOf(path));
+}
+
 absl::Status Bundle::status() const {
   absl::Status first = read_status_;
   for (const Json& document : documents_) first.Update(document.status());

@@ -34,6 +34,9 @@ class Bundle {
   // As Read, but a missing file is an absent value.
   Json ReadIfPresent(const std::string& path);
 
+  // As ReadIfPresent, for a file that is only looked at: its complaints do not become status().
+  Json Peek(const std::string& path) const;
+
   // The first complaint about any file read.
   absl::Status status() const;
 

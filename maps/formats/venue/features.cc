@@ -3,9 +3,26 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 
 namespace jerboa::indoor {
+namespace {
+
+// Leaves out the points that lie within 2 cm of the straight way past them.
+Line BendsOf(const Line& line) {
+  constexpr double kStraight = 0.02;
+  constexpr size_t kLongestRun = 64;  // Bounds the quadratic work.
+  Line bends;
+  for (size_t from = 0, to = 2; to < line.size(); ++to) {
+    const Segment way{line[from], line[to]};
+    const auto strays = [&](Vec point) { return way.DistanceTo(point) > kStraight; };
+    if (to - from <= kLongestRun && std::none_of(&line[from], &line[to], strays)) continue;
+    from = to - 1;
+    bends.push_back(line[from]);
+  }
+  return bends;
+}
+
+}  // namespace
 
 void Feature::Fail(const std::string& problem) const {
   json.Fail(absl::StrCat("feature \"", label.id, "\": ", problem));
@@ -13,8 +30,7 @@ void Feature::Fail(const std::string& problem) const {
 
 std::string Feature::Text(const char* key) const {
   const Json value = properties[key];
-  if (value.is_number()) return absl::StrFormat("%.15g", value.Number());
-  if (value.is_string()) return value.String();
+  if (value.is_number() || value.is_string()) return ReadText(value);
   if (value.present()) Fail(absl::StrCat("\"", key, "\" must be a string or a number"));
   return "";
 }
@@ -31,12 +47,20 @@ const std::vector<Polygon>& Feature::NeedPolygons() const {
   return polygons;
 }
 
-Segment Feature::NeedSegment() const {
-  if (lines.size() == 1 && lines[0].front() != lines[0].back()) {
-    return {lines[0].front(), lines[0].back()};
+std::vector<Door> Feature::NeedDoors(Door door) const {
+  std::vector<Line> joined;
+  for (const Line& line : lines) {
+    if (joined.empty() || joined.back().back() != line.front()) joined.push_back({line.front()});
+    joined.back().insert(joined.back().end(), line.begin() + 1, line.end());
   }
-  Fail("a door must be one LineString from one side of the doorway to the other");
-  return {};
+  std::vector<Door> doors;
+  for (const Line& line : joined) {
+    door.line = {line.front(), line.back()};
+    door.bends = BendsOf(line);
+    if (door.line.a != door.line.b || !door.bends.empty()) doors.push_back(door);
+  }
+  if (doors.empty()) Fail("a door must be a LineString from one side of the doorway to the other");
+  return doors;
 }
 
 Vec FeatureReader::ReadPosition(const Json& position, const Feature& feature) {
@@ -45,7 +69,7 @@ Vec FeatureReader::ReadPosition(const Json& position, const Feature& feature) {
     feature.Fail("a position must be a list of two or three numbers");
     return {};
   }
-  const Vec own{numbers[0].Number(), numbers[1].Number()};
+  Vec own{numbers[0].Number(), numbers[1].Number()};
   const char* hint = geographic_ && plan_.format == "GeoJSON"
                          ? R"(; for a plan in metres, put "units": "metres" beside "features")"
                          : "";
@@ -55,6 +79,10 @@ Vec FeatureReader::ReadPosition(const Json& position, const Feature& feature) {
                               geographic_ ? "not a longitude and a latitude" : "out of range",
                               hint));
     return {};
+  }
+  if (geographic_ && std::abs(own.x) == 180) {
+    own.x = 180;
+    at_antimeridian_ = true;
   }
   if (!has_origin_) {
     if (geographic_) plan_.projection = Projection::Geographic(own);
@@ -73,7 +101,9 @@ Vec FeatureReader::ReadPosition(const Json& position, const Feature& feature) {
 Line FeatureReader::ReadLine(const Json& positions, size_t least, const Feature& feature) {
   Line line;
   if (positions.is_array()) {
-    for (const Json& position : positions.Items()) line.push_back(ReadPosition(position, feature));
+    for (size_t i = 0; i < positions.size() && positions.status().ok(); ++i) {
+      line.push_back(ReadPosition(positions.Item(i), feature));
+    }
   }
   if (line.size() < least) {
     feature.Fail(absl::StrCat(least == 2 ? "a line" : "a ring", " needs ", least, " positions"));
@@ -116,6 +146,7 @@ void FeatureReader::ReadGeometry(const Json& geometry, Feature& feature) {
   }
   std::vector<Json> parts = {geometry["coordinates"]};
   if (!parts[0].is_array()) return feature.Fail("its coordinates must be a list");
+  if (parts[0].size() == 0) return;  // RFC 7946 lets it stand for no geometry.
   if (type.starts_with("Multi")) {
     parts = parts[0].Items();
     type.erase(0, 5);
@@ -142,7 +173,14 @@ std::vector<Feature> FeatureReader::Read(const Json& collection, const std::stri
     Feature feature{json, json["properties"], {file, ReadText(json["properties"]["id"])}};
     if (feature.label.id.empty()) feature.label.id = ReadText(json["id"]);
     if (feature.label.id.empty()) feature.label.id = absl::StrCat("#", features.size());
-    ReadGeometry(json["geometry"], feature);
+    if (!pace_.GoOn()) {
+      collection.Fail("given up");
+      return {};
+    }
+    at_antimeridian_ = false;
+    if (collection.status().ok()) ReadGeometry(json["geometry"], feature);
+    // RFC 7946 has a shape cut in two there, and the cut is no wall.
+    if (at_antimeridian_) feature.polygons = shapes_.PolygonsOf(shapes_.Union(feature.polygons));
     features.push_back(std::move(feature));
   }
   return features;
@@ -162,7 +200,10 @@ Vec FeatureReader::Middle(const Feature& feature) {
 }
 
 std::string ReadText(const Json& value) {
-  return value.is_number() ? absl::StrCat(value.Integer(INT64_MIN, INT64_MAX)) : value.StringOr("");
+  if (!value.is_number()) return value.StringOr("");
+  std::string digits = value.Digits();
+  if (digits.ends_with(".0")) digits.resize(digits.size() - 2);  // 7.0 and 7 are one id.
+  return digits;
 }
 
 void AddWalls(const Feature& feature, PlanFloor& floor) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json_reader.h"
+#include "maps/venue/pace.h"
 #include "maps/venue/plan.h"
 #include "maps/venue/shapes.h"
 
@@ -34,17 +35,19 @@ struct Feature {
   // Complains if there are none.
   const std::vector<Polygon>& NeedPolygons() const;
 
-  // From the first point of its one line to the last. Complains of any other geometry.
-  Segment NeedSegment() const;
+  // Copies of `door`, one on each line. Complains if there is none.
+  std::vector<Door> NeedDoors(Door door) const;
 };
 
 // What the three formats share: reads FeatureCollections, and repairs their polygons.
 class FeatureReader {
  public:
   // The first position that is read sets the plan's projection. Repairs go to its report.
-  FeatureReader(Plan& plan, bool geographic) : plan_(plan), geographic_(geographic) {}
+  FeatureReader(Plan& plan, bool geographic, Pace& pace)
+      : plan_(plan), geographic_(geographic), pace_(pace) {}
 
-  // An absent collection is empty. Complaints go to the collection's document.
+  // An absent collection is empty. Complaints go to the collection's document, and from the
+  // first on, features have no geometry.
   std::vector<Feature> Read(const Json& collection, const std::string& file);
 
   // A Point geometry that is held in a property of `feature`.
@@ -61,12 +64,14 @@ class FeatureReader {
 
   Plan& plan_;
   bool geographic_;
+  Pace& pace_;
+  bool at_antimeridian_ = false;  // Of the feature that is being read.
   bool has_origin_ = false;
   Vec origin_;
   Shapes shapes_;
 };
 
-// A string, or a whole number as one. Empty if absent.
+// A string, or a number as one. Empty if absent.
 std::string ReadText(const Json& value);
 
 // Adds a feature's lines as thin walls and its polygons as thick ones.

@@ -22,11 +22,14 @@ void ChangeAreas(Plan& plan, const char* setting, const std::string& key, Change
       absl::StrCat("settings: ", setting, ": no area has the id, name or category \"", key, "\""));
 }
 
-// Lays the settings over the plan that read(settings) gives.
+// Lays the settings over the plan that read(settings, pace) gives.
 template <class Read>
 absl::StatusOr<VenueData> ReadVenueWith(const MapSource& source, Read read) {
   JERBOA_ASSIGN_OR_RETURN(Settings settings, ReadSettings(source.settings));
-  JERBOA_ASSIGN_OR_RETURN(Plan plan, read(settings));
+  Pace pace(source);
+  absl::StatusOr<Plan> read_plan = read(settings, pace);
+  JERBOA_RETURN_IF_ERROR(pace.status());
+  JERBOA_ASSIGN_OR_RETURN(Plan plan, std::move(read_plan));
   if (plan.floors.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(source.file, ": the venue has no floor"));
   }
@@ -49,14 +52,15 @@ absl::StatusOr<VenueData> ReadVenueWith(const MapSource& source, Read read) {
 }  // namespace
 
 absl::StatusOr<VenueData> ReadPlainVenue(const MapSource& source) {
-  return ReadVenueWith(source, [&](const Settings&) { return ReadPlainGeoJson(source); });
+  return ReadVenueWith(source,
+                       [&](const Settings&, Pace& pace) { return ReadPlainGeoJson(source, pace); });
 }
 
 absl::StatusOr<VenueData> ReadVenueBundle(const MapSource& source) {
-  return ReadVenueWith(source, [&](const Settings& settings) -> absl::StatusOr<Plan> {
+  return ReadVenueWith(source, [&](const Settings& settings, Pace& pace) -> absl::StatusOr<Plan> {
     JERBOA_ASSIGN_OR_RETURN(Bundle bundle, Bundle::Open(source));
-    if (bundle.RootAt(kMvfFloorsFile)) return ReadMvf(bundle, settings);
-    if (bundle.RootAt(kImdfLevelsFile)) return ReadImdf(bundle);
+    if (bundle.RootAt(kMvfFloorsFile)) return ReadMvf(bundle, settings, pace);
+    if (bundle.RootAt(kImdfLevelsFile)) return ReadImdf(bundle, settings, pace);
     return absl::InvalidArgumentError(
         absl::StrCat(source.file, ": not a venue: it needs either one ", kMvfFloorsFile,
                      " (MVF v3) or one ", kImdfLevelsFile, " (IMDF)"));

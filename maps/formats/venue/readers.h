@@ -3,6 +3,7 @@
 #include "absl/status/statusor.h"
 #include "maps/formats/venue/bundle.h"
 #include "maps/map_source.h"
+#include "maps/venue/pace.h"
 #include "maps/venue/plan.h"
 
 // One reader for each format that docs/venues.md describes.
@@ -13,9 +14,9 @@ namespace jerboa::indoor {
 inline constexpr const char* kMvfFloorsFile = "floors.geojson";
 inline constexpr const char* kImdfLevelsFile = "level.geojson";
 
-absl::StatusOr<Plan> ReadMvf(Bundle& bundle, const Settings& settings);
-absl::StatusOr<Plan> ReadImdf(Bundle& bundle);
-absl::StatusOr<Plan> ReadPlainGeoJson(const MapSource& source);
+absl::StatusOr<Plan> ReadMvf(Bundle& bundle, const Settings& settings, Pace& pace);
+absl::StatusOr<Plan> ReadImdf(Bundle& bundle, const Settings& settings, Pace& pace);
+absl::StatusOr<Plan> ReadPlainGeoJson(const MapSource& source, Pace& pace);
 
 absl::StatusOr<Settings> ReadSettings(std::string_view text);
 

@@ -54,6 +54,35 @@ void AddNames(Names& names, const Label& label, const std::vector<std::string>& 
   for (const std::string& alias : aliases) names.AddName(alias, thing);
 }
 
+absl::Status RunStages(Draft& draft, const std::string& file) {
+  Venue& venue = draft.venue;
+  Plan& plan = venue.plan;
+  JERBOA_RETURN_IF_ERROR(StackStops(plan, draft.pace));
+  draft.stop_nodes.resize(plan.stops.size());
+  for (uint32_t i = 0; i < plan.floors.size(); ++i) {
+    draft.pace.Reach(static_cast<double>(i) / static_cast<double>(plan.floors.size()));
+    JERBOA_RETURN_IF_ERROR(draft.pace.status());
+    JERBOA_RETURN_IF_ERROR(BuildFloor(draft));
+    AddNames(venue.floor_names, plan.floors[i].label, plan.floors[i].aliases, i);
+  }
+  if (draft.nodes.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(file, ": the venue has nowhere wide enough to stand"));
+  }
+  PairOutlets(draft);
+  BuildConnectors(draft);
+  venue.graph = Graph(std::move(draft.nodes), draft.edges);
+  draft.regions = Regions(GraphNetwork{venue.graph});
+  for (uint32_t i = 0; i < plan.places.size(); ++i) {
+    if (!draft.pace.GoOn()) return draft.pace.status();
+    venue.places.push_back(StandAt(draft, plan.places[i].anchor));
+    AddNames(venue.place_names, plan.places[i].label, plan.places[i].aliases, i);
+  }
+  Review(draft);
+  FindEnclaves(draft);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Vec Draft::PointOf(const Anchor& anchor) const {
@@ -71,34 +100,14 @@ uint32_t Draft::NewZone(const Access& access, bool is_area) {
 }
 
 absl::StatusOr<Venue> BuildVenue(VenueData data, const MapSource& source) {
-  Draft draft;
-  Venue& venue = draft.venue;
-  venue.settings = std::move(data.settings);
-  Plan& plan = venue.plan = std::move(data.plan);
-  JERBOA_RETURN_IF_ERROR(StackStops(plan));
-
-  draft.stop_nodes.resize(plan.stops.size());
-  for (uint32_t i = 0; i < plan.floors.size(); ++i) {
-    if (!source.progress(static_cast<double>(i) / static_cast<double>(plan.floors.size()))) {
-      return absl::CancelledError(absl::StrCat(source.file, ": the load was given up"));
-    }
-    JERBOA_RETURN_IF_ERROR(BuildFloor(draft));
-    AddNames(venue.floor_names, plan.floors[i].label, plan.floors[i].aliases, i);
-  }
-  if (draft.nodes.empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(source.file, ": the venue has nowhere wide enough to stand"));
-  }
-  BuildConnectors(draft);
-  venue.graph = Graph(std::move(draft.nodes), draft.edges);
-  draft.regions = Regions(GraphNetwork{venue.graph});
-  for (uint32_t i = 0; i < plan.places.size(); ++i) {
-    venue.places.push_back(StandAt(draft, plan.places[i].anchor));
-    AddNames(venue.place_names, plan.places[i].label, plan.places[i].aliases, i);
-  }
-  Review(draft);
-  FindEnclaves(draft);
-  return std::move(venue);
+  Pace pace(source);
+  Draft draft{pace};
+  draft.venue.settings = std::move(data.settings);
+  draft.venue.plan = std::move(data.plan);
+  const absl::Status built = RunStages(draft, source.file);
+  JERBOA_RETURN_IF_ERROR(pace.status());  // First, as stopping makes the geometry fail too.
+  JERBOA_RETURN_IF_ERROR(built);
+  return std::move(draft.venue);
 }
 
 }  // namespace jerboa::indoor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -15,6 +16,14 @@ namespace jerboa::indoor {
 // it in errors, and is told of the progress.
 absl::StatusOr<Venue> BuildVenue(VenueData data, const MapSource& source);
 
+// A node in a door whose other side is on another floor.
+struct Outlet {
+  Doorway doorway;
+  uint32_t floor;
+  uint32_t node;
+  bool room_on_left;
+};
+
 // What the stages of BuildVenue, which follow in their order, hand on to each other.
 struct Draft {
   // Where an anchor is: its own point if that agrees with its area, or else inside the area.
@@ -25,20 +34,42 @@ struct Draft {
 
   void Warn(std::string text) { venue.plan.report.warnings.push_back(std::move(text)); }
 
+  Pace& pace;
   Venue venue;
   std::vector<FloorLayout> layouts;
   std::vector<GraphNode> nodes;
   std::vector<GraphEdge> edges;
   Regions regions;                                  // Once the graph is made.
   std::vector<std::optional<uint32_t>> stop_nodes;  // By stop, where it has room for one.
-  std::vector<std::vector<bool>> room_has_exit;     // By floor and room.
+  std::vector<Outlet> outlets;
+  std::vector<std::vector<bool>> room_has_exit;  // By floor and room.
+};
+
+// Gives the ways through one door or stop their zones, one for each access.
+class ZoneMaker {
+ public:
+  ZoneMaker(Draft& draft, bool is_area) : draft_(draft), is_area_(is_area) {}
+
+  uint32_t For(const Access& access) {
+    uint32_t& zone = zones_[(access.restricted ? 2 : 0) + (access.steps ? 1 : 0)];
+    if (zone == 0) zone = draft_.NewZone(access, is_area_);
+    return zone;
+  }
+
+ private:
+  Draft& draft_;
+  bool is_area_;
+  std::array<uint32_t, 4> zones_{};
 };
 
 // Gives the stops that are `stacked` rides to those straight above them.
-absl::Status StackStops(Plan& plan);
+absl::Status StackStops(Plan& plan, Pace& pace);
 
 // Adds the next floor, with its nodes, edges and doors.
 absl::Status BuildFloor(Draft& draft);
+
+// Makes a stop of each outlet, with a ride to the one that faces it.
+void PairOutlets(Draft& draft);
 
 // Adds the shafts and edges that join the floors.
 void BuildConnectors(Draft& draft);

@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "base/union_find.h"
 #include "maps/venue/shapes.h"
@@ -47,9 +48,24 @@ void AddRide(Draft& draft, const Stop& from, const Stop& to, GraphEdge edge) {
   draft.edges.push_back(edge);
 }
 
+// Adds the edges between a landing's floor and its shaft.
+void AddBoarding(Draft& draft, const Stop& stop, const Landing& landing) {
+  const Access own{.steps = stop.kind == NodeKind::kStairs || stop.kind == NodeKind::kEscalator};
+  const double boarding = stop.boarding_cost.value_or(
+      stop.kind == NodeKind::kLift ? draft.venue.settings.lift_boarding_cost : 0);
+  ZoneMaker zones(draft, /*is_area=*/stop.guards);
+  for (const Access& way : stop.entries) {
+    draft.edges.push_back(
+        {landing.node, landing.shaft, boarding, landing.fitting, zones.For(way | own)});
+  }
+  for (const Access& way : stop.exits) {
+    draft.edges.push_back({landing.shaft, landing.node, 0, landing.fitting, zones.For(way | own)});
+  }
+}
+
 }  // namespace
 
-absl::Status StackStops(Plan& plan) {
+absl::Status StackStops(Plan& plan, Pace& pace) {
   Shapes shapes;
   std::vector<Footprint> footprints;
   for (uint32_t stop = 0; stop < plan.stops.size(); ++stop) {
@@ -57,6 +73,7 @@ absl::Status StackStops(Plan& plan) {
   }
   std::ranges::stable_sort(footprints, {}, &Footprint::ordinal);
   for (const Footprint& low : footprints) {
+    if (!pace.GoOn()) return pace.status();
     const Stop& stop = plan.stops[low.stop];
     // A lift may pass floors by. Anything else leads to the next floor that the venue has.
     int32_t highest = INT32_MAX;
@@ -87,6 +104,44 @@ absl::Status StackStops(Plan& plan) {
   return shapes.status(plan.floors[0].label.file);
 }
 
+void PairOutlets(Draft& draft) {
+  Plan& plan = draft.venue.plan;
+  const std::vector<Outlet>& outlets = draft.outlets;
+  const auto at = [&](const Outlet& outlet) { return Flat(draft.nodes[outlet.node].position); };
+  std::map<uint32_t, uint32_t> stops;  // By node.
+  const auto stop_of = [&](const Outlet& outlet) {
+    const auto known = stops.emplace(outlet.node, plan.stops.size());
+    if (!known.second) return known.first->second;
+    const Door& door = *outlet.doorway.door;
+    draft.stop_nodes.emplace_back(outlet.node);
+    plan.stops.push_back({.label = door.label,
+                          .kind = NodeKind::kDoor,
+                          .anchor = {outlet.floor, at(outlet)},
+                          .entries = outlet.room_on_left ? door.to_right : door.to_left,
+                          .exits = outlet.room_on_left ? door.to_left : door.to_right,
+                          .guards = door.guards});
+    return known.first->second;
+  };
+  std::set<std::pair<uint32_t, uint32_t>> pairs;
+  for (const Outlet& here : outlets) {
+    if (!draft.pace.GoOn()) return;
+    const Outlet* nearest = nullptr;
+    for (const Outlet& there : outlets) {
+      if (there.floor != here.doorway.door->beyond ||
+          there.doorway.line.DistanceTo(at(here)) > here.doorway.depth + there.doorway.depth) {
+        continue;
+      }
+      if (nearest == nullptr || Distance(at(here), at(there)) < Distance(at(here), at(*nearest))) {
+        nearest = &there;
+      }
+    }
+    if (nearest == nullptr) continue;
+    const uint32_t from = stop_of(here);
+    const uint32_t to = stop_of(*nearest);
+    if (pairs.insert(std::minmax(from, to)).second) plan.rides.push_back({from, to});
+  }
+}
+
 void BuildConnectors(Draft& draft) {
   Venue& venue = draft.venue;
   const std::vector<Stop>& stops = venue.plan.stops;
@@ -96,6 +151,10 @@ void BuildConnectors(Draft& draft) {
     groups.Join(ride.from, ride.to);
     partnered[ride.from] = partnered[ride.to] = true;
   }
+  std::map<std::pair<uint32_t, std::string>, uint32_t> doors;  // Fittings, by floor and id.
+  for (uint32_t i = 1; i < venue.fittings.size(); ++i) {
+    doors.emplace(std::pair(venue.fittings[i].floor, venue.fittings[i].label.id), i);
+  }
   // A stop with nowhere to stand still gets a shaft, so that a lift can pass it by.
   std::map<uint32_t, uint32_t> fittings;
   for (uint32_t i = 0; i < stops.size(); ++i) {
@@ -103,29 +162,25 @@ void BuildConnectors(Draft& draft) {
     if (!partnered[i]) {
       draft.Warn(stop.label.Describe(NameOf(stop.kind)) + ": has no partner on another floor");
     }
-    const auto known = fittings.emplace(groups.Root(i), venue.fittings.size());
-    const uint32_t fitting = known.first->second;
-    if (known.second) venue.fittings.push_back({stop.label, stop.kind});
+    const auto shaft = static_cast<uint32_t>(draft.nodes.size());
+    const uint32_t node = draft.stop_nodes[i].value_or(shaft);
+    const Vec at = node != shaft ? Flat(draft.nodes[node].position) : draft.PointOf(stop.anchor);
+    const size_t next = venue.fittings.size();
+    const uint32_t fitting =
+        stop.kind == NodeKind::kDoor
+            ? doors.emplace(std::pair(stop.anchor.floor, stop.label.id), next).first->second
+            : fittings.emplace(groups.Root(i), next).first->second;
+    if (fitting == next)
+      venue.fittings.push_back({stop.label, stop.kind, stop.anchor.floor, {at, at}});
     venue.fitting_names.AddId(stop.connector, fitting);
     venue.fitting_names.AddId(stop.label.id, fitting);
     venue.fitting_names.AddName(stop.label.name, fitting);
 
-    const auto shaft = static_cast<uint32_t>(draft.nodes.size());
-    const uint32_t node = draft.stop_nodes[i].value_or(shaft);
     const double height =
         venue.plan.floors[stop.anchor.floor].ordinal * venue.settings.floor_height;
-    const Vec at = node != shaft ? Flat(draft.nodes[node].position) : draft.PointOf(stop.anchor);
     draft.nodes.push_back({Lift(at, height), static_cast<int32_t>(stop.anchor.floor), stop.kind});
     venue.landings.push_back({stop.label, fitting, node, shaft});
-    if (node == shaft) continue;
-
-    Access access = stop.access;
-    access.steps |= stop.kind == NodeKind::kStairs || stop.kind == NodeKind::kEscalator;
-    const uint32_t zone = draft.NewZone(access);
-    const double boarding = stop.boarding_cost.value_or(
-        stop.kind == NodeKind::kLift ? venue.settings.lift_boarding_cost : 0);
-    if (stop.entry) draft.edges.push_back({node, shaft, boarding, fitting, zone});
-    if (stop.exit) draft.edges.push_back({shaft, node, 0, fitting, zone});
+    if (node != shaft) AddBoarding(draft, stop, venue.landings.back());
   }
   for (const Ride& ride : venue.plan.rides) {
     const uint32_t from = venue.landings[ride.from].shaft;

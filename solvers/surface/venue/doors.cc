@@ -21,24 +21,48 @@ Vec OntoLineOf(const Segment& wall, Vec point) {
   return wall.a + wall.direction() * Dot(point - wall.a, wall.direction());
 }
 
-std::optional<Doorway> LayOnWall(const Door& door, const std::vector<Segment>& walls,
-                                 double tolerance) {
-  const bool point = door.line.a == door.line.b;
-  const Vec middle = door.line.At(0.5);
+std::optional<Doorway> LayOnWall(const Door& door, const Segment& drawn,
+                                 const std::vector<Segment>& walls, double tolerance) {
+  const bool point = drawn.a == drawn.b;
+  const Vec middle = drawn.At(0.5);
   const Bounds near = BoundsOf({middle, middle}, tolerance);
   const Segment* host = nullptr;
   double distance = tolerance;
   for (const Segment& wall : walls) {
     if (!near.Meets(BoundsOf(wall, 0)) || wall.DistanceTo(middle) > distance) continue;
-    if (!point && !RunsBeside(wall, door.line)) continue;
+    if (!point && !RunsBeside(wall, drawn)) continue;
     distance = wall.DistanceTo(middle);
     host = &wall;
   }
   if (host == nullptr) return std::nullopt;
   const Vec half = point ? host->direction() * (door.width / 2) : Vec{};
-  const Segment line{OntoLineOf(*host, door.line.a) - half, OntoLineOf(*host, door.line.b) + half};
+  const Segment line{OntoLineOf(*host, drawn.a) - half, OntoLineOf(*host, drawn.b) + half};
   const double moved = Length(line.At(0.5) - middle);
-  return Doorway{&door, line, tolerance + moved, moved};
+  return Doorway{&door, line, tolerance + moved, moved, line.length()};
+}
+
+// A bent door follows its wall. One that only has its ends there, as when its swing is drawn, is
+// the straight way between them. Empty if it lies on no wall.
+std::vector<Doorway> LayPieces(const Door& door, const std::vector<Segment>& walls,
+                               double tolerance, Pace& pace) {
+  std::vector<Doorway> pieces;
+  size_t laid = 0;
+  double width = 0;
+  double laid_width = 0;
+  for (const Segment& drawn : door.Pieces()) {
+    if (!pace.GoOn()) return {};
+    const std::optional<Doorway> doorway = LayOnWall(door, drawn, walls, tolerance);
+    pieces.push_back(doorway.value_or(Doorway{&door, drawn, tolerance, 0, drawn.length()}));
+    laid += doorway ? 1 : 0;
+    laid_width += doorway ? doorway->width : 0;
+    width += pieces.back().width;
+  }
+  if (laid < pieces.size() && door.line.a != door.line.b) {
+    if (const auto straight = LayOnWall(door, door.line, walls, tolerance)) return {*straight};
+  }
+  if (laid == 0 || 2 * laid_width < width) return {};
+  for (Doorway& piece : pieces) piece.width = width;
+  return pieces;
 }
 
 bool FillsGap(const Door& door, const std::vector<Door>& doors, const std::vector<Segment>& walls,
@@ -77,24 +101,27 @@ std::pair<double, double> PartInDoorway(const Segment& wall, const Doorway& door
 }  // namespace
 
 absl::Status PlaceDoors(const std::vector<Door>& doors, const std::vector<Segment>& walls,
-                        double tolerance, std::vector<Doorway>& doorways) {
+                        double tolerance, Pace& pace, std::vector<Doorway>& doorways) {
   for (const Door& door : doors) {
-    if (const std::optional<Doorway> doorway = LayOnWall(door, walls, tolerance)) {
-      doorways.push_back(*doorway);
-    } else if (FillsGap(door, doors, walls, tolerance)) {
-      doorways.push_back({&door, door.line, tolerance, 0});
-    } else {
+    const std::vector<Doorway> pieces = LayPieces(door, walls, tolerance, pace);
+    doorways.insert(doorways.end(), pieces.begin(), pieces.end());
+    if (!pieces.empty() || !pace.GoOn()) continue;
+    if (FillsGap(door, doors, walls, tolerance)) {
+      doorways.push_back({&door, door.line, tolerance, 0, door.line.length()});
+    } else if (!door.implied) {
       return absl::InvalidArgumentError(
           absl::StrFormat("%s: no wall is within %g m of it; move it, or raise door_tolerance",
                           door.label.Describe("door"), tolerance));
     }
   }
-  return absl::OkStatus();
+  return pace.status();
 }
 
-std::vector<Segment> CutOut(std::vector<Segment> walls, const std::vector<Doorway>& doorways) {
+std::vector<Segment> CutOut(std::vector<Segment> walls, const std::vector<Doorway>& doorways,
+                            Pace& pace) {
   constexpr double kSplinter = 1e-6;
   for (const Doorway& doorway : doorways) {
+    if (!pace.GoOn()) break;
     const Bounds near = BoundsOf(doorway.line, doorway.depth);
     for (size_t i = walls.size(); i-- > 0;) {
       const Segment wall = walls[i];

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "solvers/surface/venue/builder.h"
@@ -7,6 +9,8 @@ namespace jerboa::indoor {
 namespace {
 
 constexpr size_t kMaxVenueNodes = 2'000'000;
+// A room whose edges would be cut at more points than this keeps them whole. Routes are still cut.
+constexpr double kMaxCutsInARoom = 50'000;
 // A door's two nodes are on its line. For sight they stand just either side of it.
 constexpr double kDoorSiteOffset = 1e-4;
 constexpr double kBorderSiteOffset = 0.03;
@@ -60,13 +64,26 @@ class FloorBuilder {
 
   absl::Status Build() {
     for (const Corner& corner : layout_.corners) {
+      if (!draft_.pace.GoOn()) return draft_.pace.status();
       AddFreeSite(corner.at, corner.needed ? Site::Role::kMain : Site::Role::kSpare);
     }
     for (const Middle& middle : layout_.middles)
       AddFreeSite(middle.at, RoleAt(middle.at), middle.roomy);
-    for (const Segment& border : layout_.borders) AddBorder(border);
-    for (const Doorway& doorway : layout_.doorways) JERBOA_RETURN_IF_ERROR(AddDoor(doorway));
+    for (const Segment& border : layout_.borders) {
+      if (draft_.pace.GoOn()) AddBorder(border);
+    }
+    for (std::span<const Doorway> rest = layout_.doorways; !rest.empty() && draft_.pace.GoOn();) {
+      size_t pieces = 1;
+      while (pieces < rest.size() && rest[pieces].door == rest[0].door) ++pieces;
+      JERBOA_RETURN_IF_ERROR(AddDoor(rest.first(pieces)));
+      rest = rest.subspan(pieces);
+    }
     const std::vector<std::pair<uint32_t, Ref>> stops = AddStops();
+    size_t least = draft_.nodes.size();
+    for (const RoomSites& room : rooms_) {
+      least += room.sites.size() - std::ranges::count(room.sites, Site::Role::kSpare, &Site::role);
+    }
+    JERBOA_RETURN_IF_ERROR(CheckNodes(least));
 
     std::vector<bool>& has_exit = draft_.room_has_exit.emplace_back();
     for (uint32_t room = 0; room < rooms_.size(); ++room) {
@@ -80,6 +97,10 @@ class FloorBuilder {
       draft_.edges.push_back(edge);
     }
     for (const auto& stop : stops) draft_.stop_nodes[stop.first] = NodeOf(stop.second);
+    for (auto& outlet : outlets_) {
+      outlet.first.node = NodeOf(outlet.second);
+      draft_.outlets.push_back(outlet.first);
+    }
     return absl::OkStatus();
   }
 
@@ -108,6 +129,13 @@ class FloorBuilder {
   };
 
   uint32_t NodeOf(Ref ref) const { return rooms_[ref.room].nodes[ref.site].node; }
+
+  absl::Status CheckNodes(size_t count) const {
+    if (count <= kMaxVenueNodes) return draft_.pace.status();
+    return absl::InvalidArgumentError(
+        absl::StrCat(venue_.plan.floors[index_].label.Describe("floor"), ": the venue needs over ",
+                     kMaxVenueNodes, " nodes; raise max_edge_length, or split it"));
+  }
 
   bool Keeps(Vec at, double clearance) const {
     return floor_.walls.ClearanceAt(at) >= clearance - kClearanceSlack;
@@ -182,36 +210,57 @@ class FloorBuilder {
            (ground->area->label.id == area || ground->area->label.name == area);
   }
 
-  absl::Status AddDoor(const Doorway& doorway) {
-    const Door& door = *doorway.door;
-    const GraphEdge edge{.cost = door.cost,
-                         .feature = static_cast<uint32_t>(venue_.fittings.size()),
-                         .zone = draft_.NewZone(door.access)};
-    venue_.fittings.push_back({door.label, NodeKind::kDoor, index_, doorway.line});
-    venue_.fitting_names.AddId(door.label.id, edge.feature);
-    venue_.fitting_names.AddName(door.label.name, edge.feature);
-
-    const Vec across = LeftOf(doorway.line.direction());
-    const std::vector<Vec> crossings = FindCrossings(doorway.line, floor_.walls, settings_);
-    if (crossings.empty()) {
-      draft_.Warn(door.label.Describe("door") + ": blocked by a wall or an obstacle");
-    }
-    for (const Vec at : crossings) {
-      const std::optional<Vec> left = Beyond(at, across, doorway.depth);
-      const std::optional<Vec> right = Beyond(at, across * -1, doorway.depth);
-      if (!left || !right) continue;  // It leads out of the building.
-      const bool only_rightwards = IsIn(*left, door.from) || IsIn(*right, door.to);
-      const bool only_leftwards = IsIn(*right, door.from) || IsIn(*left, door.to);
-      if (only_rightwards == only_leftwards && !(door.from.empty() && door.to.empty())) {
-        return absl::InvalidArgumentError(absl::StrCat(
-            door.label.Describe("door"), ": is one-way, but \"",
-            door.from.empty() ? door.to : door.from, "\" is not on just one side of it"));
+  absl::Status AddDoor(std::span<const Doorway> pieces) {
+    const Door& door = *pieces[0].door;
+    ZoneMaker zones(draft_, /*is_area=*/door.guards);
+    bool blocked = !door.implied || door.beyond.has_value();
+    for (const Doorway& doorway : pieces) {
+      const auto fitting = static_cast<uint32_t>(venue_.fittings.size());
+      venue_.fittings.push_back({door.label, NodeKind::kDoor, index_, doorway.line});
+      venue_.fitting_names.AddId(door.label.id, fitting);
+      venue_.fitting_names.AddName(door.label.name, fitting);
+      Segment line = doorway.line;
+      if (pieces.size() > 1) {  // At a bend, one side is the next piece and not a room.
+        const double trim = std::min(0.25, 2 * kBorderSiteOffset / line.length());
+        line = {line.At(trim), line.At(1 - trim)};
       }
-      const Ref a = AddDoorSide(at, across, *left);
-      const Ref b = AddDoorSide(at, across * -1, *right);
-      if (!only_leftwards) gates_.push_back({a, b, edge});
-      if (!only_rightwards) gates_.push_back({b, a, edge});
+      for (const Vec at : FindCrossings(line, floor_.walls, settings_)) {
+        blocked = false;
+        JERBOA_RETURN_IF_ERROR(AddCrossing(doorway, at, fitting, zones));
+      }
     }
+    if (blocked) draft_.Warn(door.label.Describe("door") + ": blocked by a wall or an obstacle");
+    return absl::OkStatus();
+  }
+
+  absl::Status AddCrossing(const Doorway& doorway, Vec at, uint32_t fitting, ZoneMaker& zones) {
+    const Door& door = *doorway.door;
+    const Vec across = LeftOf(doorway.line.direction());
+    const std::optional<Vec> left = Beyond(at, across, doorway.depth);
+    const std::optional<Vec> right = Beyond(at, across * -1, doorway.depth);
+    if (door.beyond && left.has_value() != right.has_value()) {
+      outlets_.push_back({{doorway, index_, 0, left.has_value()},
+                          left ? AddDoorSide(at, across, *left)
+                               : AddDoorSide(at, across * -1, right.value_or(at))});
+    }
+    if (!left || !right) return absl::OkStatus();  // It leads off the floor.
+    const bool only_rightwards = IsIn(*left, door.from) || IsIn(*right, door.to);
+    const bool only_leftwards = IsIn(*right, door.from) || IsIn(*left, door.to);
+    if (only_rightwards == only_leftwards && !(door.from.empty() && door.to.empty())) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          door.label.Describe("door"), ": is one-way, but \"",
+          door.from.empty() ? door.to : door.from, "\" is not on just one side of it"));
+    }
+    const Ref a = AddDoorSide(at, across, *left);
+    const Ref b = AddDoorSide(at, across * -1, *right);
+    const auto open = [&](Ref from, Ref to, const Ways& ways) {
+      for (const Access& way : ways) {
+        gates_.push_back(
+            {from, to, {.cost = door.cost, .feature = fitting, .zone = zones.For(way)}});
+      }
+    };
+    if (!only_leftwards) open(a, b, door.to_right);
+    if (!only_rightwards) open(b, a, door.to_left);
     return absl::OkStatus();
   }
 
@@ -229,7 +278,7 @@ class FloorBuilder {
     std::vector<std::pair<uint32_t, Ref>> placed;
     for (uint32_t i = 0; i < venue_.plan.stops.size(); ++i) {
       const Stop& stop = venue_.plan.stops[i];
-      if (stop.anchor.floor != index_) continue;
+      if (stop.anchor.floor != index_ || !draft_.pace.GoOn()) continue;
       const auto place = [&](Vec at, uint32_t room) {
         placed.emplace_back(i, AddSite(room, {at, RoleAt(at), true}, {at, stop.kind}));
         return true;
@@ -261,6 +310,7 @@ class FloorBuilder {
     const std::vector<Site>& sites = rooms_[index].sites;
     std::vector<Future>& nodes = rooms_[index].nodes;
     const RoomGraph graph = JoinSites(sites, floor_.walls, settings_);
+    JERBOA_RETURN_IF_ERROR(draft_.pace.status());
     std::vector<PointTree::Entry> entries;
     for (size_t i = 0; i < sites.size(); ++i) {
       if (!graph.kept[i]) continue;
@@ -269,10 +319,15 @@ class FloorBuilder {
     }
     room.nodes = PointTree(std::move(entries));
 
+    double cuts = 0;
+    for (const auto& ends : graph.edges) {
+      cuts += std::floor(Distance(nodes[ends.first].at, nodes[ends.second].at) /
+                         settings_.max_edge_length);
+    }
+    const double longest = cuts > kMaxCutsInARoom ? kInfinity : settings_.max_edge_length;
     for (const auto& ends : graph.edges) {
       const Segment way{nodes[ends.first].at, nodes[ends.second].at};
-      const int parts =
-          std::max(1, static_cast<int>(std::ceil(way.length() / settings_.max_edge_length)));
+      const int parts = std::max(1, static_cast<int>(std::ceil(way.length() / longest)));
       const double cost = way.length() / parts * room.cost;
       uint32_t from = nodes[ends.first].node;
       for (int part = 1; part <= parts; ++part) {
@@ -282,13 +337,9 @@ class FloorBuilder {
         draft_.edges.push_back({to, from, cost, kNoFeature, room.zone});
         from = to;
       }
-      if (draft_.nodes.size() > kMaxVenueNodes) {
-        return absl::InvalidArgumentError(absl::StrCat(
-            venue_.plan.floors[index_].label.Describe("floor"), ": the venue needs over ",
-            kMaxVenueNodes, " nodes; raise max_edge_length"));
-      }
+      if (!draft_.pace.GoOn()) break;
     }
-    return absl::OkStatus();
+    return CheckNodes(draft_.nodes.size());
   }
 
   Draft& draft_;
@@ -299,6 +350,7 @@ class FloorBuilder {
   const FloorLayout& layout_;
   std::vector<RoomSites> rooms_;
   std::vector<Gate> gates_;
+  std::vector<std::pair<Outlet, Ref>> outlets_;
 };
 
 }  // namespace
@@ -307,7 +359,7 @@ absl::Status BuildFloor(Draft& draft) {
   Venue& venue = draft.venue;
   const auto index = static_cast<uint32_t>(venue.floors.size());
   JERBOA_ASSIGN_OR_RETURN(FloorLayout layout,
-                          LayOutFloor(venue.plan.floors[index], venue.settings,
+                          LayOutFloor(venue.plan.floors[index], venue.settings, draft.pace,
                                       venue.floors.emplace_back(), venue.plan.report));
   venue.walls.push_back(std::move(layout.walls));
   draft.layouts.push_back(std::move(layout));

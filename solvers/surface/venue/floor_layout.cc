@@ -1,5 +1,7 @@
 #include "solvers/surface/venue/floor_layout.h"
 
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "base/status_macros.h"
 #include "maps/venue/shapes.h"
@@ -19,16 +21,18 @@ bool HasWalls(const Area& area, const std::vector<Door>& doors, double tolerance
   std::vector<Segment> sides;
   AppendSegments(area.polygons, sides);
   return std::ranges::any_of(doors, [&](const Door& door) {
+    const Vec middle = door.LongestPiece().At(0.5);
     return std::ranges::any_of(sides, [&](const Segment& side) {
-      return side.DistanceTo(door.line.At(0.5)) <= tolerance;
+      return std::min(side.DistanceTo(middle), side.DistanceTo(door.line.At(0.5))) <= tolerance;
     });
   });
 }
 
 class LayoutMaker {
  public:
-  LayoutMaker(const PlanFloor& plan, const Settings& settings, Floor& floor, MapReport& report)
-      : plan_(plan), settings_(settings), floor_(floor), report_(report) {}
+  LayoutMaker(const PlanFloor& plan, const Settings& settings, Pace& pace, Floor& floor,
+              MapReport& report)
+      : plan_(plan), settings_(settings), pace_(pace), floor_(floor), report_(report) {}
 
   absl::StatusOr<FloorLayout> Make() && {
     const std::string name = plan_.label.Describe("floor");
@@ -40,7 +44,7 @@ class LayoutMaker {
     for (const Line& wall : plan_.walls) AppendSegments(wall, layout_.walls);
     AppendSegments(plan_.solids, layout_.walls);
     JERBOA_RETURN_IF_ERROR(
-        PlaceDoors(plan_.doors, layout_.walls, settings_.door_tolerance, layout_.doorways));
+        PlaceDoors(plan_.doors, layout_.walls, settings_.door_tolerance, pace_, layout_.doorways));
 
     // Rooms are found with every door shut.
     std::vector<Segment> shut = layout_.walls;
@@ -48,11 +52,13 @@ class LayoutMaker {
     const Shape rooms = shapes_.Difference(shapes_.Difference(ground, shapes_.Union(plan_.solids)),
                                            shapes_.Around(shut, kHalfLine));
     DescribeRooms(shapes_.Difference(rooms, shapes_.Around(layout_.borders, kHalfLine)));
+    JERBOA_RETURN_IF_ERROR(pace_.status());
     const Shape obstacles = shapes_.Union(plan_.obstacles);
     OpenDoors(shapes_.PolygonsOf(obstacles));
     for (const Polygon& free : shapes_.PolygonsOf(shapes_.Difference(rooms, obstacles))) {
-      FindCorners(shapes_.Union({free}));
+      if (pace_.GoOn()) FindCorners(shapes_.Union({free}));
     }
+    JERBOA_RETURN_IF_ERROR(pace_.status());
     JERBOA_RETURN_IF_ERROR(shapes_.status(name));
     return std::move(layout_);
   }
@@ -60,6 +66,7 @@ class LayoutMaker {
  private:
   void SortAreas() {
     for (const Area& area : plan_.areas) {
+      if (!pace_.GoOn()) return;
       const Shape shape = shapes_.Union(area.polygons);
       const bool walled = HasWalls(area, plan_.doors, settings_.door_tolerance);
       layout_.areas.push_back({&area, shapes_.AreaOf(shape), shapes_.InnerPoint(shape), walled,
@@ -72,7 +79,7 @@ class LayoutMaker {
     }
     std::ranges::stable_sort(layout_.areas, {}, &FloorLayout::Ground::size);
     for (FloorLayout::Ground& ground : layout_.areas) {
-      if (layout_.AreaAt(ground.inner) == &ground) continue;
+      if (!pace_.GoOn() || layout_.AreaAt(ground.inner) == &ground) continue;
       std::vector<Polygon> smaller;
       for (const FloorLayout::Ground* other = layout_.areas.data(); other != &ground; ++other) {
         smaller.insert(smaller.end(), other->area->polygons.begin(), other->area->polygons.end());
@@ -108,6 +115,7 @@ class LayoutMaker {
     const std::vector<Polygon> polygons = shapes_.PolygonsOf(rooms);
     floor_.room_locator = PolygonLocator(polygons);
     for (const Polygon& polygon : polygons) {
+      if (!pace_.GoOn()) return;
       Room& room = floor_.rooms.emplace_back();
       Access& access = layout_.access.emplace_back();
       const Vec inner = shapes_.InnerPoint(shapes_.Union({polygon}));
@@ -116,32 +124,35 @@ class LayoutMaker {
         if ((enclosed && ground.walled) || !ground.locator.Find(inner)) continue;
         enclosed = enclosed || ground.walled;
         if (room.cost == 1) room.cost = ground.area->cost;
-        access.restricted = access.restricted || ground.area->access.restricted;
-        access.steps = access.steps || ground.area->access.steps;
+        access = access | ground.area->access;
       }
     }
   }
 
   void OpenDoors(const std::vector<Polygon>& obstacles) {
     std::vector<Segment> thresholds;
+    const Door* warned_of = nullptr;
+    const auto warn = [&](const Door* door, const std::string& problem) {
+      if (door->implied || std::exchange(warned_of, door) == door) return;
+      report_.warnings.push_back(door->label.Describe("door") + problem);
+    };
     std::erase_if(layout_.doorways, [&](const Doorway& doorway) {
-      const std::string name = doorway.door->label.Describe("door");
-      if (doorway.line.length() < settings_.min_door_width - kClearanceSlack) {
-        report_.warnings.push_back(
-            absl::StrFormat("%s: treated as wall, as it is %.2f m wide and min_door_width is %g m",
-                            name, doorway.line.length(), settings_.min_door_width));
+      if (doorway.width < settings_.min_door_width - kClearanceSlack) {
+        warn(doorway.door,
+             absl::StrFormat(": treated as wall, as it is %.2f m wide and min_door_width is %g m",
+                             doorway.width, settings_.min_door_width));
         layout_.walls.push_back(doorway.line);
         return true;
       }
-      if (doorway.moved >= 0.01) {
-        report_.warnings.push_back(
-            absl::StrFormat("%s: moved %.0f cm onto its wall", name, doorway.moved * 100));
+      // Straightening a curve moves its pieces a little.
+      if (doorway.moved >= (doorway.door->bends.empty() ? 0.01 : 0.03)) {
+        warn(doorway.door, absl::StrFormat(": moved %.0f cm onto its wall", doorway.moved * 100));
       }
       thresholds.push_back(doorway.line);
       return false;
     });
-    layout_.walls = CutOut(std::move(layout_.walls), layout_.doorways);
-    layout_.borders = CutOut(std::move(layout_.borders), layout_.doorways);
+    layout_.walls = CutOut(std::move(layout_.walls), layout_.doorways, pace_);
+    layout_.borders = CutOut(std::move(layout_.borders), layout_.doorways, pace_);
     thresholds.insert(thresholds.end(), layout_.borders.begin(), layout_.borders.end());
 
     std::vector<Segment> walls = layout_.walls;
@@ -191,6 +202,7 @@ class LayoutMaker {
     std::vector<Segment> sides;
     AppendSegments(rings, sides);
     for (const Segment& side : sides) {
+      if (!pace_.GoOn()) return;
       const int count = static_cast<int>(side.length() / kTightSpacing) + 1;
       for (int i = 0; i < count; ++i) {
         const Vec at = side.At(static_cast<double>(i) / count);
@@ -204,9 +216,10 @@ class LayoutMaker {
 
   const PlanFloor& plan_;
   const Settings& settings_;
+  Pace& pace_;
   Floor& floor_;
   MapReport& report_;
-  Shapes shapes_;
+  Shapes shapes_{&pace_};
   FloorLayout layout_;
 };
 
@@ -222,9 +235,9 @@ const FloorLayout::Ground& FloorLayout::Of(const Area& area) const {
   return *std::ranges::find(areas, &area, &Ground::area);
 }
 
-absl::StatusOr<FloorLayout> LayOutFloor(const PlanFloor& plan, const Settings& settings,
+absl::StatusOr<FloorLayout> LayOutFloor(const PlanFloor& plan, const Settings& settings, Pace& pace,
                                         Floor& floor, MapReport& report) {
-  return LayoutMaker(plan, settings, floor, report).Make();
+  return LayoutMaker(plan, settings, pace, floor, report).Make();
 }
 
 }  // namespace jerboa::indoor

@@ -50,7 +50,7 @@ struct FloorLayout {
 };
 
 // Fills all of `floor` but the nodes and zones of its rooms.
-absl::StatusOr<FloorLayout> LayOutFloor(const PlanFloor& plan, const Settings& settings,
+absl::StatusOr<FloorLayout> LayOutFloor(const PlanFloor& plan, const Settings& settings, Pace& pace,
                                         Floor& floor, MapReport& report);
 
 }  // namespace jerboa::indoor

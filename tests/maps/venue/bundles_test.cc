@@ -1,41 +1,12 @@
-#include <zip.h>
-
-#include <map>
+#include "tests/maps/venue/bundles.h"
 
 #include "absl/strings/str_replace.h"
-#include "tests/maps/venue/sketch.h"
 
 namespace jerboa::indoor {
 namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-using Files = std::map<std::string, std::string>;
-
-// About a metre, in degrees at the equator.
-constexpr double kM = 9e-6;
-
-std::string Zipped(const Files& files) {
-  const TempFolder folder;
-  const std::string path = folder.path() / "v.zip";
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE, nullptr);
-  for (const auto& file : files) {
-    zip_file_add(archive, file.first.c_str(),
-                 zip_source_buffer(archive, file.second.data(), file.second.size(), 0), 0);
-  }
-  zip_close(archive);
-  return ReadWhole(path);
-}
-
-MapSource ZipSource(const Files& files, const std::string& settings = "") {
-  return MemorySource("v.zip", {{"v.zip", Zipped(files)}}, settings);
-}
-
-std::string Refusal(const MapSource& source) { return ReadWorld(source).status().ToString(); }
-
-std::string Drawn(const std::string& id, const std::string& geometry, const std::string& members) {
-  return absl::StrFormat(R"({"id":"%s","geometry":%s,"properties":{%s}})", id, geometry, members);
-}
 
 // Two floors. On each, a wall with a door parts the west from the stairs and the lift.
 Files SmallMvf() {

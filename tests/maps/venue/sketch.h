@@ -27,6 +27,15 @@ inline std::string Stroke(double x0, double y0, double x1, double y1) {
                          y0, x1, y1);
 }
 
+inline std::string Polyline(const std::vector<std::pair<double, double>>& points,
+                            double scale = 1) {
+  const auto position = [&](std::string* text, const std::pair<double, double>& point) {
+    absl::StrAppendFormat(text, "[%.12g,%.12g]", point.first * scale, point.second * scale);
+  };
+  return absl::StrCat(R"({"type":"LineString","coordinates":[)",
+                      absl::StrJoin(points, ",", position), "]}");
+}
+
 inline std::string Spot(double x, double y) {
   return absl::StrFormat(R"({"type":"Point","coordinates":[%.12g,%.12g]})", x, y);
 }
