@@ -288,6 +288,20 @@ class RouteFinder {
     WalkTo(shortcut.to->at);
   }
 
+  // A door that is known by its sides lies halfway between them.
+  void WalkThroughDoor(const Label& near, const Label& far, const GraphNode& beyond,
+                       int32_t floor) {
+    WalkTo(Lerp(here_, Flat(beyond.position), 0.5));
+    if (beyond.floor == floor) {
+      route_.legs.back().doors.push_back(PassageHere(near, NodeKind::kDoor));
+    } else {
+      route_.legs.back().exit = PassageHere(near, NodeKind::kDoor);
+      BeginLeg(beyond.floor, here_);
+      route_.legs.back().entry = PassageHere(far, NodeKind::kDoor);
+    }
+    WalkTo(Flat(beyond.position));
+  }
+
   void WalkEdges() {
     const Foothold& from = *scratch_.start.footholds[search_.start->tag / 2];
     const Foothold& to = *scratch_.goal.footholds[search_.goal->tag / 2];
@@ -295,6 +309,7 @@ class RouteFinder {
     BeginLeg(from.floor, from.at);
     if (search_.start->tag % 2 != 0) WalkTo(from.step);
     WalkTo(Flat(venue_.graph.node(search_.start->node).position));
+    const Landing* boarded = nullptr;
     for (const GraphEdge* edge : search_.edges) {
       const GraphNode& next = venue_.graph.node(edge->to);
       const Landing* left = venue_.LandingOfShaft(edge->from);
@@ -305,8 +320,11 @@ class RouteFinder {
         route_.legs.back().doors.push_back(
             PassageHere(venue_.fittings[edge->feature].label, NodeKind::kDoor));
       } else if (left == nullptr) {
-        route_.legs.back().exit = PassageHere(entered->label, next.kind);
+        boarded = entered;
+      } else if (entered == nullptr && next.kind == NodeKind::kDoor) {
+        WalkThroughDoor(boarded->label, left->label, next, venue_.graph.node(boarded->node).floor);
       } else if (entered == nullptr) {
+        route_.legs.back().exit = PassageHere(boarded->label, next.kind);
         BeginLeg(next.floor, Flat(next.position));
         route_.legs.back().entry = PassageHere(left->label, next.kind);
       }

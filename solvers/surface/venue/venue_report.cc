@@ -72,7 +72,12 @@ void Review(Draft& draft) {
   const Venue& venue = draft.venue;
   std::vector<std::string>& notes = draft.venue.plan.report.notes;
   std::map<NodeKind, size_t> fittings;
-  for (size_t i = 1; i < venue.fittings.size(); ++i) ++fittings[venue.fittings[i].kind];
+  std::set<std::string> doors;  // One may be several fittings: its bends, or its two floors.
+  for (size_t i = 1; i < venue.fittings.size(); ++i) {
+    const Fitting& fitting = venue.fittings[i];
+    if (fitting.kind != NodeKind::kDoor || doors.insert(fitting.label.id).second)
+      ++fittings[fitting.kind];
+  }
   std::string counts;
   for (const auto& count : fittings) {
     absl::StrAppend(&counts, ", ", count.second, " ", NameOf(count.first),
