@@ -309,7 +309,7 @@ class FloorBuilder {
     room.zone = draft_.NewZone(layout_.access[index], /*is_area=*/true);
     const std::vector<Site>& sites = rooms_[index].sites;
     std::vector<Future>& nodes = rooms_[index].nodes;
-    const RoomGraph graph = JoinSites(sites, floor_.walls, settings_);
+    const RoomGraph graph = JoinSites(sites, floor_.walls, settings_, draft_.pace);
     JERBOA_RETURN_IF_ERROR(draft_.pace.status());
     std::vector<PointTree::Entry> entries;
     for (size_t i = 0; i < sites.size(); ++i) {

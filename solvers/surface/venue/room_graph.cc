@@ -3,6 +3,7 @@
 #include <optional>
 #include <tuple>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "base/union_find.h"
 #include "maps/graph/point_tree.h"
@@ -20,6 +21,8 @@ constexpr double kSqueezeWeight = 3;
 // Long edges join only a sample of a large room's sites, which bounds the quadratic work.
 constexpr size_t kSitesForLongEdges = 600;
 constexpr double kLongEdge = 12;
+// Across a room wider than this, a sample that is even by number would leave out whole obstacles.
+constexpr double kOpenGround = 200;
 constexpr size_t kTightNeighbours = 32;
 // Sealed-off ground that is nowhere roomy, and fewer metres across than this, gets no nodes.
 constexpr double kPocketSize = 8;
@@ -28,9 +31,11 @@ constexpr double kBucketWidth = 0.25;  // Of a flood, in metres.
 
 class SiteJoiner {
  public:
-  SiteJoiner(const std::vector<Site>& sites, const WallIndex& walls, const Settings& settings)
+  SiteJoiner(const std::vector<Site>& sites, const WallIndex& walls, const Settings& settings,
+             Pace& pace)
       : sites_(sites),
         walls_(walls),
+        pace_(pace),
         full_(settings.min_clearance),
         tight_(settings.tight_clearance()),
         neighbours_(sites.size()) {
@@ -42,6 +47,7 @@ class SiteJoiner {
   RoomGraph Join() && {
     Span();
     GrowIntoTightPlaces();
+    if (!pace_.GoOn()) return {};
     BridgeTightGaps();
     // With these, every spare site that can be reached at all is in sight of a node.
     for (const uint32_t parent : parents_) Keep(parent);
@@ -115,22 +121,54 @@ class SiteJoiner {
     }) && is_within();
   }
 
+  // The sites that the edges so far join.
+  UnionFind Groups() const {
+    UnionFind groups(sites_.size());
+    for (uint32_t site = 0; site < sites_.size(); ++site) {
+      for (const Neighbour& next : neighbours_[site]) groups.Join(site, next.site);
+    }
+    return groups;
+  }
+
+  std::vector<uint32_t> EvenSample() const {
+    std::vector<uint32_t> sample;
+    for (size_t i = 0; i < firm_.size(); i += firm_.size() / kSitesForLongEdges + 1) {
+      sample.push_back(firm_[i]);
+    }
+    return sample;
+  }
+
+  // From each square of this width, enough sites of each group to get round a corner.
+  std::vector<uint32_t> SpreadSample(double width) const {
+    constexpr int kPerSquare = 4;
+    UnionFind groups = Groups();
+    absl::flat_hash_map<std::tuple<double, double, uint32_t>, int> counts;
+    std::vector<uint32_t> sample;
+    for (const uint32_t site : firm_) {
+      const Vec at = sites_[site].at * (1 / width);
+      if (++counts[{std::floor(at.x), std::floor(at.y), groups.Root(site)}] <= kPerSquare)
+        sample.push_back(site);
+    }
+    return sample;
+  }
+
   // Edges that keep the clearance, shortest first, a band of lengths at a time.
   void Span() {
     Bounds bounds;
     for (const uint32_t site : firm_) bounds.Add(sites_[site].at);
-    std::vector<uint32_t> sample;
-    for (size_t i = 0; i < firm_.size(); ++i) {
-      if (i % (firm_.size() / kSitesForLongEdges + 1) == 0) sample.push_back(firm_[i]);
-    }
-    const PointTree all = TreeOf(firm_);
-    const PointTree some = TreeOf(sample);
-    std::vector<PointTree::Hit> hits;
     const double longest = firm_.empty() ? -1 : Length(bounds.max - bounds.min);
+    const bool open_ground = longest > kOpenGround && firm_.size() >= kSitesForLongEdges;
+    std::vector<uint32_t> members = firm_;
+    PointTree tree = TreeOf(members);
+    std::vector<PointTree::Hit> hits;
     for (double min = 0, max = 1; min <= longest; min = max, max *= 1.7) {
-      const bool sampled = min > kLongEdge;
-      for (const uint32_t site : sampled ? sample : firm_) {
-        (sampled ? some : all).Nearest(Lift(sites_[site].at), kSitesForLongEdges, max, hits);
+      if (min > kLongEdge) {
+        members = open_ground ? SpreadSample(min / 2) : EvenSample();
+        tree = TreeOf(members);
+      }
+      for (const uint32_t site : members) {
+        if (!pace_.GoOn()) return;
+        tree.Nearest(Lift(sites_[site].at), kSitesForLongEdges, max, hits);
         StartFrom(site);
         for (const PointTree::Hit& hit : hits) {
           if (hit.entry->id > site && hit.squared_distance >= min * min) Offer(site, hit.entry->id);
@@ -167,6 +205,7 @@ class SiteJoiner {
     std::vector<PointTree::Hit> hits;
     near_.resize(sites_.size());
     for (const uint32_t site : everyone) {
+      if (!pace_.GoOn()) return;
       if (sites_[site].role == Site::Role::kMain && !neighbours_[site].empty()) continue;
       for (const PointTree* tree : {&all, &firm}) {
         tree->Nearest(Lift(sites_[site].at), tree == &all ? kTightNeighbours : kTightNeighbours / 4,
@@ -185,7 +224,7 @@ class SiteJoiner {
     const Squeezes squeezes{{*this}};
     Flood flood(squeezes, space_, kBucketWidth);
     for (const uint32_t site : firm_) flood.AddStart(site);
-    std::ignore = flood.Spread(NeverStop);
+    if (!flood.Spread([&] { return !pace_.GoOn(); })) return;
     for (const uint32_t site : everyone) {
       weights_.push_back(DistanceTo(site));
       const bool grown = weights_.back() != kInfinity && space_.marks.ParentOf(site) != site;
@@ -215,6 +254,7 @@ class SiteJoiner {
     std::ranges::sort(meetings);
     absl::flat_hash_set<std::pair<uint32_t, uint32_t>> settled;
     for (const auto& [weight, a, b] : meetings) {
+      if (!pace_.GoOn()) return;
       if (settled.contains({roots_[a], roots_[b]})) continue;
       const std::optional<double> step = Weigh(a, b);
       if (!step) continue;
@@ -238,10 +278,7 @@ class SiteJoiner {
 
   // A nook behind a desk that no mover can enter would only strand the routes that end near it.
   RoomGraph WithoutPockets() const {
-    UnionFind groups(sites_.size());
-    for (uint32_t site = 0; site < sites_.size(); ++site) {
-      for (const Neighbour& next : neighbours_[site]) groups.Join(site, next.site);
-    }
+    UnionFind groups = Groups();
     std::vector<Bounds> bounds(sites_.size());
     std::vector<bool> matters(sites_.size());
     for (uint32_t site = 0; site < sites_.size(); ++site) {
@@ -267,6 +304,7 @@ class SiteJoiner {
 
   const std::vector<Site>& sites_;
   const WallIndex& walls_;
+  Pace& pace_;
   double full_;
   double tight_;
   std::vector<uint32_t> firm_;  // The sites that are not spare.
@@ -285,8 +323,8 @@ class SiteJoiner {
 }  // namespace
 
 RoomGraph JoinSites(const std::vector<Site>& sites, const WallIndex& walls,
-                    const Settings& settings) {
-  return SiteJoiner(sites, walls, settings).Join();
+                    const Settings& settings, Pace& pace) {
+  return SiteJoiner(sites, walls, settings, pace).Join();
 }
 
 }  // namespace jerboa::indoor

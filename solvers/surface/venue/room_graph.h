@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "maps/venue/pace.h"
 #include "maps/venue/plane.h"
 #include "maps/venue/settings.h"
 #include "maps/venue/wall_index.h"
@@ -34,6 +35,6 @@ struct RoomGraph {
 // and Soares, 1993) of their visibility graph. Edges with only the tight clearance are added where
 // they lead to what would be out of reach, or save a long way round.
 RoomGraph JoinSites(const std::vector<Site>& sites, const WallIndex& walls,
-                    const Settings& settings);
+                    const Settings& settings, Pace& pace);
 
 }  // namespace jerboa::indoor

@@ -1,3 +1,6 @@
+#include <numbers>
+#include <random>
+
 #include "absl/strings/str_replace.h"
 #include "tests/maps/venue/sketch.h"
 
@@ -129,6 +132,123 @@ TEST(PlainVenue, ALoadCanBeGivenUp) {
   MapSource source = TwoRooms().Source();
   source.progress = [](double) { return false; };
   EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status()));
+}
+
+TEST(PlainVenue, ALongLoadAsksAllAlongWhetherToGoOn) {
+  Sketch hall = Sketch().Add("floor", "f", Rect(0, 0, 100, 100));
+  for (int i = 0; i < 400; ++i) {
+    const double x = 2 + 4.7 * (i % 20) + 0.1 * (i % 7);
+    const double y = 2 + 4.7 * std::floor(i / 20.0);
+    hall.Add("obstacle", "o", Rect(x, y, x + 1, y + 1));
+  }
+  MapSource source = hall.Source();
+  for (const int patience : {2, 5, 20}) {
+    int asked = 0;
+    source.progress = [&](double) { return ++asked < patience; };
+    EXPECT_TRUE(absl::IsCancelled(ReadWorld(source).status())) << patience;
+    EXPECT_EQ(asked, patience);
+  }
+}
+
+TEST(PlainVenue, AnIdMayBeAnyNumber) {
+  const std::vector<std::string> ids = {"1.5",   "-2", "9007199254740993", "9007199254740992",
+                                        "1e+30", "7"};
+  std::vector<std::string> rooms;
+  for (const std::string& id : ids) {
+    const double x = 10.0 * static_cast<double>(rooms.size());
+    rooms.push_back(absl::StrFormat(R"({"id":%s,"properties":{"kind":"room"},"geometry":%s})",
+                                    id == "7" ? "7.0" : id, Rect(x, 0, x + 4, 4)));
+  }
+  const Tour tour(ReadWorld(
+      MemorySource("v.geojson", {{"v.geojson", Collection(rooms, R"("units":"metres",)")}})));
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const Route route = tour.Go({ids[i]}, {ids[i]});
+    EXPECT_NEAR(route.legs.at(0).points[0].x, 10.0 * static_cast<double>(i) + 2, 1e-9) << ids[i];
+  }
+}
+
+TEST(PlainVenue, NamesMatchInAnyLanguagesCapitalsAndInAnyUnicodeForm) {
+  const std::vector<std::pair<std::string, std::string>> names = {{"Straße", "STRASSE"},
+                                                                  {"Çıkış", "ÇIKIŞ"},
+                                                                  {"İstasyon", "istasyon"},
+                                                                  {"Έξοδος", "ΕΞΟΔΟΣ"},
+                                                                  {"Caf\u00e9", "cafe\u0301"},
+                                                                  {"Ｇａｔｅ１", "gate1"},
+                                                                  {"Shop™ 🍽️", "shop"},
+                                                                  {"Año", "AÑO"},
+                                                                  {"Ano", "ANO"},
+                                                                  {"कल", "कल!"},
+                                                                  {"काल", "काल!"},
+                                                                  {"Deck -1", "deck \u22121"},
+                                                                  {"Deck 1", "deck 1"}};
+  Sketch hall = Sketch().Add("room", "hall", Rect(0, 0, 20, 4));
+  for (size_t i = 0; i < names.size(); ++i) {
+    hall.Add("place", "p", Spot(2 + static_cast<double>(i), 2),
+             absl::StrFormat(R"("name":"%s")", names[i].first));
+  }
+  const Tour tour = hall.Load();
+  for (size_t i = 0; i < names.size(); ++i) {
+    const absl::StatusOr<Route> route = tour.Try({At(1, 2), {names[i].second}});
+    ASSERT_TRUE(route.ok()) << route.status();
+    EXPECT_NEAR(route->length, 1 + static_cast<double>(i), 1e-9) << names[i].second;
+  }
+}
+
+TEST(PlainVenue, AFieldMayBeKilometresWide) {
+  std::mt19937_64 random(3);
+  std::uniform_real_distribution<double> anywhere(100, 8900);
+  Sketch field = Sketch().Add("floor", "f", Rect(0, 0, 9000, 9000));
+  for (int i = 0; i < 400; ++i) {
+    const double x = anywhere(random);
+    const double y = anywhere(random);
+    field.Add("obstacle", "o", Rect(x, y, x + 60, y + 60));
+  }
+  const Tour tour = field.Load();
+  EXPECT_EQ(tour.Warnings(), "");
+  for (int i = 0; i < 50; ++i) {
+    const double from = anywhere(random);
+    const double to = anywhere(random);
+    const Route route = tour.Go(At(from, 10), At(to, 8990));
+    ASSERT_EQ(route.outcome, Outcome::kFound);
+    EXPECT_LT(route.length, 1.1 * std::hypot(to - from, 8980));
+    EXPECT_GE(static_cast<double>(route.legs[0].points.size()), route.length / 3);
+  }
+}
+
+TEST(PlainVenue, ADoorMayFollowACurvedWallOrBeDrawnWithItsSwing) {
+  std::vector<std::pair<double, double>> ring;
+  for (int i = 0; i <= 72; ++i) {
+    const double angle = std::numbers::pi * (i % 72) / 36;
+    ring.emplace_back(10 + 3 * std::cos(angle), 10 + 3 * std::sin(angle));
+  }
+  const Tour tower = Sketch()
+                         .Add("floor", "f", Rect(0, 0, 20, 20))
+                         .Add("wall", "w", Polyline(ring))
+                         .Add("door", "arc", Polyline({ring.begin() + 8, ring.begin() + 29}))
+                         .Load();
+  EXPECT_EQ(tower.Warnings(), "");
+  EXPECT_EQ(Via(tower.Go(At(10, 10), At(10, 18))), "arc");
+  EXPECT_NEAR(tower.Go(At(10, 10), At(10, 18)).length, 8, 0.3);
+  EXPECT_EQ(Via(tower.Shutting("arc").Go(At(10, 10), At(10, 18))), "none");
+
+  const Tour swung =
+      TwoRooms().Add("door", "d", Polyline({{6, 2.5}, {7, 2.5}, {6.7, 3.2}, {6, 3.5}})).Load();
+  EXPECT_NEAR(swung.Go(At(3, 3), At(9, 3)).length, 6, 0.01);
+}
+
+TEST(PlainVenue, TheCutAtTheAntimeridianIsNoWall) {
+  const std::string hall =
+      R"({"properties":{"kind":"room"},"geometry":{"type":"MultiPolygon","coordinates":[)"
+      R"([[[179.9999,0],[180,0],[180,0.0001],[179.9999,0.0001],[179.9999,0]]],)"
+      R"([[[-180,0],[-179.9999,0],[-179.9999,0.0001],[-180,0.0001],[-180,0]]]]}})";
+  const Tour tour(ReadWorld(MemorySource("v.geojson", {{"v.geojson", Collection({hall})}})));
+  EXPECT_NEAR(tour.Go({"", "", 179.99995, 5e-5}, {"", "", -179.99995, 5e-5}).length, 11.13, 0.01);
+}
+
+TEST(PlainVenue, WarnsOfALimitOnAKindThatCannotHaveIt) {
+  EXPECT_THAT(
+      Sketch().Add("corridor", "c", Rect(0, 0, 9, 3), R"("one_way":true)").Load().Warnings(),
+      HasSubstr(R"(corridor "c": "one_way" has no effect)"));
 }
 
 }  // namespace
