@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
-jerboa_embedded_library(base files.cc json_reader.cc)
+jerboa_embedded_library(base checkpoint.cc files.cc json_reader.cc)
 target_link_libraries(jerboa_base
-  PUBLIC absl::function_ref absl::status absl::statusor absl::strings absl::str_format
+  PUBLIC absl::cleanup absl::function_ref absl::status absl::statusor absl::strings absl::str_format
          absl::flat_hash_map absl::flat_hash_set
-  PRIVATE absl::cleanup nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 
 namespace jerboa {
 
@@ -49,6 +50,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, int64_t max_bytes)
     return absl::ResourceExhaustedError(
         absl::StrCat(path, ": its ", facts.st_size, " bytes are past the limit of ", max_bytes));
   }
+  Checkpoint(facts.st_size);
   std::string content(facts.st_size, '\0');
   size_t filled = 0;
   while (filled < content.size()) {

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <ranges>
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 
 namespace jerboa {
 namespace {
@@ -44,27 +46,33 @@ const Value* FindNullCost(const Value& from) {
   return nullptr;
 }
 
-// Finds what the parser would let pass silently or recurse on, before any value is built.
+// Finds what the parser would let pass silently or recurse on, before any value is built, and
+// reckons the memory that the values will take.
 struct Screen final : nlohmann::json_sax<Value> {
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
+  bool null() override { return Count(); }
+  bool boolean(bool /*value*/) override { return Count(); }
+  bool number_integer(number_integer_t /*value*/) override { return Count(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return Count(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return Count(); }
+  bool string(string_t& value) override { return Count(sizeof(value) + value.size()); }
+  bool binary(binary_t& /*value*/) override { return Count(); }
   bool start_array(size_t size) override { return start_object(size); }
   bool end_array() override { return end_object(); }
+
   bool start_object(size_t /*size*/) override {
-    keys.emplace_back();
-    return keys.size() <= kMaxNesting || Refuse("values are nested too deeply");
+    Count(sizeof(Value::object_t));
+    open.emplace_back();
+    return open.size() <= kMaxNesting || Refuse("values are nested too deeply");
   }
   bool end_object() override {
-    keys.pop_back();
+    longest = std::max(longest, open.back().values);
+    open.pop_back();
     return true;
   }
   bool key(string_t& name) override {
-    return keys.back().insert(name).second || Refuse("the key \"" + name + "\" is given twice");
+    bytes += 2 * sizeof(name) + name.size();
+    return open.back().keys.insert(name).second ||
+           Refuse("the key \"" + name + "\" is given twice");
   }
   bool parse_error(size_t /*at*/, const std::string& /*token*/,
                    const Value::exception& error) override {
@@ -76,9 +84,30 @@ struct Screen final : nlohmann::json_sax<Value> {
     return false;
   }
 
-  std::vector<std::set<std::string>> keys;
+  bool Count(size_t held = 0) {
+    bytes += sizeof(Value) + held;
+    if (!open.empty()) ++open.back().values;
+    return true;
+  }
+  // A list is copied as it grows, and again as it is freed.
+  size_t PeakBytes() const { return bytes + 3 * longest * sizeof(Value); }
+
+  struct Container {
+    std::set<std::string> keys;
+    size_t values = 0;
+  };
+  std::vector<Container> open;
+  size_t bytes = 0;
+  size_t longest = 0;
   std::string problem;
 };
+
+auto WithCheckpoints(std::string_view text) {
+  return text | std::views::transform([](const char& letter) {
+           if (reinterpret_cast<uintptr_t>(&letter) % 65536 == 0) Checkpoint();
+           return letter;
+         });
+}
 
 }  // namespace
 
@@ -97,9 +126,13 @@ Json Json::Parse(std::string_view text, std::string name) {
   document->name = std::move(name);
   Json root(document, &document->root, nullptr, "");
   Screen screen;
-  if (Value::sax_parse(text, &screen, Value::input_format_t::json, /*strict=*/true,
+  const auto letters = WithCheckpoints(text);
+  if (Value::sax_parse(letters.begin(), letters.end(), &screen, Value::input_format_t::json,
+                       /*strict=*/true,
                        /*ignore_comments=*/true)) {
-    document->root = Value::parse(text, nullptr, false, /*ignore_comments=*/true);
+    Checkpoint(screen.PeakBytes());
+    document->root =
+        Value::parse(letters.begin(), letters.end(), nullptr, false, /*ignore_comments=*/true);
   } else {
     root.Fail(screen.problem);
   }
@@ -151,6 +184,7 @@ Json Json::operator[](std::string_view key) const {
 
 std::vector<Json> Json::Items() const {
   std::vector<Json> items;
+  Checkpoint(size() * sizeof(Json));
   items.reserve(size());
   for (size_t i = 0; i < size(); ++i) items.push_back(Item(i));
   return items;
@@ -160,11 +194,16 @@ size_t Json::size() const {
   return present() && Expect(is_array(), "a list") ? ValueAt(value_).size() : 0;
 }
 
-Json Json::Item(size_t index) const { return {document_, &ValueAt(value_)[index], nullptr, ""}; }
+Json Json::Item(size_t index) const {
+  if (index % 4096 == 4095) Checkpoint();
+  return {document_, &ValueAt(value_)[index], nullptr, ""};
+}
 
 std::vector<std::pair<std::string, Json>> Json::Members() const {
   std::vector<std::pair<std::string, Json>> members;
   if (!present() || !Expect(is_object(), "an object")) return members;
+  Checkpoint(ValueAt(value_).size() * sizeof(members[0]));
+  members.reserve(ValueAt(value_).size());
   for (const auto& item : ValueAt(value_).items()) {
     members.emplace_back(item.key(), Json(document_, &item.value(), nullptr, ""));
   }

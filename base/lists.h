@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "base/checkpoint.h"
+
 namespace jerboa {
 
 // Numbered lists of values, each contiguous, in one array: the arcs of a graph by node, or the
@@ -22,6 +24,7 @@ class Lists {
   Lists(size_t count, Fill fill) : ends_(count + 1) {
     fill([&](size_t list, const T&) { ++ends_[list + 1]; });
     std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    Checkpoint(ends_.back() * sizeof(T) + count * sizeof(uint32_t));
     values_.resize(ends_.back());
     std::vector<uint32_t> next = ends_;
     fill([&](size_t list, const T& value) { values_[next[list]++] = value; });

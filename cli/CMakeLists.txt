@@ -10,6 +10,10 @@ target_compile_definitions(jerboa_command PRIVATE JERBOA_VERSION="${PROJECT_VERS
 target_compile_options(jerboa_command PRIVATE -O0)
 target_link_libraries(jerboa_command PUBLIC absl::status PRIVATE CLI11::CLI11 absl::str_format)
 
+jerboa_library(serve_flags serve_flags.cc)
+target_compile_options(jerboa_serve_flags PRIVATE -O0)
+target_link_libraries(jerboa_serve_flags PUBLIC jerboa::command jerboa::solvers)
+
 add_executable(jerboa connection.cc local_map.cc main.cc)
 jerboa_configure(jerboa)
 target_compile_options(jerboa PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -24,7 +28,7 @@ function(jerboa_command name)
   endif()
 endfunction()
 
-jerboa_command(serve jerboa::server jerboa::telemetry)
+jerboa_command(serve jerboa::serve_flags jerboa::server jerboa::telemetry)
 
 jerboa_command(path jerboa::convert jerboa::picture)
 

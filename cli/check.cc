@@ -28,6 +28,7 @@ struct CheckFlags {
 struct MapToCheck {
   std::string name;
   std::vector<std::string> files;
+  std::string folder;  // That a server would be given; empty for a map that is named alone.
 };
 
 absl::StatusOr<std::vector<MapToCheck>> MapsToCheck(const CheckFlags& flags) {
@@ -41,13 +42,14 @@ absl::StatusOr<std::vector<MapToCheck>> MapsToCheck(const CheckFlags& flags) {
     const FolderContent content = FolderScanner(path, flags.how.limits.max_file_bytes).Scan();
     JERBOA_RETURN_IF_ERROR(content.status);
     if (content.maps.empty()) return absl::NotFoundError(path + ": no maps in this folder");
-    for (const auto& [name, files] : content.maps) maps.push_back({name, files});
+    for (const auto& [name, files] : content.maps) maps.push_back({name, files, path});
   }
   return maps;
 }
 
 absl::StatusOr<LoadedWorld> LoadToCheck(const MapToCheck& map, LocalMap how) {
   JERBOA_ASSIGN_OR_RETURN(how.file, ChooseFile(map.files));
+  how.confine_to = map.folder;
   return how.LoadQuietly();
 }
 
@@ -107,6 +109,10 @@ void DefineCheck(Command& command) {
   auto& flags = command.Make<CheckFlags>();
   command.Add("paths", flags.paths, "Maps, or folders of them").Label("PATH").Required();
   flags.how.AddLoadFlags(command);
+  command
+      .Add("--assets", flags.how.assets,
+           "As for `serve`: maps in a folder may refer to this one too. Repeatable")
+      .Label("DIR");
   command.Add("--strict", flags.strict, "Fail on warnings too");
   command.Add("--json", flags.json, "Print the results in the form of ListMaps' reply");
   command.Add("--png", flags.png, "Draw the map, each connected piece in its own colour")

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -17,6 +18,7 @@ namespace jerboa {
 namespace {
 
 constexpr int kUsageExitCode = 2;
+constexpr absl::string_view kUsagePayload = "jerboa/usage";
 
 struct Registration {
   std::string summary;
@@ -169,10 +171,20 @@ Subcommand::Subcommand(const char* name, const char* summary, void (*define)(Com
   Registry()[absl::StrCat("jerboa ", name)] = {summary, define};
 }
 
+absl::Status UsageError(const std::string& message) {
+  absl::Status status = absl::InvalidArgumentError(message);
+  status.SetPayload(kUsagePayload, absl::Cord());
+  return status;
+}
+
 int RunCommandLine(int argc, char** argv) {
   // The chosen subcommand becomes the root of the parse: only there does CLI11 read a --config.
   std::vector<std::string> reversed(std::make_reverse_iterator(argv + argc),
                                     std::make_reverse_iterator(argv + 1));
+  // CLI11 takes -5 for a number, but -.5 for a flag.
+  for (std::string& word : reversed) {
+    if (word.starts_with("-.") && absl::ascii_isdigit(word[2])) word.insert(1, "0");
+  }
   std::string name = "jerboa";
   while (!reversed.empty() && Registry().contains(name + " " + reversed.back())) {
     name += " " + reversed.back();
@@ -199,6 +211,7 @@ int RunCommandLine(int argc, char** argv) {
   }
   const absl::Status status = command.run_();
   if (!status.ok()) std::cerr << name << ": " << status.message() << "\n";
+  if (status.GetPayload(kUsagePayload)) return kUsageExitCode;
   return status.ok() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -95,6 +95,9 @@ struct Subcommand {
   Subcommand(const char* name, const char* summary, void (*define)(Command&) = nullptr);
 };
 
+// An error in how a subcommand was called, which it finds itself.
+absl::Status UsageError(const std::string& message);
+
 // Runs the subcommand that the arguments name, and gives the exit code.
 int RunCommandLine(int argc, char** argv);
 

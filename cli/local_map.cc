@@ -23,7 +23,7 @@ void LocalMap::AddLoadFlags(Command& command) {
 }
 
 absl::StatusOr<LoadedWorld> LocalMap::LoadQuietly() const {
-  LoadOptions options{.limits = limits};
+  LoadOptions options{.limits = limits, .confine_to = confine_to, .assets = assets};
   if (!settings_file.empty()) {
     JERBOA_ASSIGN_OR_RETURN(options.settings, ReadArgumentFile(settings_file));
   }

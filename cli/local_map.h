@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "cli/command.h"
@@ -13,6 +14,8 @@ struct LocalMap {
   std::string file;
   std::string settings_file;
   MapLimits limits;
+  std::string confine_to;  // As in LoadOptions.
+  std::vector<std::string> assets;
 
   // Adds the positional MAP_FILE, and the flags below.
   void AddFlags(Command& command);

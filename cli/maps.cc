@@ -5,12 +5,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/files.h"
 #include "base/json_reader.h"
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/connection.h"
 #include "cli/local_map.h"
 #include "maps/formats/formats.h"
+#include "maps/formats/table.h"
 #include "service/convert/json.h"
 
 namespace jerboa {
@@ -22,6 +24,8 @@ struct AdminFlags {
   std::string map;
   std::string file;
   std::string settings_file;
+  bool keep_settings = false;
+  bool replace_tilesets = false;
 };
 
 void AddAdminFlags(Command& command, AdminFlags& flags) {
@@ -60,6 +64,34 @@ void PrintListing(const v1::ListMapsResponse& response) {
   }
 }
 
+// Adds the tilesets and templates that a Tiled map refers to. If it cannot be read here, the server
+// may still have them, or else will say what is wrong.
+void AddReferences(const std::string& file, v1::PutMapRequest& request) {
+  namespace fs = std::filesystem;
+  if (FormatOf(file).kind != MapKind::kGrid) return;
+  MapSource source{.file = fs::absolute(file).lexically_normal(), .settings = request.settings()};
+  source.read = [&](const std::string& path) -> absl::StatusOr<std::string> {
+    if (path == source.file) return request.content();
+    JERBOA_ASSIGN_OR_RETURN(std::string text, ReadFile(path, source.limits.max_file_bytes));
+    (*request.mutable_references())
+        [fs::path(path).lexically_relative(fs::path(source.file).parent_path()).native()] = text;
+    return text;
+  };
+  if (!ReadMap<GridData>(source).ok()) request.clear_references();
+}
+
+void WarnOfPut(const std::string& map, const v1::PutMapResponse& response) {
+  for (const auto& warning : response.warnings()) std::cerr << "warning: " << warning << "\n";
+  if (response.removed_settings()) {
+    std::cerr << "warning: no settings were sent, so those that " << map
+              << " had on the server are deleted; --keep-settings keeps them\n";
+  }
+  for (const auto& kept : response.kept_references()) {
+    std::cerr << "warning: the server has another " << kept
+              << ", and uses that; --replace-tilesets replaces it\n";
+  }
+}
+
 absl::Status PutMap(const AdminFlags& flags) {
   const std::string extension(MapExtension(flags.file));
   if (extension.empty()) {
@@ -71,7 +103,7 @@ absl::Status PutMap(const AdminFlags& flags) {
   std::string settings_file = flags.settings_file;
   std::error_code ignored;
   if (const auto beside = std::string(stem).append(kSettingsSuffix);
-      settings_file.empty() && std::filesystem::exists(beside, ignored)) {
+      settings_file.empty() && !flags.keep_settings && std::filesystem::exists(beside, ignored)) {
     settings_file = beside;
   }
   v1::PutMapRequest request;
@@ -81,8 +113,11 @@ absl::Status PutMap(const AdminFlags& flags) {
   JERBOA_ASSIGN_OR_RETURN(*request.mutable_settings(), ReadIfNamed(settings_file));
   // Protobuf could say no more of settings that are not UTF-8 than that the request is broken.
   JERBOA_RETURN_IF_ERROR(Json::ParseSettings(request.settings()).status());
+  request.set_keep_settings(flags.keep_settings);
+  request.set_replace_references(flags.replace_tilesets);
+  AddReferences(flags.file, request);
   return Report(flags, flags.connection.PutMap(request), [&](const auto& response) {
-    for (const auto& warning : response.warnings()) std::cerr << "warning: " << warning << "\n";
+    WarnOfPut(request.map(), response);
     std::cout << request.map() << " is served as version " << response.map_version() << "\n";
   });
 }
@@ -99,10 +134,15 @@ void DefineMapsPut(Command& command) {
   command
       .Add("--name", flags.map, "What to call it; by default, the file's name less its extension")
       .Label("NAME");
-  command.Add("--settings", flags.settings_file, "Send these instead of NAME.settings.json")
-      .Label("FILE");
+  const Option settings =
+      command.Add("--settings", flags.settings_file, "Send these instead of NAME.settings.json")
+          .Label("FILE");
+  command.Add("--keep-settings", flags.keep_settings, "Send none, and keep those on the server")
+      .Excludes(settings);
+  command.Add("--replace-tilesets", flags.replace_tilesets,
+              "Replace the server's tilesets and templates where they differ");
   AddAdminFlags(command, flags);
-  command.Footer("Tilesets that the map refers to must be in the server's folder already.");
+  command.Footer("The tilesets and templates that the map refers to are sent with it.");
   command.OnRun([&flags] { return PutMap(flags); });
 }
 

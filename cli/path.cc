@@ -98,7 +98,7 @@ absl::StatusOr<v1::FindPathRequest> RequestFor(const PathFlags& flags) {
     JERBOA_ASSIGN_OR_RETURN(const std::string json, JsonArgument(flags.request));
     JERBOA_RETURN_IF_ERROR(FromJson(json, request));
   } else if (flags.goal.empty()) {
-    return absl::InvalidArgumentError("give a start and a goal, such as 1,11 4,12, or --request");
+    return UsageError("give a start and a goal, such as 1,11 4,12, or --request");
   }
   if (!flags.goal.empty()) {
     JERBOA_RETURN_IF_ERROR(ParsePoint(flags.start, *request.mutable_start()));

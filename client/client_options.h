@@ -35,6 +35,10 @@ struct ClientOptions {
   size_t max_calls_per_route = 16;
   // With this many queries unanswered, another gets RESOURCE_EXHAUSTED.
   size_t max_pending = 262144;
+
+  // A server that is silent is pinged each second. It is given up for the next address, or for what
+  // its name then stands for, if it takes longer than this to answer a ping or to connect.
+  std::chrono::milliseconds patience{700};
 };
 
 }  // namespace jerboa

@@ -51,9 +51,15 @@ std::shared_ptr<grpc::Channel> OpenChannel(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS,
                    static_cast<int>(std::max<int64_t>(options.max_backoff.count(), 100)));
-  // Drops the connection to a host that has vanished without closing it.
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10000);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5000);
+  // By default it waits 20 s for a connection, which is what "backoff" means here, and 30 s between
+  // look-ups of a name. A frozen server's system still accepts connections.
+  const auto patience = static_cast<int>(options.patience.count());
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, patience);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 500);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 1000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, patience);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   if (!options.tls) {
     return grpc::CreateCustomChannel(options.address, grpc::InsecureChannelCredentials(),
                                      arguments);
@@ -142,6 +148,9 @@ absl::Status CheckOptions(const ClientOptions& options) {
   if (options.min_backoff.count() <= 0 || options.max_backoff < options.min_backoff ||
       options.max_backoff > kLongestWait) {
     return refuse("back-off needs 0 < min_backoff <= max_backoff <= 24 hours");
+  }
+  if (options.patience.count() < 100 || options.patience > kLongestWait) {
+    return refuse("patience must be from 100 ms to 24 hours");
   }
   if (options.max_batch == 0 || options.max_calls_per_route == 0 || options.max_pending == 0) {
     return refuse("max_batch, max_calls_per_route and max_pending must be above 0");

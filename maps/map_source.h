@@ -40,6 +40,7 @@ struct MapSource {
 struct MapReport {
   std::vector<std::string> notes;     // What was read: sizes, counts, the conventions found.
   std::vector<std::string> warnings;  // What was repaired, or could not be honoured.
+  bool may_be_cut = false;  // It may be the first part of a longer file; a warning says why.
 };
 
 }  // namespace jerboa

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/checkpoint.h"
 
 namespace jerboa {
 namespace {
@@ -41,7 +42,9 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
                           std::vector<Entry>& touched) const {
   absl::flat_hash_set<std::string_view, std::hash<std::string_view>, std::equal_to<>> leaving;
   std::bitset<4096> may_leave;
-  for (const std::string& id : remove) leaving.insert(id);
+  for (const std::string& id : remove) {
+    if (leaving.insert(id).second && leaving.size() % 4096 == 0) Checkpoint();
+  }
   for (const Patch& patch : add) leaving.insert(patch.id);
   for (const std::string_view id : leaving) may_leave.set(HashOfId(id) % may_leave.size());
 
@@ -89,6 +92,21 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
     next.bytes_ += BytesOf(*entry);
   }
   return next;
+}
+
+std::vector<PatchSet::Entry> PatchSet::DifferenceFrom(const PatchSet& other) const {
+  absl::flat_hash_set<const Chunk*> chunks;
+  absl::flat_hash_set<Entry> entries;
+  const auto toggle = [](auto& set, const auto& member) {
+    if (!set.insert(member).second) set.erase(member);
+  };
+  for (const PatchSet* set : {this, &other}) {
+    for (const auto& chunk : set->chunks_) toggle(chunks, chunk.get());
+  }
+  for (const Chunk* chunk : chunks) {
+    for (const Entry& patch : chunk->patches) toggle(entries, patch);
+  }
+  return {entries.begin(), entries.end()};
 }
 
 }  // namespace jerboa

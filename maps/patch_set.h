@@ -21,6 +21,9 @@ class PatchSet {
   PatchSet Change(std::span<const std::string> remove, std::vector<Patch> add,
                   std::vector<Entry>& touched) const;
 
+  // The entries that only one of the two sets has.
+  std::vector<Entry> DifferenceFrom(const PatchSet& other) const;
+
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   size_t Bytes() const { return bytes_; }

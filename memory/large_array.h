@@ -7,6 +7,8 @@
 #include <new>
 #include <type_traits>
 
+#include "base/checkpoint.h"
+
 namespace jerboa {
 
 // A fixed, uninitialised array for a table that is read at random. It is aligned to a cache line,
@@ -19,6 +21,7 @@ class LargeArray {
   LargeArray() = default;
 
   explicit LargeArray(size_t size) : size_(size) {
+    Checkpoint(Bytes());
     const std::align_val_t alignment{Bytes() >= kHugePage ? kHugePage : 64};
     values_ = {static_cast<T*>(::operator new(Bytes(), alignment)), Free{alignment}};
 #ifdef MADV_HUGEPAGE

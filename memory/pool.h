@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <type_traits>
+
+#include "base/checkpoint.h"
 
 namespace jerboa {
 
@@ -70,13 +73,28 @@ class Pool {
     if (needed > most) return false;
     const size_t capacity =
         std::min(std::max({needed, capacity_ + capacity_ / 2, size_t{64}}), most);
-    // A large block mostly grows in place, where a copy would stall the search for milliseconds.
-    void* const values = std::realloc(values_, capacity * sizeof(T));
+    void* const values = Reallocate(capacity * sizeof(T));
     if (values == nullptr) return false;
     values_ = static_cast<T*>(values);
     budget_.used += (capacity - capacity_) * sizeof(T);
     capacity_ = capacity;
     return true;
+  }
+
+  // realloc may copy, which for a large block would keep the thread from making way for others.
+  void* Reallocate(size_t bytes) {
+    constexpr size_t kStep = 256 << 10;
+    const size_t held = capacity_ * sizeof(T);
+    if (held < 32 * kStep || !IsSupervised()) return std::realloc(values_, bytes);
+    auto* const copy = static_cast<char*>(std::malloc(bytes));
+    if (copy == nullptr) return nullptr;
+    for (size_t done = 0; done < held; done += kStep) {
+      std::memcpy(copy + done, reinterpret_cast<char*>(values_) + done,
+                  std::min(kStep, held - done));
+      AskSupervisors().IgnoreError();  // The search will ask again.
+    }
+    std::free(values_);
+    return copy;
   }
 
   // Leaves four bits of an index free for whoever stores one.

@@ -41,17 +41,20 @@ target_link_libraries(jerboa_proto PUBLIC PkgConfig::Protobuf)
 jerboa_library(stubs ${stubs} ${stub_headers})
 target_link_libraries(jerboa_stubs PUBLIC jerboa::proto PkgConfig::Grpc)
 
-# gRPC serves the standard health check without its descriptors, which reflection needs.
+# The messages of gRPC's own health and reflection services.
 find_path(JERBOA_GRPC_PROTOS grpc/health/v1/health.proto PATHS ${CMAKE_SYSTEM_PREFIX_PATH}
           PATH_SUFFIXES share/grpc-proto REQUIRED)
-set(health ${CMAKE_CURRENT_BINARY_DIR}/grpc/health/v1/health.pb)
-add_custom_command(OUTPUT ${health}.cc ${health}.h
-  COMMAND ${JERBOA_PROTOC} --cpp_out=${CMAKE_CURRENT_BINARY_DIR} grpc/health/v1/health.proto
+set(standard health/v1/health reflection/v1/reflection reflection/v1alpha/reflection)
+jerboa_expand(standard_protos "grpc/\\1.proto" ${standard})
+jerboa_expand(standard_sources "${CMAKE_CURRENT_BINARY_DIR}/grpc/\\1.pb.cc" ${standard})
+jerboa_expand(standard_headers "${CMAKE_CURRENT_BINARY_DIR}/grpc/\\1.pb.h" ${standard})
+add_custom_command(OUTPUT ${standard_sources} ${standard_headers}
+  COMMAND ${JERBOA_PROTOC} --cpp_out=${CMAKE_CURRENT_BINARY_DIR} ${standard_protos}
   WORKING_DIRECTORY ${JERBOA_GRPC_PROTOS} VERBATIM)
-jerboa_library(health ${health}.cc ${health}.h)
-target_include_directories(jerboa_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(jerboa_health PUBLIC PkgConfig::Protobuf)
-target_compile_options(jerboa_health PRIVATE -w)
+jerboa_library(standard_protos ${standard_sources} ${standard_headers})
+target_include_directories(jerboa_standard_protos SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(jerboa_standard_protos PUBLIC PkgConfig::Protobuf)
+target_compile_options(jerboa_standard_protos PRIVATE -w -O0 -fno-sanitize=undefined)
 
 # Generated code is not ours to mend. The stubs only forward, and are slow to optimise.
 target_compile_options(jerboa_proto PRIVATE -w)
@@ -61,4 +64,4 @@ endif()
 target_compile_options(jerboa_stubs PRIVATE -w $<$<CONFIG:Release>:-O1>)
 set_target_properties(jerboa_stubs PROPERTIES UNITY_BUILD ON)
 # The generated messages reuse file-local names.
-set_target_properties(jerboa_proto PROPERTIES UNITY_BUILD OFF)
+set_target_properties(jerboa_proto jerboa_standard_protos PROPERTIES UNITY_BUILD OFF)

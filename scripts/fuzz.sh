@@ -15,7 +15,8 @@ if [[ ${1:-} == --seconds ]]; then
   shift 2
 fi
 targets=("$@")
-(($# > 0)) || targets=(map scen tmx tmj obj navmesh graph.json geojson imdf mvf zip request)
+(($# > 0)) || targets=(map scen tmx tmj obj navmesh graph.json geojson imdf mvf zip request
+  put journal config)
 
 # with_settings MAP: a demo map in the form that map_fuzz takes.
 with_settings() {
@@ -45,6 +46,13 @@ make_seeds() {
           <<<"$request" >>"$seeds/$count"
       done <tests/fuzz/requests.txt
       ;;
+    put)
+      while read -r request; do
+        count=$((count + 1))
+        protoc -I proto --encode=jerboa.v1.PutMapRequest proto/jerboa/v1/admin_service.proto \
+          <<<"$request" >"$seeds/$count"
+      done <tests/fuzz/puts.txt
+      ;;
   esac
   [[ ! -d tests/fuzz/seeds/$1 ]] || cp "tests/fuzz/seeds/$1"/* "$seeds"
 }
@@ -52,7 +60,7 @@ make_seeds() {
 fuzz() {
   local target=$1 work=$ROOT/build/fuzz/$1 fuzzer
   case $target in
-    request) fuzzer=(build/asan/tests/request_fuzz) ;;
+    request | put | journal | config) fuzzer=("build/asan/tests/${target}_fuzz") ;;
     imdf | mvf) fuzzer=(build/asan/tests/map_fuzz --file=venue) ;;
     *) fuzzer=(build/asan/tests/map_fuzz "--file=a.$target") ;;
   esac

@@ -1,5 +1,6 @@
 #include "service/server.h"
 
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "service/address.h"
 #include "service/http/http_server.h"
@@ -27,7 +28,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
     Log(LogLevel::kWarning, "admin_calls_off",
         {{"message", "off loopback they need --admin-token-file or --tls-client-ca"}});
   }
-  Log(LogLevel::kInfo, "serving", {{"address", server->address_}, {"workers", service.workers}});
+  const CatalogStats maps = server->service_->MapStats();
+  Log(LogLevel::kInfo, "serving",
+      {{"address", server->address_},
+       {"workers", service.workers},
+       {"max_memory", service.max_memory_bytes},
+       {"maps", maps.maps},
+       {"broken_maps", maps.broken_maps}});
   return server;
 }
 
@@ -38,7 +45,11 @@ absl::Status Server::ServeHttp(const std::string& where) {
     return HttpResponse{service_->MetricsText(), "text/plain; version=0.0.4; charset=utf-8"};
   };
   routes["GET /healthz"] = [this](const HttpRequest&) {
-    return stopping_ ? HttpResponse{.body = "stopping\n", .status = 503} : HttpResponse{"ok\n"};
+    if (stopping_) return HttpResponse{.body = "stopping\n", .status = 503};
+    const size_t missing =
+        service_->options().catalog.strict ? service_->MapStats().missing_maps : 0;
+    if (missing == 0) return HttpResponse{"ok\n"};
+    return HttpResponse{.body = absl::StrCat(missing, " maps do not load\n"), .status = 503};
   };
   JERBOA_ASSIGN_OR_RETURN(
       http_, HttpServer::Start(address.host, address.port, address.loopback,

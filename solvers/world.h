@@ -70,14 +70,15 @@ class World : public std::enable_shared_from_this<World> {
   absl::StatusOr<std::shared_ptr<const World>> Change(std::span<const std::string> remove,
                                                       std::vector<Patch> add) const;
 
-  // This map, which must have no patches, under those of an instance of another version of it.
-  // What no longer fits the map is kept, and has no effect; a terrain that is gone is wall.
+  // This world's map under the patches of an instance of another version of it, in time by how they
+  // differ from its own.  // What no longer fits the map is kept, and has no effect; a terrain that
+  // is gone is wall.
   std::shared_ptr<const World> Under(const PatchSet& patches) const;
 
   // Builds whatever makes this map faster at the price of time and memory, and starts using it
   // here and in every instance. Queries may run meanwhile; another BuildIndex may not. Gives
   // UNIMPLEMENTED if there is nothing to build, RESOURCE_EXHAUSTED or CANCELLED by the budget.
-  // Parts that were finished by then are kept and used.
+  // Parts that were finished by then are kept and used. If only Solver::kHpa's is left, that is OK.
   virtual absl::Status BuildIndex(const IndexBudget& budget) const;
 
   // Memory held by the index; 0 until there is one.

@@ -35,7 +35,7 @@ inline constexpr auto kFormatTable = std::to_array<FormatRow>({
     {{.extension = ".obj", .slow = true}, navmesh::BakeObj},
     {{.extension = ".navmesh", .baked_from = ".obj"}, navmesh::ReadNavMesh},
     {{".graph.json"}, ReadWaypoints},
-    {{".geojson"}, indoor::ReadPlainVenue},
+    {{.extension = ".geojson", .slow = true}, indoor::ReadPlainVenue},
     {{.extension = ".zip", .slow = true}, indoor::ReadVenueBundle},
     {{.extension = "", .slow = true}, indoor::ReadVenueBundle},
 });

@@ -1,6 +1,9 @@
 #include "maps/grid/bitmap.h"
 
 #include <algorithm>
+#include <map>
+
+#include "base/checkpoint.h"
 
 namespace jerboa {
 namespace {
@@ -23,6 +26,7 @@ Bitmap::Bitmap(int32_t width, int32_t height,
                const std::function<void(int32_t y, uint8_t* row)>& fill)
     : width_(width), height_(height) {
   auto base = std::make_shared<Base>();
+  Checkpoint(stride() * height);
   base->bytes.resize(stride() * (height + 1));
   // The last row of `bytes` stays zero, and stands for every row outside the map.
   const size_t pages = (height + 2 + kRowsPerPage - 1) / kRowsPerPage;
@@ -52,32 +56,57 @@ Bitmap Bitmap::Transposed() const {
           }};
 }
 
-void Bitmap::Repaint(const Box& box, const std::function<bool(Cell)>& value) {
-  for (size_t page = (box.min.y + 1) / kRowsPerPage; page <= (box.max.y + 1) / kRowsPerPage;
-       ++page) {
-    RepaintPage(page, box, value);
-  }
+Bitmap::Piece Bitmap::Piece::Transposed() const {
+  Piece turned{{{box.min.y, box.min.x}, {box.max.y, box.max.x}}, rows};
+  TransposeBlock(turned.rows);
+  return turned;
 }
 
-void Bitmap::RepaintPage(size_t index, const Box& box, const std::function<bool(Cell)>& value) {
+bool Bitmap::Has(const Piece& piece) const {
+  for (int32_t y = piece.box.min.y; y <= piece.box.max.y; ++y) {
+    const uint64_t word = WordAt(Row(y), piece.box.min.x / kBlockSide * 8);
+    if ((word & piece.mask()) != piece.rows[y % kBlockSide]) return false;
+  }
+  return true;
+}
+
+void Bitmap::Repaint(std::span<const Piece> pieces) {
+  std::map<size_t, std::vector<const Piece*>> by_page;
+  for (const Piece& piece : pieces) {
+    const size_t last = (piece.box.max.y + 1) / kRowsPerPage;
+    for (size_t i = (piece.box.min.y + 1) / kRowsPerPage; i <= last; ++i)
+      by_page[i].push_back(&piece);
+  }
+  for (const auto& [index, meeting] : by_page) RepaintPage(index, meeting);
+}
+
+void Bitmap::RepaintPage(size_t index, std::span<const Piece* const> pieces) {
   const uint8_t* const* const base_rows = &base_->rows[index * kRowsPerPage];
   auto page = std::make_shared<Page>();
   page->index = index;
+  page->bytes.reserve(kRowsPerPage * stride());
   std::vector<size_t> own_rows;
+  own_rows.reserve(kRowsPerPage);
   for (size_t i = 0; i < kRowsPerPage; ++i) {
     const int32_t y = static_cast<int32_t>(index * kRowsPerPage + i) - 1;
-    const bool painted = y >= box.min.y && y <= box.max.y;
+    const auto meets = [y](const Piece* each) {
+      return y >= each->box.min.y && y <= each->box.max.y;
+    };
     const uint8_t* const old = pages_[index][i];
     page->rows[i] = base_rows[i];
-    if (!painted && old == base_rows[i]) continue;
+    if (old == base_rows[i] && std::ranges::none_of(pieces, meets)) continue;
     page->bytes.insert(page->bytes.end(), old - kBorderBytes, old - kBorderBytes + stride());
     uint8_t* const row = &page->bytes[own_rows.size() * stride() + kBorderBytes];
-    for (int32_t x = box.min.x; painted && x <= box.max.x; ++x) {
-      if (Get(row, x) != value({x, y})) row[x >> 3] ^= 1 << (x & 7);
+    for (const Piece* piece : pieces) {
+      if (!meets(piece)) continue;
+      const int32_t byte = piece->box.min.x / kBlockSide * 8;
+      const uint64_t word = (WordAt(row, byte) & ~piece->mask()) | piece->rows[y % kBlockSide];
+      std::memcpy(row + byte, &word, sizeof(word));
     }
     if (std::memcmp(row, base_rows[i], stride() - kBorderBytes) != 0) own_rows.push_back(i);
     page->bytes.resize(own_rows.size() * stride());
   }
+  Checkpoint(page->bytes.size());
   page->bytes.shrink_to_fit();
   for (size_t i = 0; i < own_rows.size(); ++i) {
     page->rows[own_rows[i]] = &page->bytes[i * stride() + kBorderBytes];

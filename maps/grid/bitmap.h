@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "maps/geometry.h"
@@ -76,8 +77,22 @@ class Bitmap {
 
   Bitmap Transposed() const;
 
-  // Sets each cell of `box`, which must lie inside, to value(cell). Other copies are not affected.
-  void Repaint(const Box& box, const std::function<bool(Cell)>& value);
+  // New bits for a box that lies inside one block.
+  static constexpr int32_t kBlockSide = 64;
+  struct Piece {
+    uint64_t mask() const {
+      return ~uint64_t{0} >> (kBlockSide - box.width()) << box.min.x % kBlockSide;
+    }
+    Piece Transposed() const;
+
+    Box box;
+    std::array<uint64_t, kBlockSide> rows{};  // Of the block, and zero outside the box.
+  };
+
+  bool Has(const Piece& piece) const;
+
+  // Other copies are not affected.
+  void Repaint(std::span<const Piece> pieces);
 
   bool SameBitsAs(const Bitmap& other) const;
 
@@ -105,7 +120,7 @@ class Bitmap {
   };
 
   size_t stride() const { return (static_cast<size_t>(width_) + 63) / 64 * 8 + 2 * kBorderBytes; }
-  void RepaintPage(size_t index, const Box& box, const std::function<bool(Cell)>& value);
+  void RepaintPage(size_t index, std::span<const Piece* const> pieces);
 
   int32_t width_ = 0;
   int32_t height_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checkpoint.h"
 #include "maps/grid/exits.h"
 
 namespace jerboa {
@@ -44,19 +45,15 @@ Bitmap FreeCells(const Profile& profile, const SymbolGrid& symbols, const Box& b
           }};
 }
 
-// The dearest symbol under each anchor: along the rows first, and then down the columns.
-SymbolGrid DearestSymbols(const Profile& profile, const SymbolGrid& symbols, const Box& bounds) {
+SymbolGrid DearestSymbols(const Footprints& mover, const SymbolGrid& symbols, const Box& bounds) {
   const size_t width = bounds.width();
-  std::vector<uint8_t> dearest(symbols.BaseRow(0), symbols.BaseRow(bounds.height()));
-  for (const size_t step : {size_t{1}, width}) {
-    for (int covered = 1; covered < profile.size;) {
-      const int more = std::min(covered, profile.size - covered);
-      // What wraps round a row's end belongs to anchors at which the mover does not fit.
-      for (size_t i = 0; i + more * step < dearest.size(); ++i) {
-        const uint8_t other = dearest[i + more * step];
-        if (profile.terrain[other].cost > profile.terrain[dearest[i]].cost) dearest[i] = other;
-      }
-      covered += more;
+  Checkpoint(width * bounds.height());
+  std::vector<uint8_t> dearest(width * bounds.height(), kWallSymbol);
+  for (const Box& block : ByBlock({&bounds, 1})) {
+    Checkpoint();
+    const Footprints::Survey under(mover, symbols, bounds, block);
+    for (int32_t y = block.min.y; y <= block.max.y; ++y) {
+      under.PutDearest({block.min.x, y}, block.max.x, &dearest[y * width + block.min.x]);
     }
   }
   return {bounds.width(), bounds.height(), std::move(dearest)};
@@ -82,7 +79,8 @@ GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkT
       bounds_(bounds),
       rows_(FreeCells(profile, symbols, bounds)),
       columns_(rows_.Transposed()),
-      terrain_(&symbols) {
+      terrain_(&symbols),
+      footprints_(std::make_unique<Footprints>(profile)) {
   for (size_t symbol = 0; symbol < profile.terrain.size(); ++symbol) {
     if (!profile.terrain[symbol].blocked) walkable_symbols_.push_back(symbol);
   }
@@ -94,7 +92,7 @@ GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkT
     return profile.terrain[symbol].cost != profile.terrain[walkable_symbols_[0]].cost;
   };
   if (profile.size > 1 && std::ranges::any_of(walkable_symbols_, differs)) {
-    dearest_ = DearestSymbols(profile, symbols, bounds);
+    dearest_ = DearestSymbols(*footprints_, symbols, bounds);
     terrain_ = &dearest_;
   }
   NoteCosts(present);
@@ -114,13 +112,19 @@ GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
       dearest_(previous.dearest_),
       terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols),
       exits_(previous.exits_) {
-  for (const Box& cells : changed) {
-    const Box box = AnchorsTouching(cells);
-    rows_.Repaint(box, [&](Cell cell) { return Fits(cell); });
-    columns_.Repaint({{box.min.y, box.min.x}, {box.max.y, box.max.x}},
-                     [&](Cell cell) { return rows_.Get({cell.y, cell.x}); });
-    if (terrain_ == &dearest_) RepaintDearest(box);
+  std::vector<Box> anchors(changed.size());
+  std::ranges::transform(changed, anchors.begin(),
+                         [&](const Box& box) { return AnchorsTouching(box); });
+  std::vector<Bitmap::Piece> pieces;
+  for (const Box& block : ByBlock(anchors)) {
+    Checkpoint();
+    const Footprints::Survey under(*base_->footprints_, symbols, bounds_, block);
+    if (const Bitmap::Piece fits = under.Fits(); !rows_.Has(fits)) pieces.push_back(fits);
+    if (terrain_ == &dearest_) RepaintDearest(block, under);
   }
+  rows_.Repaint(pieces);
+  for (Bitmap::Piece& piece : pieces) piece = piece.Transposed();
+  columns_.Repaint(pieces);
   NoteCosts(present);
 }
 
@@ -162,41 +166,17 @@ Box GridLayer::AnchorsTouching(const Box& box) const {
   return bounds_.Intersect({{box.min.x - back, box.min.y - back}, box.max});
 }
 
-bool GridLayer::Fits(Cell anchor) const {
-  const Cell end{anchor.x + profile_.size - 1, anchor.y + profile_.size - 1};
-  if (!bounds_.Contains(end)) return false;
-  for (int32_t y = anchor.y; y <= end.y; ++y) {
-    for (int32_t x = anchor.x; x <= end.x; ++x) {
-      if (profile_.terrain[symbols_.At({x, y})].blocked) return false;
-    }
-  }
-  return true;
-}
-
-uint8_t GridLayer::Dearest(Cell anchor) const {
-  uint8_t dearest = symbols_.At(anchor);
-  for (int32_t y = anchor.y; y < anchor.y + profile_.size; ++y) {
-    for (int32_t x = anchor.x; x < anchor.x + profile_.size; ++x) {
-      const uint8_t symbol = symbols_.At({x, y});
-      if (profile_.terrain[symbol].cost > profile_.terrain[dearest].cost) dearest = symbol;
-    }
-  }
-  return dearest;
-}
-
-void GridLayer::RepaintDearest(const Box& box) {
-  const Box tiles{SymbolGrid::TileOf(box.min), SymbolGrid::TileOf(box.max)};
+void GridLayer::RepaintDearest(const Box& anchors, const Footprints::Survey& under) {
+  const Box tiles{SymbolGrid::TileOf(anchors.min), SymbolGrid::TileOf(anchors.max)};
   tiles.ForEach([&](Cell tile) {
-    const SymbolGrid::Tile base = dearest_.BaseTile(tile);
     SymbolGrid::Tile symbols = dearest_.CurrentTile(tile);
-    dearest_.BoxOfTile(tile).Intersect(box).ForEach([&](Cell cell) {
-      const size_t index = SymbolGrid::IndexInTile(cell);
-      const uint8_t dearest = rows_.Get(cell) ? Dearest(cell) : base[index];
-      // Where the cost is the base's so is the symbol, so that an undone patch leaves no tile.
-      const Terrain& was = profile_.terrain[base[index]];
-      const bool same = !was.blocked && was.cost == profile_.terrain[dearest].cost;
-      symbols[index] = same ? base[index] : dearest;
-    });
+    const Box part = dearest_.BoxOfTile(tile).Intersect(anchors);
+    for (Cell first = part.min; first.y <= part.max.y; ++first.y) {
+      // Where the mover does not fit the symbol is the base's, so that a wall costs no tile.
+      uint8_t* const row = &symbols[SymbolGrid::IndexInTile(first)];
+      std::copy_n(dearest_.BaseRow(first.y) + first.x, part.width(), row);
+      under.PutDearest(first, part.max.x, row);
+    }
     dearest_.SetTile(tile, symbols);
   });
 }
@@ -208,17 +188,22 @@ std::vector<Box> GridLayer::ChangedBoxes() const {
 }
 
 bool GridLayer::PatchesOnlyHinder() const {
-  std::call_once(compare_once_, [&] {
-    symbols_.ForEachChangedTile([&](const Box& tile) {
-      if (!only_harder_) return;
-      tile.ForEach([&](Cell cell) {
-        const Terrain& now = profile_.terrain[symbols_.At(cell)];
-        const Terrain& was = profile_.terrain[symbols_.BaseRow(cell.y)[cell.x]];
-        if (!now.blocked && (was.blocked || now.cost < was.cost)) only_harder_ = false;
-      });
-    });
+  if (const Effect known = effect_; known != Effect::kUnknown) return known == Effect::kHinder;
+  bool helps = false;
+  symbols_.ForEachChangedTile([&](const Box& tile) {
+    if (helps) return;
+    Checkpoint();
+    for (int32_t y = tile.min.y; y <= tile.max.y; ++y) {
+      const uint8_t* const row = symbols_.From({tile.min.x, y});
+      for (int32_t x = 0; x < tile.width(); ++x) {
+        const Terrain& now = profile_.terrain[row[x]];
+        const Terrain& was = profile_.terrain[symbols_.BaseRow(y)[tile.min.x + x]];
+        helps |= !now.blocked && (was.blocked || now.cost < was.cost);
+      }
+    }
   });
-  return only_harder_;
+  effect_ = helps ? Effect::kHelp : Effect::kHinder;
+  return !helps;
 }
 
 size_t GridLayer::Bytes() const {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "maps/grid/bitmap.h"
 #include "maps/grid/direction.h"
+#include "maps/grid/footprints.h"
 #include "maps/grid/grid_data.h"
 #include "maps/grid/grid_units.h"
 #include "maps/grid/link_table.h"
@@ -80,7 +82,7 @@ class GridLayer {
   // Whether so many steps in one direction from a free cell are all legal.
   bool IsClear(Cell from, Direction direction, int32_t steps) const;
 
-  // The symbol that sets the cost of entering a free cell: the dearest under the mover.
+  // A symbol with the cost of entering a free cell: that of the dearest under the mover.
   uint8_t TerrainAt(Cell cell) const { return terrain_->At(cell); }
   double CostAt(Cell cell) const {
     return uniform() ? min_cost_ : profile_.terrain[TerrainAt(cell)].cost;
@@ -112,9 +114,7 @@ class GridLayer {
   bool PatchesOnlyHinder() const;
   void NoteCosts(std::span<const uint8_t> present);
   Box AnchorsTouching(const Box& box) const;
-  bool Fits(Cell anchor) const;
-  uint8_t Dearest(Cell anchor) const;
-  void RepaintDearest(const Box& box);
+  void RepaintDearest(const Box& anchors, const Footprints::Survey& under);
 
   const Profile& profile_;
   const GridUnits& units_;
@@ -129,12 +129,13 @@ class GridLayer {
   const SymbolGrid* terrain_;  // `dearest_` if there is one, or else `symbols_`.
   double min_cost_ = 1;
   double max_cost_ = 1;
-  std::vector<uint8_t> walkable_symbols_;  // These two only in a base.
+  std::unique_ptr<const Footprints> footprints_;  // These three only in a base.
+  std::vector<uint8_t> walkable_symbols_;
   std::vector<uint8_t> own_exits_;
   const uint8_t* exits_ = nullptr;
   // An instance puts this off until a query needs it, so that toggling a door stays cheap.
-  mutable std::once_flag compare_once_;
-  mutable bool only_harder_ = true;
+  enum class Effect : uint8_t { kUnknown, kHinder, kHelp };
+  mutable std::atomic<Effect> effect_ = Effect::kUnknown;
 };
 
 }  // namespace jerboa

@@ -1,9 +1,9 @@
 #include "maps/grid/grid_map.h"
 
-#include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "maps/grid/grid_patch.h"
 
 namespace jerboa {
@@ -23,6 +23,8 @@ GridMap::GridMap(GridData data)
   }
   KeepCounts(counts);
   symbols_ = SymbolGrid(data.width, data.height, std::move(data.symbols));
+  // Two bitmaps for each.
+  Checkpoint(symbols_.SharedBytes() / 4 * profiles().size());
   for (const Profile& profile : rules_->profiles) {
     layers_.push_back(std::make_unique<GridLayer>(profile, rules_->units, rules_->links, symbols_,
                                                   bounds(), data.walls, present_));
@@ -37,21 +39,27 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
     counts[previous.present_[i]] = previous.counts_[i];
   }
   std::vector<Box> changed;
-  for (const PaintedTile& painted :
-       PaintPatches(symbols_, bounds(), profiles()[0].terrain, patches, touched)) {
-    const SymbolGrid::Tile old = symbols_.CurrentTile(painted.tile);
-    std::optional<Box> differing;
-    symbols_.BoxOfTile(painted.tile).ForEach([&](Cell cell) {
+  const auto take = [&](Cell tile, const SymbolGrid::Tile& painted) {
+    const SymbolGrid::Tile old = symbols_.CurrentTile(tile);
+    if (old == painted) return;
+    const Box cells = symbols_.BoxOfTile(tile);
+    Box differing{cells.max, cells.min};
+    cells.ForEach([&](Cell cell) {
       const size_t index = SymbolGrid::IndexInTile(cell);
-      if (old[index] == painted.symbols[index]) return;
+      if (old[index] == painted[index]) return;
       --counts[old[index]];
-      ++counts[painted.symbols[index]];
-      differing = differing.value_or(Box{cell, cell}).Join({cell, cell});
+      ++counts[painted[index]];
+      differing = differing.Join({cell, cell});
     });
-    if (!differing) continue;
-    symbols_.SetTile(painted.tile, painted.symbols);
-    changed.push_back(*differing);
-  }
+    symbols_.SetTile(tile, painted);
+    // Stretches of a row of tiles make one box, so that each layer has fewer to go through.
+    if (changed.empty() || changed.back().max.x + 1 != differing.min.x ||
+        SymbolGrid::TileOf(changed.back().min).y != tile.y) {
+      changed.push_back(differing);
+    }
+    changed.back() = changed.back().Join(differing);
+  };
+  PaintPatches(symbols_, bounds(), profiles()[0].terrain, patches, touched, take);
   KeepCounts(counts);
   for (const auto& layer : previous.layers_) {
     layers_.push_back(std::make_unique<GridLayer>(*layer, symbols_, changed, present_));

@@ -1,14 +1,16 @@
 #include "maps/grid/grid_patch.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 #include <string>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 
 namespace jerboa {
@@ -27,6 +29,7 @@ absl::Status CheckCellNumbers(const Point& point, const char* name) {
 absl::Status CheckPatchRows(const Patch& patch, const TerrainTable& terrain) {
   if (!patch.terrain.empty() || patch.max) return BadPatch("give rows without max or terrain");
   for (size_t y = 0; y < patch.rows.size(); ++y) {
+    if (y % 64 == 63) Checkpoint();
     const std::string& row = patch.rows[y];
     if (row.empty()) return BadPatch("row ", y, " is empty");
     if (row.size() != patch.rows[0].size()) {
@@ -44,11 +47,15 @@ absl::Status CheckPatchRows(const Patch& patch, const TerrainTable& terrain) {
 // A tile that is painted from the top patch down, so that each cell is written once.
 struct TileCover {
   // Paints what `patch` covers of `box`, which lies in the tile, and nothing above it does.
-  void PaintUnder(const Patch& patch, Cell origin, const Box& box, const TerrainTable& terrain,
-                  SymbolGrid::Tile& symbols) {
+  void PaintUnder(const Patch& patch, Cell origin, const Box& box, const TerrainTable& terrain) {
     const uint32_t span = ((1U << box.width()) - 1) << (box.min.x & 15);
     const uint8_t fill = patch.terrain.empty() ? kWallSymbol : patch.terrain[0];
     for (int32_t y = box.min.y; y <= box.max.y; ++y) {
+      if (span == 0xFFFF && covered[y & 15] == 0 && patch.rows.empty() && terrain[fill].defined) {
+        std::fill_n(&symbols[SymbolGrid::IndexInTile({0, y})], box.width(), fill);
+        uncovered -= box.width();
+        covered[y & 15] = span;
+      }
       for (uint32_t open = span & ~covered[y & 15]; open != 0; open &= open - 1, --uncovered) {
         const int32_t x = (box.min.x & ~15) + std::countr_zero(open);
         const uint8_t symbol = patch.rows.empty() ? fill : patch.rows[y - origin.y][x - origin.x];
@@ -58,7 +65,9 @@ struct TileCover {
     }
   }
 
+  Cell tile;
   int32_t uncovered = 0;
+  SymbolGrid::Tile symbols;
   std::array<uint16_t, SymbolGrid::kTileSide> covered{};
 };
 
@@ -66,7 +75,24 @@ Box TilesOf(const Box& cells) {
   return {SymbolGrid::TileOf(cells.min), SymbolGrid::TileOf(cells.max)};
 }
 
-int64_t AreaOf(const Box& box) { return int64_t{box.width()} * box.height(); }
+// The tiles in row `y` of `all` that any of the boxes of tiles meets, as they are in the base.
+std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> boxes,
+                                   const Box& all, int32_t y) {
+  std::vector<int32_t> steps(all.width() + 1);  // In the number of boxes, from the left.
+  for (const Box& box : boxes) {
+    if (y < box.min.y || y > box.max.y) continue;
+    ++steps[box.min.x - all.min.x];
+    --steps[box.max.x + 1 - all.min.x];
+  }
+  std::vector<TileCover> covers;
+  for (int32_t x = all.min.x, depth = 0; x <= all.max.x; ++x) {
+    depth += steps[x - all.min.x];
+    if (depth == 0) continue;
+    const Box cells = grid.BoxOfTile({x, y});
+    covers.push_back({{x, y}, cells.width() * cells.height(), grid.BaseTile({x, y})});
+  }
+  return covers;
+}
 
 }  // namespace
 
@@ -90,56 +116,43 @@ absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const Terrain
   return absl::OkStatus();
 }
 
-std::vector<PaintedTile> PaintPatches(const SymbolGrid& grid, const Box& bounds,
-                                      const TerrainTable& terrain, const PatchSet& patches,
-                                      std::span<const PatchSet::Entry> touched) {
-  std::vector<PaintedTile> tiles;
-  std::vector<TileCover> covers;
-  absl::flat_hash_map<std::pair<int32_t, int32_t>, size_t> unfinished;
-  Box all_tiles;
-  Box widest{{0, 0}, {-1, -1}};  // Marked already, which makes a stack of large patches cheap.
+void PaintPatches(const SymbolGrid& grid, const Box& bounds, const TerrainTable& terrain,
+                  const PatchSet& patches, std::span<const PatchSet::Entry> touched,
+                  absl::FunctionRef<void(Cell tile, const SymbolGrid::Tile& symbols)> take) {
+  std::vector<Box> stale;  // Of tiles.
   for (const PatchSet::Entry& patch : touched) {
     const Box cells = ExtentOf(*patch).Intersect(bounds);
-    if (cells.empty()) continue;
-    const Box box = TilesOf(cells);
-    if (box.Intersect(widest) == box) continue;
-    if (AreaOf(box) > AreaOf(widest)) widest = box;
-    all_tiles = tiles.empty() ? box : all_tiles.Join(box);
-    box.ForEach([&](Cell tile) {
-      if (!unfinished.try_emplace({tile.x, tile.y}, tiles.size()).second) return;
-      tiles.push_back({tile, grid.BaseTile(tile)});
-      covers.push_back({static_cast<int32_t>(AreaOf(grid.BoxOfTile(tile)))});
-    });
+    if (!cells.empty()) stale.push_back(TilesOf(cells));
   }
-  if (tiles.empty()) return tiles;
+  if (stale.empty()) return;
+  const Box all = std::accumulate(stale.begin(), stale.end(), stale[0], std::mem_fn(&Box::Join));
+  std::vector<std::pair<Box, const Patch*>> stack;
+  patches.ForEachMeeting(grid.BoxOfTile(all.min).Join(grid.BoxOfTile(all.max)),
+                         [&](const Patch& patch) { stack.emplace_back(ExtentOf(patch), &patch); });
 
-  const Box all_cells = grid.BoxOfTile(all_tiles.min).Join(grid.BoxOfTile(all_tiles.max));
-  std::vector<const Patch*> stack;
-  patches.ForEachMeeting(all_cells, [&](const Patch& patch) { stack.push_back(&patch); });
-  std::vector<size_t> met;
-  for (const Patch* patch : std::views::reverse(stack)) {
-    const Box extent = ExtentOf(*patch);
-    const Box box = TilesOf(extent.Intersect(all_cells));
-    met.clear();
-    if (AreaOf(box) > static_cast<int64_t>(unfinished.size())) {
-      for (const auto& [tile, index] : unfinished) {
-        if (box.Contains({tile.first, tile.second})) met.push_back(index);
+  // A patch costs only by its rim, as the tiles inside it are finished and never looked at again.
+  for (int32_t y = all.min.y; y <= all.max.y; ++y) {
+    Checkpoint();
+    std::vector<TileCover> covers = CoversInRow(grid, stale, all, y);
+    std::vector<TileCover*> open(covers.size());
+    std::iota(open.begin(), open.end(), covers.data());
+    for (const auto& [extent, patch] : std::views::reverse(stack)) {
+      if (open.empty()) break;
+      const Box tiles = TilesOf(extent);
+      if (y < tiles.min.y || y > tiles.max.y) continue;
+      Checkpoint();
+      const auto column = [](const TileCover* cover) { return cover->tile.x; };
+      const auto first = std::ranges::lower_bound(open, tiles.min.x, {}, column);
+      const auto last = std::ranges::upper_bound(open, tiles.max.x, {}, column);
+      for (TileCover* cover : std::span(first, last)) {
+        cover->PaintUnder(*patch, extent.min, extent.Intersect(grid.BoxOfTile(cover->tile)),
+                          terrain);
       }
-    } else {
-      box.ForEach([&](Cell tile) {
-        const auto found = unfinished.find({tile.x, tile.y});
-        if (found != unfinished.end()) met.push_back(found->second);
-      });
+      open.erase(std::remove_if(first, last, [](auto* each) { return each->uncovered == 0; }),
+                 last);
     }
-    for (const size_t index : met) {
-      auto& [tile, symbols] = tiles[index];
-      const Box cells = extent.Intersect(grid.BoxOfTile(tile));
-      covers[index].PaintUnder(*patch, extent.min, cells, terrain, symbols);
-      if (covers[index].uncovered == 0) unfinished.erase({tile.x, tile.y});
-    }
-    if (unfinished.empty()) break;
+    for (const TileCover& cover : covers) take(cover.tile, cover.symbols);
   }
-  return tiles;
 }
 
 }  // namespace jerboa

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "maps/grid/grid_data.h"
 #include "maps/grid/symbol_grid.h"
@@ -15,15 +16,11 @@ namespace jerboa {
 // INVALID_ARGUMENT unless the patch is a box or rows of known symbols, wholly inside `bounds`.
 absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain);
 
-struct PaintedTile {
-  Cell tile;
-  SymbolGrid::Tile symbols;
-};
-
-// Each tile that a patch of `touched` meets, as it looks with `patches` over the base of `grid`.
-// Patches need not have been checked: they are clipped, and an unknown symbol is painted as wall.
-std::vector<PaintedTile> PaintPatches(const SymbolGrid& grid, const Box& bounds,
-                                      const TerrainTable& terrain, const PatchSet& patches,
-                                      std::span<const PatchSet::Entry> touched);
+// Calls take(tile, symbols) for each tile that a patch of `touched` meets, as it looks with
+// `patches` over the base of `grid`. Patches need not have been checked: they are clipped, and an
+// unknown symbol is painted as wall.
+void PaintPatches(const SymbolGrid& grid, const Box& bounds, const TerrainTable& terrain,
+                  const PatchSet& patches, std::span<const PatchSet::Entry> touched,
+                  absl::FunctionRef<void(Cell tile, const SymbolGrid::Tile& symbols)> take);
 
 }  // namespace jerboa

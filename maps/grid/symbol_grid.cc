@@ -1,5 +1,7 @@
 #include "maps/grid/symbol_grid.h"
 
+#include "base/checkpoint.h"
+
 namespace jerboa {
 
 SymbolGrid::SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols)
@@ -29,11 +31,19 @@ SymbolGrid::Tile SymbolGrid::CurrentTile(Cell tile) const {
 
 void SymbolGrid::SetTile(Cell tile, const Tile& symbols) {
   bands_.resize((height_ + kTileSide - 1) / kTileSide);
-  Band band = bands_[tile.y] != nullptr ? *bands_[tile.y] : Band();
-  auto at = std::ranges::lower_bound(band, tile.x, {}, &Entry::x);
-  if (at != band.end() && at->x == tile.x) at = band.erase(at);
-  if (symbols != BaseTile(tile)) band.insert(at, {tile.x, std::make_shared<const Tile>(symbols)});
-  bands_[tile.y] = band.empty() ? nullptr : std::make_shared<const Band>(std::move(band));
+  const bool is_base = symbols == BaseTile(tile);
+  if (is_base && ChangedTile(tile) == nullptr) return;
+  Checkpoint(is_base ? 0 : sizeof(Tile));
+  std::shared_ptr<Band>& band = bands_[tile.y];
+  if (band.use_count() != 1) band = std::make_shared<Band>(band != nullptr ? *band : Band());
+  auto at = std::ranges::lower_bound(*band, tile.x, {}, &Entry::x);
+  if (at == band->end() || at->x != tile.x) at = band->insert(at, {tile.x});
+  if (is_base) {
+    band->erase(at);
+  } else {
+    at->tile = std::make_shared<const Tile>(symbols);
+  }
+  if (band->empty()) band = nullptr;
 }
 
 size_t SymbolGrid::OwnBytes() const {

@@ -22,11 +22,14 @@ class SymbolGrid {
   SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols);
 
   // `cell` must lie inside.
-  uint8_t At(Cell cell) const {
+  uint8_t At(Cell cell) const { return *From(cell); }
+
+  // The same, followed by those to its right up to the edge of its tile.
+  const uint8_t* From(Cell cell) const {
     if (!bands_.empty()) {
-      if (const Tile* tile = ChangedTile(TileOf(cell))) return (*tile)[IndexInTile(cell)];
+      if (const Tile* tile = ChangedTile(TileOf(cell))) return &(*tile)[IndexInTile(cell)];
     }
-    return BaseRow(cell.y)[cell.x];
+    return BaseRow(cell.y) + cell.x;
   }
 
   const uint8_t* BaseRow(int32_t y) const { return symbols_ + static_cast<size_t>(y) * width_; }
@@ -38,7 +41,7 @@ class SymbolGrid {
   Tile BaseTile(Cell tile) const;
   Tile CurrentTile(Cell tile) const;
 
-  // Other copies are not affected.
+  // Other copies are not affected. The one that this was made from must outlive the call.
   void SetTile(Cell tile, const Tile& symbols);
 
   // Calls visit(Box) for each tile that differs from the base.
@@ -72,7 +75,8 @@ class SymbolGrid {
   int32_t height_ = 0;
   std::shared_ptr<const std::vector<uint8_t>> base_;
   const uint8_t* symbols_ = nullptr;
-  std::vector<std::shared_ptr<const Band>> bands_;  // Empty until a tile is set.
+  // Empty until a tile is set. One that is shared is not changed.
+  std::vector<std::shared_ptr<Band>> bands_;
 };
 
 }  // namespace jerboa

@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/navmesh/locator.h"
@@ -29,6 +30,7 @@ void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
       const Spot spot = locator.Under(mesh.frame.In(end), any);
       return spot ? spot : locator.Nearest(mesh.frame.In(end), link.snap_radius, any);
     };
+    Checkpoint();
     const Spot from = land(link.from);
     const Spot to = land(link.to);
     if (!from || !to) {
@@ -47,6 +49,7 @@ void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
 void WarnOfStrayDoors(NavMesh& mesh) {
   Locator locator;
   for (const auto& [id, box] : mesh.doors) {
+    Checkpoint();
     bool met = false;
     for (const Surface& surface : mesh.surfaces) {
       locator.Bind(surface);

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "maps/navmesh/tile_check.h"
 
@@ -82,6 +83,9 @@ Portal SharedPart(Portal edge, int side, const dtMeshTile& tile, const dtPoly& a
 
 absl::StatusOr<Surface> Surface::Join(TileSet set, const Frame& frame,
                                       std::vector<LinkSettings>& links) {
+  size_t bytes = 0;  // The arrays are about as large as the tiles, and are copied as they grow.
+  for (const std::string& tile : set.tiles) bytes += tile.size();
+  Checkpoint(3 * bytes);
   Surface surface;
   JERBOA_RETURN_IF_ERROR(surface.AddTiles(std::move(set)));
   surface.NumberPolygons();

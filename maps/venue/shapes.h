@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plane.h"
 
 struct GEOSContextHandle_HS;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "absl/strings/ascii.h"
@@ -19,31 +20,46 @@ namespace jerboa {
 absl::StatusOr<std::string> ReadSecretFile(const std::string& file) {
   constexpr size_t kMaxBytes = size_t{1} << 20;
   std::ifstream in(file, std::ios::binary);
-  std::string content(kMaxBytes + 1, '\0');
-  in.read(content.data(), static_cast<std::streamsize>(content.size()));
-  if (in.good()) return absl::InvalidArgumentError(absl::StrCat(file, " is larger than 1 MB"));
+  std::string content;
+  for (std::array<char, 4096> part; in.good() && content.size() <= kMaxBytes;) {
+    content.append(part.data(), in.read(part.data(), part.size()).gcount());
+  }
+  if (content.size() > kMaxBytes)
+    return absl::InvalidArgumentError(absl::StrCat(file, " is larger than 1 MB"));
   if (!in.eof()) {
     return absl::NotFoundError(absl::StrCat("cannot read ", file, ": ", std::strerror(errno)));
   }
-  return content.substr(0, in.gcount());
+  return content;
 }
 
-absl::StatusOr<Access> Access::Load(const std::string& token_file,
-                                    const std::string& admin_token_file) {
-  Access access;
-  JERBOA_ASSIGN_OR_RETURN(access.token_, ReadToken(token_file));
-  JERBOA_ASSIGN_OR_RETURN(access.admin_token_, ReadToken(admin_token_file));
-  return access;
+bool CanBeReadAgain(const std::string& file) {
+  std::error_code ignored;
+  return !std::filesystem::is_other(file, ignored);
+}
+
+absl::StatusOr<bool> Access::Read() {
+  const auto read = [](const std::string& file, const std::optional<Digest>& held) {
+    return held && !CanBeReadAgain(file) ? held : ReadToken(file);
+  };
+  const auto token = read(token_file_, token_);
+  const auto admin_token = read(admin_token_file_, admin_token_);
+  const std::lock_guard lock(mutex_);
+  const std::pair before(token_, admin_token_);
+  if (token.ok()) token_ = *token;
+  if (admin_token.ok()) admin_token_ = *admin_token;
+  JERBOA_RETURN_IF_ERROR(token.status());
+  JERBOA_RETURN_IF_ERROR(admin_token.status());
+  return before != std::pair(token_, admin_token_);
 }
 
 absl::Status Access::Check(const Caller& caller, bool admin) const {
-  if (admin && !admin_token_ && !caller.trusted) {
+  if (admin && admin_token_file_.empty() && !caller.trusted) {
     return absl::PermissionDeniedError(
         "admin calls are off on an address other than loopback until the server is given "
         "--admin-token-file or --tls-client-ca");
   }
-  const bool needs_admin_token = admin && admin_token_;
-  if (!needs_admin_token && !token_) return absl::OkStatus();
+  const bool needs_admin_token = admin && !admin_token_file_.empty();
+  if (!needs_admin_token && token_file_.empty()) return absl::OkStatus();
 
   constexpr absl::string_view kScheme = "bearer ";
   const absl::string_view header(caller.authorization.data(), caller.authorization.size());
@@ -55,6 +71,7 @@ absl::Status Access::Check(const Caller& caller, bool admin) const {
   const auto matches = [&](const std::optional<Digest>& known) {
     return known && CRYPTO_memcmp(known->data(), given.data(), given.size()) == 0;
   };
+  const std::lock_guard lock(mutex_);
   if (matches(admin_token_)) return absl::OkStatus();
   if (!matches(token_)) return absl::UnauthenticatedError("the bearer token is wrong");
   if (needs_admin_token) return absl::PermissionDeniedError("this call needs the admin token");

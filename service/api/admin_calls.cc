@@ -1,3 +1,4 @@
+#include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "jerboa/v1/admin_service.pb.h"
 #include "service/api/handlers.h"
@@ -43,18 +44,33 @@ std::string ListMaps(const Backend& backend) {
 }
 
 absl::StatusOr<std::string> PutMap(std::string_view bytes, Backend& backend) {
-  JERBOA_RETURN_IF_ERROR(backend.MayGrow(bytes.size()));
+  constexpr int kMaxReferences = 4096;
+  JERBOA_RETURN_IF_ERROR(backend.memory.MayGrow(bytes.size()));
   v1::PutMapRequest request;
   JERBOA_RETURN_IF_ERROR(ParseRequest(bytes, request));
-  v1::PutMapResponse response;
-  JERBOA_ASSIGN_OR_RETURN(*response.mutable_map_version(),
-                          backend.catalog->Put(request.map(), request.extension(),
-                                               request.content(), request.settings()));
-  backend.MeasureMemory();
-  const std::shared_ptr<const Snapshot> maps = backend.catalog->Pin();
-  if (const ServedMap* map = maps->Find(request.map())) {
-    AddTexts(map->world->info().report.warnings, response.mutable_warnings());
+  if (request.keep_settings() && !request.settings().empty()) {
+    return absl::InvalidArgumentError("give settings or keep_settings, not both");
   }
+  if (request.references_size() > kMaxReferences) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("an upload may hold at most ", kMaxReferences, " references"));
+  }
+  MapUpload upload{request.map(),
+                   request.extension(),
+                   request.content(),
+                   request.settings(),
+                   {request.references().begin(), request.references().end()},
+                   request.replace_references()};
+  if (request.keep_settings()) upload.settings.reset();
+  const absl::StatusOr<PutResult> result = backend.catalog->Put(upload);
+  backend.instances.Sweep();
+  JERBOA_RETURN_IF_ERROR(result.status());
+
+  v1::PutMapResponse response;
+  response.set_map_version(result->version);
+  response.set_removed_settings(result->removed_settings);
+  AddTexts(result->warnings, response.mutable_warnings());
+  AddTexts(result->kept_references, response.mutable_kept_references());
   return response.SerializeAsString();
 }
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
@@ -11,6 +14,9 @@
 
 namespace jerboa {
 namespace {
+
+// The lists of a window with more cells than this are serialized in steps.
+constexpr size_t kBulkCells = 64 << 10;
 
 // One query on its way through a worker.
 struct Asking {
@@ -22,6 +28,7 @@ struct Asking {
   Target target;
   int outcome = Metrics::kNoOutcome;
   uint64_t expanded = 0;
+  std::string bulk;  // Fields of the reply that are too long to be serialized in one go.
 };
 
 struct ReusedPath : Workspace::Part {
@@ -39,21 +46,31 @@ absl::Status Solve(const v1::FindPathRequest& /*request*/, const PathQuery& quer
 }
 
 // Refuses, before the work is done, a window whose cells alone would overfill the reply.
-absl::Status CheckWindow(const std::optional<Box>& window, double bytes_per_cell,
-                         const World& world, const Backend& backend) {
+absl::Status ReserveWindow(const std::optional<Box>& window, double bytes_per_cell,
+                           const World& world, Asking& asking) {
   const Box map = {{0, 0}, {world.info().width - 1, world.info().height - 1}};
   const Box cells = map.Intersect(window.value_or(map));
   if (cells.empty()) return absl::OkStatus();
-  return backend.CheckReplySize(
-      static_cast<size_t>(bytes_per_cell * cells.width() * cells.height()));
+  constexpr size_t kOtherFieldBytes = 256;
+  const auto bytes = static_cast<size_t>(bytes_per_cell * cells.width() * cells.height());
+  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bytes));
+  if (bytes > kBulkCells) asking.bulk.reserve(bytes + kOtherFieldBytes);
+  return absl::OkStatus();
 }
 
 absl::Status Solve(const v1::GetFlowFieldRequest& request, const FlowQuery& query,
                    const World& world, Asking& asking, v1::GetFlowFieldResponse& response) {
   JERBOA_RETURN_IF_ERROR(
-      CheckWindow(query.window, request.directions_only() ? 1 : 5, world, asking.backend));
+      ReserveWindow(query.window, request.directions_only() ? 1 : 5, world, asking));
   JERBOA_ASSIGN_OR_RETURN(FlowField field, world.GetFlowField(query, asking.turn.workspace()));
-  if (request.directions_only()) field.costs = {};
+  if (request.directions_only()) field.costs.clear();
+  if (field.directions.size() > kBulkCells) {
+    using Response = v1::GetFlowFieldResponse;
+    const std::vector<uint8_t> directions = std::exchange(field.directions, {});
+    AppendField(Response::kDirectionsFieldNumber,
+                {reinterpret_cast<const char*>(directions.data()), directions.size()}, asking.bulk);
+    AppendField(Response::kCostsFieldNumber, std::exchange(field.costs, {}), asking.bulk);
+  }
   ToProto(field, response);
   return absl::OkStatus();
 }
@@ -68,9 +85,16 @@ absl::Status Solve(const v1::GetMapRequest& /*request*/, const ViewQuery& query,
     return absl::OkStatus();
   }
   const double bytes_per_cell = 0.125 + (query.regions ? 1 : 0) + (query.costs ? 4 : 0);
-  JERBOA_RETURN_IF_ERROR(CheckWindow(query.window, bytes_per_cell, world, asking.backend));
-  JERBOA_ASSIGN_OR_RETURN(const MapView view, world.View(query));
-  ToProto(view.grid.value(), response);
+  JERBOA_RETURN_IF_ERROR(ReserveWindow(query.window, bytes_per_cell, world, asking));
+  JERBOA_ASSIGN_OR_RETURN(MapView view, world.View(query));
+  GridView& grid = view.grid.value();
+  if (grid.walkable.size() * 8 > kBulkCells) {
+    using Response = v1::GetMapResponse;
+    AppendField(Response::kWalkableFieldNumber, std::exchange(grid.walkable, {}), asking.bulk);
+    AppendField(Response::kCostsFieldNumber, std::exchange(grid.costs, {}), asking.bulk);
+    AppendField(Response::kRegionsFieldNumber, std::exchange(grid.regions, {}), asking.bulk);
+  }
+  ToProto(grid, response);
   return absl::OkStatus();
 }
 
@@ -133,11 +157,28 @@ absl::Status Search(const Request& request, const Query& query, Asking& asking,
   }
 }
 
+// An id may be two bytes on the wire and dozens once parsed, so they are counted first.
+absl::Status CheckIgnoredCount(uint32_t number, const Asking& asking) {
+  const size_t most =
+      std::max(asking.backend.options.instances.max_patches, InstanceLimits().max_patches);
+  if (asking.request.size() <= 2 * most) return absl::OkStatus();
+  WireReader reader(asking.request);
+  size_t ids = 0;
+  size_t fields = 0;
+  for (WireField field; reader.Next(field) && ids <= most; ids += field.number == number ? 1 : 0) {
+    if (++fields % 4096 == 0) Checkpoint();
+  }
+  if (ids <= most) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("ignore_patches may hold at most ", most, " ids"));
+}
+
 template <class Request, class Query, class Response, auto kAsk = nullptr>
 absl::Status AnswerAs(Asking& asking, std::string& reply) {
   alignas(std::max_align_t) std::array<char, 4096> block;
   google::protobuf::Arena arena(block.data(), block.size());
   Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+  JERBOA_RETURN_IF_ERROR(CheckIgnoredCount(Request::kIgnorePatchesFieldNumber, asking));
   JERBOA_RETURN_IF_ERROR(ParseRequest(asking.request, request));
   JERBOA_ASSIGN_OR_RETURN(
       asking.target, asking.pins.Find(request.map(), request.instance(), request.min_revision()));
@@ -148,7 +189,8 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   AnswerCache* const cache = CacheFor(query, asking, key);
   if (cache != nullptr) {
     if (const auto cached = cache->Find(key)) {
-      reply = cached->reply;
+      reply.clear();
+      AppendInSteps(cached->reply, reply);
       asking.outcome = cached->outcome;
       return absl::OkStatus();
     }
@@ -162,11 +204,15 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   if constexpr (requires { response.expanded(); }) asking.expanded = response.expanded();
 
   const size_t bytes = response.ByteSizeLong();
-  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bytes));
-  reply.resize(bytes);
-  response.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(reply.data()));
+  const size_t bulk_bytes = asking.bulk.size();
+  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bulk_bytes + bytes));
+  reply = std::move(asking.bulk);
+  reply.resize(bulk_bytes + bytes);
+  response.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(&reply[bulk_bytes]));
   if (cache != nullptr) {
-    cache->Insert(std::move(key), {reply, asking.outcome}, asking.target.world->weak_from_this());
+    CachedAnswer answer{.outcome = asking.outcome};
+    AppendInSteps(reply, answer.reply);
+    cache->Insert(std::move(key), std::move(answer), asking.target.world->weak_from_this());
   }
   return absl::OkStatus();
 }
@@ -192,7 +238,8 @@ absl::Status AnswerQuery(Method method, std::string_view request, Backend& backe
   Asking asking = {method, request, backend, pins, turn};
   bool threw = true;
   absl::Status status = Guarded([&] {
-    absl::Status answered = kAnswerers[static_cast<size_t>(method)](asking, reply);
+    absl::Status answered =
+        OnWorker(turn, [&] { return kAnswerers[static_cast<size_t>(method)](asking, reply); });
     threw = false;
     return answered;
   });

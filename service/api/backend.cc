@@ -1,29 +1,35 @@
 #include "service/api/backend.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/api/handlers.h"
+#include "service/api/machine.h"
 #include "service/telemetry/allocator.h"
 #include "service/telemetry/log.h"
 
 namespace jerboa {
 namespace {
 
+// Of a compressed batch that is refused unread, enough to hold its id.
+constexpr size_t kStreamHeadBytes = 4096;
+
 ServiceOptions WithDefaults(ServiceOptions options) {
-  if (options.workers == 0) {
-    cpu_set_t cores;
-    options.workers = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }
-  if (options.max_memory_bytes == 0) {
-    options.max_memory_bytes = sysconf(_SC_PHYS_PAGES) / 5 * 4 * sysconf(_SC_PAGESIZE);
-  }
+  const Machine machine = WithinCgroup(WholeMachine());
+  if (options.workers == 0) options.workers = machine.cores;
+  if (options.max_memory_bytes == 0) options.max_memory_bytes = machine.memory_bytes / 5 * 4;
   // Maps and indexes also arrive through the folder, where no call can be refused.
   CatalogOptions& catalog = options.catalog;
   catalog.max_map_bytes = std::min(catalog.max_map_bytes, options.max_memory_bytes);
   catalog.max_index_bytes = std::min(catalog.max_index_bytes, options.max_memory_bytes / 4);
   return options;
+}
+
+PoolOptions SideLane(const char* name, size_t threads, size_t max_queue, bool background = false) {
+  return {.thread_name = name,
+          .workers = threads,
+          .max_queue = max_queue,
+          .background = background,
+          .on_idle = FlushThreadCache};
 }
 
 }  // namespace
@@ -32,18 +38,25 @@ Backend::Backend(const ServiceOptions& service_options)
     : options(WithDefaults(service_options)),
       metrics(options.workers),
       buffers(options.max_buffer_bytes),
-      instances(options.instances, [this](size_t bytes) { return MayGrow(bytes); }),
+      access(options.token_file, options.admin_token_file),
+      memory(options.max_memory_bytes,
+             [this] {
+               paths.Clear();
+               flow_fields.Clear();
+               instances.Sweep();
+             }),
+      instances(options.instances, [this](size_t bytes) { return memory.MayGrow(bytes); }),
       paths(options.path_cache_bytes, /*shards=*/16),
       flow_fields(options.flow_cache_bytes, /*shards=*/1),
       workers({.workers = options.workers,
                .max_queue = options.max_queue,
                .max_workspace_bytes = options.max_workspace_bytes,
                .on_idle = FlushThreadCache}),
-      control({.thread_name = "control",
-               .workers = 2,
-               .max_queue = 16'384,
-               .on_idle = FlushThreadCache}),
-      uploads({.thread_name = "uploads", .max_queue = 256, .on_idle = FlushThreadCache}) {}
+      long_changes(SideLane("long-changes", 2, 16'384, /*background=*/true)),
+      changes(SideLane("changes", 2, 16'384)),
+      long_uploads(SideLane("long-uploads", 2, 256, /*background=*/true)),
+      uploads(SideLane("uploads", 1, 256)),
+      reports(SideLane("reports", 1, 16'384)) {}
 
 void Backend::Finish(Call& call, absl::StatusOr<std::string> reply) {
   metrics.CountCall(call.method(), reply.status().code(), Clock::now() - call.arrived);
@@ -54,6 +67,7 @@ void Backend::Finish(Call& call, absl::StatusOr<std::string> reply) {
   }
   if (call.method() == Method::kStream) {
     // Of an oversized request, no more is searched for its id than a usual one could hold.
+    call.Unpack(kStreamHeadBytes).IgnoreError();
     const std::string_view request = call.request().substr(0, options.max_request_bytes);
     return call.Finish(absl::OkStatus(), FailedStreamReply(request, reply.status()));
   }
@@ -75,19 +89,26 @@ absl::Status Backend::CheckReplySize(size_t bytes) const {
       options.max_reply_bytes, " (--max-reply-bytes); ask for a smaller window or batch"));
 }
 
-absl::Status Backend::MayGrow(size_t bytes) {
-  const auto fits = [&] { return (memory_estimate_ += bytes) <= options.max_memory_bytes; };
-  if (fits()) return absl::OkStatus();
-  MeasureMemory();  // The estimate knows nothing of what has been freed.
-  if (fits()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat(
-      "the server would hold more than ", options.max_memory_bytes, " bytes (--max-memory)"));
+std::pair<size_t, const char*> Backend::RequestLimit(Method method) const {
+  if (method == Method::kPutMap) {
+    return {options.max_request_bytes + options.catalog.limits.max_file_bytes, "--max-file-bytes"};
+  }
+  if (method == Method::kSetInstance || method == Method::kUpdateInstance) {
+    return {options.instances.max_instance_bytes, "--max-instance-bytes"};
+  }
+  return {options.max_request_bytes, "--max-request-bytes"};
 }
 
-bool Backend::MeasureMemory() {
-  const size_t allocated = ReadAllocatorStats().allocated_bytes;
-  memory_estimate_ = allocated;
-  return allocated > options.max_memory_bytes;
+absl::Status Backend::Unpack(Call& call) {
+  const auto [limit, flag] = RequestLimit(call.method());
+  const size_t before = call.request_bytes();
+  JERBOA_RETURN_IF_ERROR(call.Unpack(limit));
+  if (call.request_bytes() > limit) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("the request expands past the limit of ", limit, " bytes (", flag, ")"));
+  }
+  return call.request_bytes() > before ? Buffer(call, call.request_bytes() - before)
+                                       : absl::OkStatus();
 }
 
 std::string MessageOf(const absl::Status& status) {

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "service/api/access.h"
 #include "service/api/call.h"
+#include "service/api/memory_guard.h"
 #include "service/api/metrics.h"
 #include "service/api/options.h"
 #include "service/pool/worker_pool.h"
@@ -29,30 +31,32 @@ class Backend {
   // RESOURCE_EXHAUSTED for a reply that is too large to send.
   absl::Status CheckReplySize(size_t bytes) const;
 
-  // RESOURCE_EXHAUSTED if keeping `bytes` more would take the process past its memory limit.
-  absl::Status MayGrow(size_t bytes);
+  // The largest request that is taken for `method`, and the flag that sets it.
+  std::pair<size_t, const char*> RequestLimit(Method method) const;
 
-  // Brings the figure that MayGrow works from up to date, and gives whether it is past the limit.
-  bool MeasureMemory();
+  // Expands a compressed request, within that limit. A task calls it before it reads the request.
+  absl::Status Unpack(Call& call);
 
   const ServiceOptions options;  // With every 0 that stands for a default replaced.
   Metrics metrics;
   ByteBudget buffers;
-  std::unique_ptr<Catalog> catalog;
+  Access access;
+  MemoryGuard memory;
   InstanceStore instances;
   AnswerCache paths;
   AnswerCache flow_fields;
+  std::unique_ptr<Catalog> catalog;  // Its threads use all of the above.
   std::atomic<Clock::time_point> last_slow_line = Clock::time_point();
 
- private:
-  std::atomic<size_t> memory_estimate_ = 0;  // The last measurement, and all growth since.
-
- public:
-  // Last, so that their tasks end before anything that they use. Changes to instances and the
-  // operator's questions have threads of their own, and get through when searches are refused.
+  // Last, so that their tasks end before anything that they use. Each kind of call has threads of
+  // its own, and gets through when others are refused. A change or an upload that proves long is
+  // dropped and started again in the background, so that it holds up no short one.
   WorkerPool workers;
-  WorkerPool control;
+  WorkerPool long_changes;
+  WorkerPool changes;
+  WorkerPool long_uploads;
   WorkerPool uploads;
+  WorkerPool reports;
 };
 
 // A status's message as a caller gets it: valid UTF-8, and short enough for a gRPC trailer.

@@ -107,7 +107,7 @@ class SharedBatch {
       item.answer = error.SerializeAsString();
       item.field = v1::Answer::kErrorFieldNumber;
     }
-    const size_t bytes = DelimitedSize(DelimitedSize(item.answer.size()));
+    const size_t bytes = DelimitedSize(list_field(), DelimitedSize(item.field, item.answer.size()));
     absl::Status fits = backend_.CheckReplySize(reply_bytes_ += bytes);
     if (fits.ok()) fits = backend_.Buffer(*call_, bytes);
     if (!fits.ok()) Fail(std::move(fits));
@@ -131,6 +131,7 @@ class SharedBatch {
   }
 
   absl::Status Split() {
+    JERBOA_RETURN_IF_ERROR(backend_.Unpack(*call_));
     const size_t limit = backend_.options.max_batch;
     WireReader reader(call_->request());
     for (WireField field; reader.Next(field);) {
@@ -170,7 +171,7 @@ class SharedBatch {
     std::string reply = head.SerializeAsString();
     reply.reserve(reply.size() + reply_bytes_);
     for (Item& item : items_) {
-      AppendDelimiter(list_field(), DelimitedSize(item.answer.size()), reply);
+      AppendDelimiter(list_field(), DelimitedSize(item.field, item.answer.size()), reply);
       AppendDelimiter(item.field, item.answer.size(), reply);
       reply += std::exchange(item.answer, {});
     }

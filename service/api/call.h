@@ -20,6 +20,9 @@ class Call {
 
   virtual size_t request_bytes() const = 0;
 
+  // If the request is compressed, expands it, but stops soon after `max_bytes`. It passes
+  // checkpoints.
+  virtual absl::Status Unpack(size_t /*max_bytes*/) { return absl::OkStatus(); }
   // Valid until Finish. The first call may copy.
   virtual std::string_view request() = 0;
 

@@ -5,12 +5,23 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/checkpoint.h"
 #include "service/api/backend.h"
 #include "service/api/pins.h"
 
 // What the Service hands each kind of call to. Requests and replies are serialized messages.
 
 namespace jerboa {
+
+// Runs `work` so that at its checkpoints, as in a search, it makes way for others or is stopped.
+template <class Work>
+absl::Status OnWorker(Turn& turn, Work work) {
+  return Supervised(
+      [&](size_t) {
+        return turn.workspace().ShouldStop() ? absl::CancelledError() : absl::OkStatus();
+      },
+      work);
+}
 
 // Answers one query, from a cache if it can, and counts it. CANCELLED means that its search was
 // stopped, either by its task's Poll or because `turn` was cut short.

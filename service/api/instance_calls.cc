@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
@@ -15,19 +16,24 @@ absl::Status CheckEntries(std::string_view request, uint32_t patch_field,
   size_t entries = 0;
   WireReader reader(request);
   for (WireField field; reader.Next(field); ++entries) {
+    if (entries % 4096 == 4095) Checkpoint();
     if (field.number != patch_field || !field.delimited) continue;
     if (++patches > limits.max_patches) {
       return absl::ResourceExhaustedError(absl::StrCat(
           "an instance may hold at most ", limits.max_patches, " patches (--max-patches)"));
     }
     WireReader patch(field.bytes);
-    for (WireField part; patch.Next(part);) ++entries;
+    for (WireField part; patch.Next(part);) {
+      if (++entries % 4096 == 0) Checkpoint();
+    }
   }
   if (entries * sizeof(std::string) > limits.max_instance_bytes) {
     return absl::ResourceExhaustedError(absl::StrCat("the change would take more than ",
                                                      limits.max_instance_bytes,
                                                      " bytes (--max-instance-bytes)"));
   }
+  // The patches are held three times: as parsed, as converted, and in the instance.
+  Checkpoint(3 * (request.size() + entries * sizeof(std::string)));
   return reader.status();
 }
 

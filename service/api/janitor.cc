@@ -61,7 +61,7 @@ void Janitor::OnCatalogEvent(const CatalogEvent& event) {
   using Kind = CatalogEvent::Kind;
   LogCatalogEvent(event);
   const std::lock_guard lock(mutex_);
-  maps_changed_ |= event.kind == Kind::kLoaded || event.kind == Kind::kRemoved;
+  maps_changed_ |= event.kind == Kind::kFreed || event.kind == Kind::kRemoved;
   map_freed_ |= event.kind == Kind::kFreed || event.kind == Kind::kIndexed;
   wake_.notify_one();
 }
@@ -74,12 +74,11 @@ void Janitor::Work() {
     wake_.wait_until(lock, chores_due, [&] { return stopping_ || maps_changed_; });
     if (stopping_) return;
     const bool due = Clock::now() >= chores_due;
-    const bool follow = std::exchange(maps_changed_, false);
+    maps_changed_ = false;
     const bool purge = due && std::exchange(map_freed_, false);
     lock.unlock();
-    // With no memory for this, the next query of each instance moves it instead.
     Guarded([&] {
-      if (follow) backend_.instances.Follow(*backend_.catalog->Pin());
+      backend_.instances.Sweep();
       if (due) DoChores();
       return absl::OkStatus();
     }).IgnoreError();
@@ -91,13 +90,19 @@ void Janitor::Work() {
 
 void Janitor::DoChores() {
   backend_.metrics.expired_instances += backend_.instances.Expire(Clock::now());
-  const bool short_of_memory = backend_.MeasureMemory();
+  const bool short_of_memory = backend_.memory.Measure();
   for (AnswerCache* cache : {&backend_.paths, &backend_.flow_fields}) {
     short_of_memory ? cache->Clear() : cache->Sweep();
   }
   if (const uint64_t rejected = backend_.metrics.rejected; rejected > rejections_logged_) {
     Log(LogLevel::kWarning, "overloaded", {{"rejected", rejected - rejections_logged_}});
     rejections_logged_ = rejected;
+  }
+  const absl::StatusOr<bool> new_tokens = backend_.access.Read();
+  if (new_tokens.value_or(false)) Log(LogLevel::kInfo, "secrets_reloaded", {{"what", "tokens"}});
+  if (std::exchange(tokens_status_, new_tokens.status()) != new_tokens.status() &&
+      !new_tokens.ok()) {
+    Log(LogLevel::kError, "secrets_failed", {{"message", MessageOf(new_tokens.status())}});
   }
   FlushThreadCache();
   DecayUnusedPages();

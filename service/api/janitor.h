@@ -8,8 +8,8 @@
 
 namespace jerboa {
 
-// The thread that does what no request should wait for: it moves instances to reloaded maps,
-// expires idle ones, sweeps the caches and returns memory to the system.
+// The thread that does what no request should wait for: it frees instances on old versions of
+// maps, expires idle ones, sweeps the caches, reads the tokens and returns memory to the system.
 class Janitor {
  public:
   explicit Janitor(Backend& backend) : backend_(backend) {}
@@ -27,6 +27,7 @@ class Janitor {
 
   Backend& backend_;
   uint64_t rejections_logged_ = 0;
+  absl::Status tokens_status_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

@@ -15,7 +15,7 @@ struct ServiceOptions {
   InstanceLimits instances;
   double instance_idle_seconds = 0;
 
-  size_t workers = 0;  // 0 for one on each core.
+  size_t workers = 0;  // 0 for one on each core that the process may use.
   size_t max_queue = 1024;
   size_t max_workspace_bytes = Workspace::kDefaultMaxBytes;
 
@@ -24,7 +24,7 @@ struct ServiceOptions {
   size_t max_reply_bytes = size_t{32} << 20;
   size_t max_buffer_bytes = size_t{1} << 30;  // All requests and replies on their way.
   size_t max_streams = 4096;
-  size_t max_memory_bytes = 0;  // 0 for four fifths of the machine's.
+  size_t max_memory_bytes = 0;  // 0 for four fifths of what it may use.
 
   size_t path_cache_bytes = size_t{32} << 20;
   size_t flow_cache_bytes = size_t{64} << 20;

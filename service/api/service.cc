@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
+#include "base/threads.h"
 #include "service/api/handlers.h"
 #include "service/api/janitor.h"
 
@@ -36,10 +38,13 @@ class SingleTask : public Task {
   absl::Status Answer(Turn& turn, std::string& reply) {
     Pins pins(*backend_.catalog, backend_.instances);
     if (closure_ == nullptr) {
+      JERBOA_RETURN_IF_ERROR(
+          Guarded([&] { return OnWorker(turn, [&] { return backend_.Unpack(*call_); }); }));
       return AnswerQuery(call_->method(), call_->request(), backend_, pins, turn, reply);
     }
     turn.BeginSearch(/*likely_long=*/false);
-    absl::Status status = Guarded([&] { return (*closure_)(pins, turn.workspace()); });
+    absl::Status status = Guarded(
+        [&] { return OnWorker(turn, [&] { return (*closure_)(pins, turn.workspace()); }); });
     turn.EndSearch();
     return status;
   }
@@ -49,24 +54,56 @@ class SingleTask : public Task {
   const Service::Closure* const closure_;
 };
 
+void RefuseForOverload(Call& call, Backend& backend) {
+  ++backend.metrics.rejected;
+  backend.Finish(call, absl::ResourceExhaustedError("the server is overloaded: its queue is full"));
+}
+
 // A call that searches nothing.
 class ControlTask : public Task {
  public:
-  ControlTask(std::shared_ptr<Call> call, Backend& backend)
-      : call_(std::move(call)), backend_(backend) {}
+  // Queues a call on the threads for its kind.
+  static bool Submit(const std::shared_ptr<Call>& call, Backend& backend, bool is_long = false) {
+    constexpr size_t kLongRequestBytes = 1 << 20;
+    const Method method = call->method();
+    is_long |= call->request_bytes() > kLongRequestBytes;
+    WorkerPool& pool = !IsAdmin(method) ? (is_long ? backend.long_changes : backend.changes)
+                       : method == Method::kPutMap || method == Method::kDeleteMap
+                           ? (is_long ? backend.long_uploads : backend.uploads)
+                           : backend.reports;
+    return pool.Submit(std::make_unique<ControlTask>(call, backend, is_long));
+  }
 
-  bool Run(Turn& turn) override {
-    backend_.Finish(*call_, Guarded([&]() -> absl::StatusOr<std::string> {
-      JERBOA_RETURN_IF_ERROR(call_->Wanted(turn.now()));
-      const auto handle = IsAdmin(call_->method()) ? HandleAdminCall : HandleInstanceCall;
-      return handle(call_->method(), call_->request(), backend_);
-    }));
+  ControlTask(std::shared_ptr<Call> call, Backend& backend, bool is_long)
+      : call_(std::move(call)), backend_(backend), is_long_(is_long) {}
+
+  bool Run(Turn& /*turn*/) override {
+    const bool admin = IsAdmin(call_->method());
+    const TimeAllowance allowance(std::chrono::milliseconds(admin ? 100 : 2));
+    const auto supervisor = [&](size_t /*bytes*/) {
+      return !is_long_ && allowance.IsSpent() ? absl::AbortedError("")
+                                              : call_->Wanted(Clock::now());
+    };
+    const auto handle = [&]() -> absl::StatusOr<std::string> {
+      JERBOA_RETURN_IF_ERROR(call_->Wanted(Clock::now()));
+      JERBOA_RETURN_IF_ERROR(backend_.Unpack(*call_));
+      return (admin ? HandleAdminCall : HandleInstanceCall)(call_->method(), call_->request(),
+                                                            backend_);
+    };
+    absl::StatusOr<std::string> reply = Guarded(
+        [&] { return backend_.memory.Run([&] { return Supervised(supervisor, handle); }); });
+    if (!absl::IsAborted(reply.status())) {
+      backend_.Finish(*call_, std::move(reply));
+    } else if (!Submit(call_, backend_, /*is_long=*/true)) {
+      RefuseForOverload(*call_, backend_);
+    }
     return true;
   }
 
  private:
   const std::shared_ptr<Call> call_;
   Backend& backend_;
+  const bool is_long_;
 };
 
 // A call from this process, whose caller waits.
@@ -96,21 +133,22 @@ class WaitedCall : public Call {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Service>> Service::Open(const ServiceOptions& options) {
-  JERBOA_ASSIGN_OR_RETURN(const Access access,
-                          Access::Load(options.token_file, options.admin_token_file));
-  std::unique_ptr<Service> service(new Service(options, access));
+  std::unique_ptr<Service> service(new Service(options));
+  Backend& backend = *service->backend_;
+  JERBOA_RETURN_IF_ERROR(backend.access.Read().status());
+  backend.memory.Measure();
   CatalogOptions catalog = service->options().catalog;
   catalog.on_event = [janitor = service->janitor_.get()](const CatalogEvent& event) {
     janitor->OnCatalogEvent(event);
   };
-  JERBOA_ASSIGN_OR_RETURN(service->backend_->catalog, Catalog::Open(std::move(catalog)));
-  service->backend_->MeasureMemory();
+  catalog.admit = [&backend](const ServedMap& map) { return backend.instances.Admit(map); };
+  catalog.run = [&backend](auto work) { return Guarded([&] { return backend.memory.Run(work); }); };
+  JERBOA_ASSIGN_OR_RETURN(backend.catalog, Catalog::Open(std::move(catalog)));
   service->janitor_->Start();
   return service;
 }
 
-Service::Service(const ServiceOptions& options, const Access& access)
-    : access_(access), backend_(std::make_unique<Backend>(options)) {
+Service::Service(const ServiceOptions& options) : backend_(std::make_unique<Backend>(options)) {
   janitor_ = std::make_unique<Janitor>(*backend_);
 }
 
@@ -135,7 +173,7 @@ absl::Status Service::Run(const Caller& caller, const Closure& closure, Clock::d
 }
 
 absl::Status Service::OpenStream(const Caller& caller) {
-  absl::Status status = access_.Check(caller, /*admin=*/false);
+  absl::Status status = access().Check(caller, /*admin=*/false);
   if (status.ok() && ++backend_->metrics.streams > options().max_streams) {
     CloseStream();
     ++backend_->metrics.rejected;
@@ -151,28 +189,22 @@ void Service::CloseStream() { --backend_->metrics.streams; }
 std::string Service::MetricsText() const { return Exposition(*backend_); }
 
 size_t Service::MaxRequestBytes(Method method) const {
-  const size_t usual = options().max_request_bytes;
-  if (method == Method::kPutMap) return usual + options().catalog.limits.max_file_bytes;
-  if (method == Method::kSetInstance || method == Method::kUpdateInstance) {
-    return options().instances.max_instance_bytes;
-  }
-  return usual;
+  return backend_->RequestLimit(method).first;
 }
+
+const Access& Service::access() const { return backend_->access; }
+
+CatalogStats Service::MapStats() const { return backend_->catalog->Stats(); }
 
 const ServiceOptions& Service::options() const { return backend_->options; }
 
 absl::Status Service::Admit(const Caller& caller, Call& call) {
   const Method method = call.method();
-  JERBOA_RETURN_IF_ERROR(access_.Check(caller, IsAdmin(method)));
+  JERBOA_RETURN_IF_ERROR(access().Check(caller, IsAdmin(method)));
   const size_t bytes = call.request_bytes();
-  if (bytes > MaxRequestBytes(method)) {
-    const char* flag = method == Method::kPutMap ? "--max-file-bytes"
-                       : method == Method::kSetInstance || method == Method::kUpdateInstance
-                           ? "--max-instance-bytes"
-                           : "--max-request-bytes";
-    return absl::ResourceExhaustedError(absl::StrCat("the request has ", bytes,
-                                                     " bytes, above the limit of ",
-                                                     MaxRequestBytes(method), " (", flag, ")"));
+  if (const auto [limit, flag] = backend_->RequestLimit(method); bytes > limit) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "the request has ", bytes, " bytes, above the limit of ", limit, " (", flag, ")"));
   }
   return backend_->Buffer(call, bytes);
 }
@@ -192,14 +224,9 @@ void Service::Submit(const Caller& caller, const std::shared_ptr<Call>& call,
   } else if (method == Method::kBatch || method == Method::kStream) {
     queued = backend.workers.Submit(MakeBatchTask(call, backend));
   } else {
-    const bool slow = method == Method::kPutMap || method == Method::kDeleteMap;
-    queued = (slow ? backend.uploads : backend.control)
-                 .Submit(std::make_unique<ControlTask>(call, backend));
+    queued = ControlTask::Submit(call, backend);
   }
-  if (queued) return;
-  ++backend.metrics.rejected;
-  backend.Finish(*call,
-                 absl::ResourceExhaustedError("the server is overloaded: its queue is full"));
+  if (!queued) RefuseForOverload(*call, backend);
 }
 
 }  // namespace jerboa

@@ -47,16 +47,16 @@ class Service {
   // The largest request that is taken for `method`.
   size_t MaxRequestBytes(Method method) const;
 
-  const Access& access() const { return access_; }
+  const Access& access() const;
+  CatalogStats MapStats() const;
   const ServiceOptions& options() const;
 
  private:
-  Service(const ServiceOptions& options, const Access& access);
+  explicit Service(const ServiceOptions& options);
 
   absl::Status Admit(const Caller& caller, Call& call);
   void Submit(const Caller& caller, const std::shared_ptr<Call>& call, const Closure* closure);
 
-  const Access access_;
   // The catalog reports to the janitor until it is closed, so the janitor is destroyed last.
   std::unique_ptr<Janitor> janitor_;
   std::unique_ptr<Backend> backend_;

@@ -24,6 +24,9 @@ std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
   request.clear_min_revision();
   std::string command = absl::StrCat("jerboa path ", ShellQuoted(target.map->file),
                                      " --json --request ", ShellQuoted(ToJson(request)));
+  if (target.world->IndexBytes() > 0) command += " --index";
+  const int64_t cells = int64_t{target.world->info().width} * target.world->info().height;
+  if (cells > MapLimits().max_cells) absl::StrAppend(&command, " --max-cells ", cells);
   if (const PatchSet& patches = target.world->patches(); !patches.empty()) {
     absl::StrAppend(&command, " --patches ", ShellQuoted(PatchesToJson(patches)));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -37,11 +38,20 @@ class WireReader {
   std::string_view rest_;
 };
 
-// The bytes that a delimited field takes, with a number below 16 and `size` bytes of content.
-size_t DelimitedSize(size_t size);
+// The bytes that a delimited field takes, with `size` bytes of content.
+size_t DelimitedSize(int number, size_t size);
 
 // Appends all of such a field but its content.
 void AppendDelimiter(int number, size_t size, std::string& out);
+
+// The rest pass checkpoints, as a message may have many megabytes.
+
+void AppendInSteps(std::string_view bytes, std::string& out);
+
+// Each appends a whole field, unless it is empty: one of bytes, or a packed list.
+void AppendField(int number, std::string_view bytes, std::string& out);
+void AppendField(int number, std::span<const float> values, std::string& out);
+void AppendField(int number, std::span<const uint32_t> values, std::string& out);
 
 // INVALID_ARGUMENT if the bytes are not such a message.
 absl::Status ParseRequest(std::string_view bytes, google::protobuf::MessageLite& request);

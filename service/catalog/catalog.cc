@@ -1,9 +1,25 @@
 #include "service/catalog/catalog.h"
 
+#include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/catalog/folder_catalog.h"
 
 namespace jerboa {
+
+constexpr absl::string_view kShortOfMemory = "jerboa/short-of-memory";
+
+absl::Status ShortOfMemoryError(const std::string& message) {
+  absl::Status status = absl::ResourceExhaustedError(message);
+  status.SetPayload(kShortOfMemory, absl::Cord());
+  return status;
+}
+
+bool IsShortOfMemory(const absl::Status& status) {
+  return status.GetPayload(kShortOfMemory).has_value();
+}
 
 absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(CatalogOptions options) {
   auto catalog = std::make_unique<FolderCatalog>(std::move(options));
@@ -25,17 +41,26 @@ FolderCatalog::~FolderCatalog() {
   changed_.notify_all();
   if (watcher_.joinable()) watcher_.join();
   // Their tasks add to one another's queues, so all must stop before any is destroyed.
-  for (TaskQueue* queue : {&index_builds_, &slow_loads_, &quick_loads_}) queue->Stop();
+  for (TaskQueue* queue : {&index_builds_, &bakes_, &long_loads_, &quick_loads_}) queue->Stop();
 }
 
 absl::Status FolderCatalog::Start() {
   // Another replica may be changing maps all the while, and none should be missing for that.
   constexpr int kMaxLooks = 10;
-  for (int look = 0; look == 0 || (look < kMaxLooks && torn_loads_.exchange(false)); ++look) {
+  std::unique_lock lock(change_mutex_, std::defer_lock);
+  for (int look = 0; look < kMaxLooks; ++look) {
+    if (lock) lock.unlock();
     JERBOA_RETURN_IF_ERROR(Look(/*at_once=*/true));
     WaitForLoads();
+    lock.lock();
+    if (!std::exchange(torn_loads_, false)) break;
   }
-  const std::lock_guard lock(change_mutex_);
+  // Loads that ran side by side may have left each other no memory.
+  for (auto& [name, entry] : entries_) {
+    if (!entry.wants_room || !entry.retry_at) continue;
+    StartLoad(name, entry);
+    changed_.wait(lock, [this] { return loads_under_way_ == 0; });
+  }
   started_ = true;
   served_.Publish();
   watcher_ = std::thread([this] { Watch(); });
@@ -60,7 +85,10 @@ CatalogStats FolderCatalog::Stats() const {
   const std::lock_guard lock(record_mutex_);
   CatalogStats stats = counts_;
   for (const auto& [name, entry] : entries_) {
-    if (!entry.listing.last_error.empty()) ++stats.broken_maps;
+    if (!entry.listing.last_error.empty()) {
+      ++stats.broken_maps;
+      if (entry.listing.map.world == nullptr) ++stats.missing_maps;
+    }
     if (const auto& world = entry.listing.map.world) {
       ++stats.maps;
       stats.map_bytes += world->Bytes();
@@ -70,36 +98,53 @@ CatalogStats FolderCatalog::Stats() const {
   return stats;
 }
 
-FolderCatalog::Candidate FolderCatalog::Load(const std::string& name, const std::string& file,
-                                             LoadOptions options, const Job& job) {
+// Makes the version of `candidate.map.name` that is in `file` ready to be served.
+absl::Status FolderCatalog::Load(const std::string& file, LoadOptions options,
+                                 Candidate& candidate) {
   const auto start = Clock::now();
-  const auto abandoned = [&] { return stopping_ || job.abandoned; };
-  Candidate candidate{.map = {.name = name}};
+  ServedMap& map = candidate.map;
+  absl::Status ended;
   options.limits = options_.limits;
   options.confine_to = root_;
-  options.progress = [&](double) { return !abandoned(); };
-  options.on_dependency = [&](const std::string& path) {
+  options.assets = options_.assets;
+  options.progress = [&](double) {
+    ended.Update(AskSupervisors());
+    return ended.ok();
+  };
+  options.on_dependency = [&, told = options.on_dependency](const std::string& path) {
     candidate.dependencies.emplace(path, Fingerprint(path));
+    told(path);
   };
   options.on_dependency(file);
-  const absl::StatusOr<LoadedWorld> loaded = LoadWorld(file, options);
-  candidate.status = loaded.status();
+  absl::StatusOr<LoadedWorld> loaded = LoadWorld(file, options);
   candidate.seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  if (!loaded.ok()) return candidate;
+  JERBOA_RETURN_IF_ERROR(ended);
+  JERBOA_RETURN_IF_ERROR(loaded.status());
 
-  candidate.map = {name, loaded->version, loaded->world, file};
-  if (options_.index == IndexMode::kEager) {
-    const auto snapshot = Pin();
-    const ServedMap* served = snapshot->Find(name);
-    if (served != nullptr && served->version == loaded->version &&
-        served->world->IndexBytes() > 0) {
-      candidate.map.world = served->world;
-      candidate.index.state = IndexState::kReady;
-    } else {
-      candidate.index = indexer_.Build(candidate.map, abandoned);
+  // A file that was only touched keeps its world, and with that its index and its instances.
+  const auto snapshot = Pin();
+  if (const ServedMap* served = snapshot->Find(map.name);
+      served != nullptr && served->version == loaded->version && served->file == file) {
+    map = *served;
+  } else {
+    map = {map.name, loaded->version, std::move(loaded->world), file};
+    const MapReport& report = map.world->info().report;
+    if (options_.strict && !report.warnings.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(file, ": refused by --strict: ", absl::StrJoin(report.warnings, "; ")));
     }
+    // A copy may have stalled. What the folder held at the start, or a caller sent, is whole.
+    if (report.may_be_cut && started_ && !options.content) {
+      return absl::InvalidArgumentError(absl::StrCat(absl::StrJoin(report.warnings, "; "),
+                                                     " If it is whole, delete those vertices"));
+    }
+    JERBOA_ASSIGN_OR_RETURN(map.ticket, options_.admit(map));
   }
-  return candidate;
+  if (options_.index == IndexMode::kEager) {
+    candidate.index = indexer_.Build(map, [] { return false; });
+    return AskSupervisors();  // They may have ended the build.
+  }
+  return absl::OkStatus();
 }
 
 FolderCatalog::Entry& FolderCatalog::EntryOf(const std::string& name) {
@@ -117,7 +162,6 @@ void FolderCatalog::Serve(const Candidate& candidate) {
   Entry& entry = EntryOf(candidate.map.name);
   entry.has_settings = candidate.settings_bytes > 0;
   MapListing& listing = entry.listing;
-  // A file that was only touched keeps its world, and with that its index and its caches.
   const bool is_new =
       listing.map.version != candidate.map.version || listing.map.file != candidate.map.file;
   if (!is_new && listing.last_error.empty()) return;
@@ -174,7 +218,7 @@ void FolderCatalog::Drop(const std::string& name) {
   FreeOldVersions();  // Its index's share of the budget goes with it.
   options_.on_event({CatalogEvent::Kind::kRemoved, {.name = name}});
   for (auto& [other, entry] : entries_) {
-    if (entry.wants_room) entry.retry_at = Clock::now();
+    if (entry.wants_room) LookBy(entry.retry_at.emplace(Clock::now()));
     if (entry.index_wants_memory) QueueIndex(entry);
   }
 }
@@ -203,12 +247,14 @@ void FolderCatalog::QueueIndex(Entry& entry) {
 void FolderCatalog::BuildIndex(const ServedMap& map, const std::shared_ptr<Job>& job) {
   if (map.world == nullptr) return;
   job->started = true;
-  const IndexResult result = indexer_.Build(map, [&] { return stopping_ || job->abandoned; });
-  // This thread may be starved at any moment, so it must not hold a lock that reloads need.
-  quick_loads_.Add([this, name = map.name, job, result] {
-    const std::lock_guard lock(change_mutex_);
-    if (!job->abandoned) RecordIndex(EntryOf(name), result);
-  });
+  IndexResult result;
+  const auto build = [&] {
+    result = indexer_.Build(map, [&] { return stopping_ || job->abandoned; });
+    return absl::OkStatus();
+  };
+  options_.run(build).IgnoreError();
+  const std::lock_guard lock(change_mutex_);
+  if (!job->abandoned && !stopping_) RecordIndex(EntryOf(map.name), result);
 }
 
 void FolderCatalog::RecordIndex(Entry& entry, const IndexResult& result) {

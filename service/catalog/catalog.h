@@ -6,10 +6,12 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "maps/map_source.h"
 #include "solvers/world.h"
@@ -22,6 +24,8 @@ struct ServedMap {
   std::string version;
   std::shared_ptr<const World> world;
   std::string file;  // The path that it was loaded from.
+  // From CatalogOptions::admit. It lives for as long as a query may meet this version.
+  std::shared_ptr<const void> ticket;
 };
 
 // All the maps that were being served at one moment. Immutable.
@@ -73,6 +77,8 @@ struct CatalogEvent {
 
 struct CatalogOptions {
   std::string folder;
+  std::vector<std::string> assets;  // Other folders, whose files maps may refer to.
+  bool strict = false;              // A version that has a warning is not served.
   MapLimits limits;
   size_t max_maps = 10'000;
   // All the maps being served, less their indexes.
@@ -89,18 +95,51 @@ struct CatalogOptions {
   // destructor does. By then Pin shows the change, and the Put or Delete that caused it has not yet
   // returned. It may call Pin, List and Stats, but not Put, Delete or Refresh.
   std::function<void(const CatalogEvent&)> on_event = [](const CatalogEvent&) {};
+
+  // Called with no lock held, before a new version is served. Gives its ticket, or refuses it.
+  std::function<absl::StatusOr<std::shared_ptr<const void>>(const ServedMap&)> admit =
+      [](const ServedMap&) { return std::shared_ptr<const void>(); };
+  // Runs each load and index build that the catalog itself starts, and may supervise it.
+  std::function<absl::Status(absl::FunctionRef<absl::Status()>)> run = [](auto work) {
+    return work();
+  };
+};
+
+// A map for Catalog::Put.
+struct MapUpload {
+  std::string_view name;
+  std::string_view extension;
+  std::string_view content;
+  std::optional<std::string_view> settings = "";  // Empty for none; absent to keep those it has.
+  // Tilesets and templates, by their paths from the map's own folder. Those that the map refers to
+  // are written with it, unless another file is there and `replace_references` is false.
+  std::map<std::string, std::string_view> references;
+  bool replace_references = false;
+};
+
+struct PutResult {
+  std::string version;
+  std::vector<std::string> warnings;  // The reader's.
+  bool removed_settings = false;
+  std::vector<std::string> kept_references;  // Those that differ from the ones sent.
 };
 
 struct CatalogStats {
-  size_t maps = 0;         // Being served.
-  size_t broken_maps = 0;  // With a last_error, served or not.
-  size_t map_bytes = 0;    // Less the indexes.
+  size_t maps = 0;          // Being served.
+  size_t broken_maps = 0;   // With a last_error, served or not.
+  size_t missing_maps = 0;  // Those of them that are not served.
+  size_t map_bytes = 0;     // Less the indexes.
   size_t index_bytes = 0;
   uint64_t loads = 0;  // Versions that went live, those at the start included.
   uint64_t failed_loads = 0;
   uint64_t removals = 0;
   uint64_t index_builds = 0;  // Finished.
 };
+
+// RESOURCE_EXHAUSTED, marked as one that may pass once others have freed memory. The catalog tries
+// such a load again.
+absl::Status ShortOfMemoryError(const std::string& message);
+bool IsShortOfMemory(const absl::Status& status);
 
 // The maps of one folder, kept in step with it. Several catalogs, in one process or many, may share
 // a folder. Every method may be called from any thread.
@@ -121,12 +160,11 @@ class Catalog {
 
   virtual CatalogStats Stats() const = 0;
 
-  // Replaces a map and its settings (none, if empty), and returns its version once that is both
-  // durable and served. It loads the map on the calling thread, which can take long. An error
+  // Replaces a map and its settings, and returns once the new version is both durable and served.
+  // It loads the map on the calling thread, which can take long, and passes checkpoints. An error
   // leaves the old map whole: INVALID_ARGUMENT for the name, extension or content,
   // RESOURCE_EXHAUSTED for a limit or a full disk, FAILED_PRECONDITION for a read-only folder.
-  virtual absl::StatusOr<std::string> Put(std::string_view name, std::string_view extension,
-                                          std::string_view content, std::string_view settings) = 0;
+  virtual absl::StatusOr<PutResult> Put(const MapUpload& upload) = 0;
 
   // Removes a map's files and its settings, durably; NOT_FOUND if it has none.
   virtual absl::Status Delete(std::string_view name) = 0;

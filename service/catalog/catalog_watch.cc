@@ -4,6 +4,8 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
+#include "base/threads.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
 #include "service/catalog/folder_change.h"
@@ -14,15 +16,13 @@ namespace {
 // All in units of the poll interval.
 constexpr int kRemovalPatience = 3;  // Some editors save by removing the file and writing another.
 constexpr int kChangePatience = 4;   // A map that never stands still is loaded all the same.
-constexpr int kRetryPause = 20;      // After a failure of the disk rather than of the map.
-constexpr int kLongestPause = 3;     // Between looks at a folder so large that they take long.
+constexpr int kRetryPause = 20;      // After a failure of the disk or of memory; it doubles.
+constexpr int kMostDoublings = 5;
+constexpr int kLongestPause = 3;  // Between looks at a folder so large that they take long.
 
-bool IsSlowToLoad(const std::string& file) {
-  constexpr uintmax_t kLargeFileBytes = 4 << 20;
-  std::error_code missing;
-  return FormatOf(file).slow ||
-         (std::filesystem::file_size(file, missing) > kLargeFileBytes && !missing);
-}
+// What a load may take before it counts as long.
+constexpr std::chrono::milliseconds kQuickLoadTime(100);
+constexpr uintmax_t kQuickFileBytes = 4 << 20;
 
 }  // namespace
 
@@ -30,13 +30,13 @@ void FolderCatalog::Watch() {
   pthread_setname_np(pthread_self(), "jerboa-watch");
   Clock::duration pause = options_.poll_interval;
   while (true) {
-    {
-      std::unique_lock lock(change_mutex_);
-      if (freed_.exchange(false)) options_.on_event({CatalogEvent::Kind::kFreed});
-      if (changed_.wait_for(lock, pause, [this] { return stopping_.load(); })) return;
-    }
+    std::unique_lock lock(change_mutex_);
+    if (freed_.exchange(false)) options_.on_event({CatalogEvent::Kind::kFreed});
+    if (changed_.wait_for(lock, pause, [this] { return stopping_.load(); })) return;
     const auto start = Clock::now();
-    Look(/*at_once=*/false).IgnoreError();
+    const bool due = start >= look_by_ || watch_.WantsLook();
+    lock.unlock();
+    if (due) Look(/*at_once=*/false).IgnoreError();
     pause = std::clamp<Clock::duration>(10 * (Clock::now() - start), options_.poll_interval,
                                         kLongestPause * options_.poll_interval);
     FreeOldVersions();
@@ -57,7 +57,10 @@ void FolderCatalog::WaitForLoads() {
 // Fails only if the folder itself cannot be read.
 absl::Status FolderCatalog::Look(bool at_once) {
   const std::lock_guard lock(change_mutex_);
+  watch_.BeginLook();
   FolderContent content = scanner_.Scan();
+  look_by_ =
+      content.status.ok() && content.changing.empty() ? Clock::time_point::max() : Clock::now();
   std::set<std::string> journaled;
   bool recovered = false;
   for (const std::filesystem::path& folder : content.changing) {
@@ -87,6 +90,14 @@ absl::Status FolderCatalog::Look(bool at_once) {
   for (auto& [name, files] : content.maps) {
     if (!journaled.contains(name)) Consider(name, std::move(files), at_once);
   }
+  for (const auto& [name, entry] : entries_) {
+    if (entry.changing_since) LookBy(Clock::now());
+    if (entry.retry_at) LookBy(*entry.retry_at);
+    for (const auto& [path, fingerprint] : entry.tried.dependencies) {
+      content.folders_and_links.insert(path.substr(0, path.rfind('/')));
+    }
+  }
+  watch_.EndLook(content.folders_and_links);
   return absl::OkStatus();
 }
 
@@ -115,6 +126,10 @@ void FolderCatalog::Consider(const std::string& name, std::vector<std::string> f
     if (lasted(entry.seen_since, kRemovalPatience)) Drop(name);
     return;
   }
+  if (entry.load != nullptr && !at_once) {
+    entry.overtaken = true;
+    if (entry.load->patient) return;
+  }
   // Two files of one name are an error only if they stay: another replica may be swapping them.
   if (lasted(entry.seen_since, 1) ||
       (lasted(*entry.changing_since, kChangePatience) && ChooseFile(entry.seen.files).ok())) {
@@ -124,20 +139,31 @@ void FolderCatalog::Consider(const std::string& name, std::vector<std::string> f
 
 void FolderCatalog::StartLoad(const std::string& name, Entry& entry) {
   EndLoad(entry);
+  entry.retries = entry.tried == entry.seen ? entry.retries + 1 : 0;
   entry.tried = entry.seen;
   const absl::StatusOr<std::string> file = ChooseFile(entry.tried.files);
   if (!file.ok()) return Fail(name, file.status());
   entry.load = std::make_shared<Job>();
+  entry.load->patient = std::exchange(entry.overtaken, false);
   ++loads_under_way_;
   {
     const std::lock_guard lock(record_mutex_);
     entry.listing.loading = true;
   }
-  (IsSlowToLoad(*file) ? slow_loads_ : quick_loads_)
-      .Add([this, name, file = *file, job = entry.load] {
-        if (!job->abandoned) Reload(name, file, *job);
-        FreeOldVersions();
-      });
+  std::error_code missing;
+  const bool large = std::filesystem::file_size(*file, missing) > kQuickFileBytes && !missing;
+  QueueLoad(name, *file, entry.load, large || entry.loads_long);
+}
+
+void FolderCatalog::QueueLoad(const std::string& name, const std::string& file,
+                              const std::shared_ptr<Job>& job, bool is_long) {
+  const bool slow_format = FormatOf(file).slow;
+  TaskQueue& queue = !is_long ? quick_loads_ : slow_format ? bakes_ : long_loads_;
+  const auto load = [=, this] {
+    if (!job->abandoned && !Reload(name, file, *job, is_long)) QueueLoad(name, file, job, true);
+    FreeOldVersions();
+  };
+  queue.Add(load, /*urgent=*/started_ && !is_long && !slow_format);
 }
 
 // Also forgets any change that was waiting to be loaded.
@@ -154,39 +180,77 @@ void FolderCatalog::EndLoad(Entry& entry) {
   entry.listing.loading = false;
 }
 
-void FolderCatalog::Reload(const std::string& name, const std::string& file, const Job& job) {
-  Candidate candidate = Load(name, file, {}, job);
-  const std::string settings = MapStem(file).append(kSettingsSuffix);
+// In this order: a change that was half made during the load has either its journal still, or has
+// since moved a file.
+bool FolderCatalog::IsAsOnDisk(const Candidate& candidate, const std::string& file) const {
+  const std::filesystem::path place = root_ / candidate.map.name;
+  return FolderChange::JournaledMap(place.parent_path()) != place.filename() &&
+         Refreshed(candidate.dependencies) == candidate.dependencies && Stamp(file) != kNoFile;
+}
+
+// False, with nothing done, if it proved long and was not known to be.
+bool FolderCatalog::Reload(const std::string& name, const std::string& file, const Job& job,
+                           bool is_long) {
+  Candidate candidate{.map = {.name = name}};
   std::error_code missing;
-  if (const uintmax_t bytes = std::filesystem::file_size(settings, missing); !missing) {
+  if (const uintmax_t bytes =
+          std::filesystem::file_size(MapStem(file).append(kSettingsSuffix), missing);
+      !missing) {
     candidate.settings_bytes = bytes;
   }
-  // In this order: a change that was half made during the load has either its journal still, or
-  // has since moved a file.
-  const std::filesystem::path place = root_ / name;
-  const bool whole = FolderChange::JournaledMap(place.parent_path()) != place.filename() &&
-                     Refreshed(candidate.dependencies) == candidate.dependencies &&
-                     candidate.dependencies.at(file) != kNoFile;
+  // A patient load only needs its files to have stood still until it had read them.
+  bool was_whole = false;
+  bool reading = true;
+  auto next_check = Clock::now();
+  const TimeAllowance allowance(kQuickLoadTime);
+  const auto supervisor = [&](size_t /*bytes*/) {
+    if (stopping_ || job.abandoned) return absl::CancelledError();
+    if (!is_long && allowance.IsSpent()) return absl::AbortedError("");
+    if (job.patient && !reading && !was_whole && Clock::now() >= next_check) {
+      was_whole = IsAsOnDisk(candidate, file);
+      next_check = Clock::now() + kQuickLoadTime / 10;
+    }
+    return absl::OkStatus();
+  };
+  const LoadOptions options{
+      .on_dependency = [&](const std::string&) { reading = true, was_whole = false; },
+      .on_read = [&] { reading = false; }};
+  candidate.status = options_.run(
+      [&] { return Supervised(supervisor, [&] { return Load(file, options, candidate); }); });
+  if (absl::IsAborted(candidate.status)) return false;
+  const bool current = IsAsOnDisk(candidate, file);
 
   const std::lock_guard lock(change_mutex_);
-  if (stopping_ || job.abandoned) return;
+  if (stopping_ || job.abandoned) return true;
+  Entry& entry = EntryOf(name);
+  entry.overtaken = !current;
+  entry.loads_long = allowance.IsSpent();
+  Conclude(candidate, file, current || (was_whole && candidate.status.ok()));
+  return true;
+}
+
+void FolderCatalog::Conclude(const Candidate& candidate, const std::string& file, bool whole) {
+  const std::string& name = candidate.map.name;
   Entry& entry = EntryOf(name);
   EndLoad(entry);
+  LookBy(Clock::now());
   Dependencies read = candidate.dependencies;
   for (const std::string& claimant : entry.tried.files) {
     read.emplace(claimant, entry.tried.dependencies[claimant]);
   }
-  entry.tried.dependencies = std::move(read);
+  entry.seen = entry.tried = {entry.tried.files, std::move(read)};
   if (!whole) {
     entry.retry_at = Clock::now();
     torn_loads_ = true;
   } else if (entry.has_settings && candidate.settings_bytes == 0) {
-    Fail(name,
-         absl::InvalidArgumentError(
-             settings + ": emptied, as if cut short; for no settings, remove it or write {}"));
+    Fail(name, absl::InvalidArgumentError(
+                   MapStem(file).append(kSettingsSuffix) +
+                   ": emptied, as if cut short; for no settings, remove it or write {}"));
   } else if (!candidate.status.ok()) {
-    if (absl::IsUnavailable(candidate.status)) {
-      entry.retry_at = Clock::now() + kRetryPause * options_.poll_interval;
+    entry.wants_room = IsShortOfMemory(candidate.status);
+    if (entry.wants_room || absl::IsUnavailable(candidate.status)) {
+      entry.retry_at = Clock::now() + (kRetryPause << std::min(entry.retries, kMostDoublings)) *
+                                          options_.poll_interval;
     }
     Fail(name, candidate.status);
   } else if (const absl::Status room = CheckRoom(candidate.map); !room.ok()) {

@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <ranges>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
+#include "base/files.h"
 #include "base/status_macros.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
@@ -34,6 +38,48 @@ absl::StatusOr<std::filesystem::path> FileForMap(const std::filesystem::path& pl
   return place.parent_path() / file;
 }
 
+// Removes, unless told to keep them, the files and folders that a change has made.
+class Leavings {
+ public:
+  ~Leavings() {
+    std::error_code in_use;
+    for (const auto& path : std::views::reverse(paths_)) std::filesystem::remove(path, in_use);
+  }
+
+  // Call before making `path`, and the folders above it.
+  void Expect(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (path.empty() || exists(symlink_status(path, ignored))) return;
+    Expect(path.parent_path());
+    paths_.push_back(path);
+  }
+  void Keep() { paths_.clear(); }
+
+ private:
+  std::vector<std::filesystem::path> paths_;
+};
+
+std::string PathOfReference(const std::filesystem::path& map_file, const std::string& reference) {
+  return (map_file.parent_path() / reference).lexically_normal();
+}
+
+// Whether an upload may write `path` as a tileset or a template.
+absl::Status CheckReference(const std::filesystem::path& root, const std::filesystem::path& path,
+                            std::string_view content) {
+  const Format& format = FormatOf(path.native());
+  const bool is_map =
+      !format.extension.empty() && (format.is_map == nullptr || format.is_map(content));
+  const std::string name = path.lexically_relative(root.lexically_normal());
+  if (is_map || absl::EndsWithIgnoreCase(name, std::string(kSettingsSuffix)) ||
+      !PlaceOfMap(root, name).ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path.native(),
+                     " cannot be written: it would be a map, settings, or outside the maps folder. "
+                     "Copy it to the server, into a folder that --assets names"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 // By their names in their own folder. A .navmesh comes last, so that removing them in this order
@@ -47,35 +93,92 @@ std::vector<std::string> FolderCatalog::FilesOf(const std::string& name) {
   return files;
 }
 
-absl::StatusOr<std::string> FolderCatalog::Put(std::string_view name, std::string_view extension,
-                                               std::string_view content,
-                                               std::string_view settings) {
-  JERBOA_ASSIGN_OR_RETURN(const std::filesystem::path place, PlaceOfMap(root_, name));
-  const std::filesystem::path folder = place.parent_path();
-  JERBOA_ASSIGN_OR_RETURN(const std::filesystem::path file,
-                          FileForMap(place, folder == root_, extension, content));
-  const absl::Cleanup free_old = [this] { FreeOldVersions(); };
-  Candidate candidate =
-      Load(std::string(name), file, {.settings = std::string(settings), .content = content}, Job());
-  // What is missing is a file that the content refers to, not the map.
-  if (absl::IsNotFound(candidate.status)) {
-    return absl::InvalidArgumentError(candidate.status.message());
-  }
-  JERBOA_RETURN_IF_ERROR(candidate.status);
+absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
+  JERBOA_ASSIGN_OR_RETURN(const std::filesystem::path place, PlaceOfMap(root_, upload.name));
+  JERBOA_ASSIGN_OR_RETURN(
+      const std::filesystem::path file,
+      FileForMap(place, place.parent_path() == root_, upload.extension, upload.content));
+  const int64_t most_bytes = options_.limits.max_file_bytes;
+  const std::string settings_file = std::string(place).append(kSettingsSuffix);
+  absl::StatusOr<std::string> settings =
+      upload.settings ? std::string(*upload.settings) : ReadFile(settings_file, most_bytes);
+  if (absl::IsNotFound(settings.status())) settings = "";
+  JERBOA_RETURN_IF_ERROR(settings.status());
 
-  JERBOA_RETURN_IF_ERROR(MakeFolders(folder));
-  JERBOA_ASSIGN_OR_RETURN(const auto change, FolderChange::Begin(folder, /*wait=*/true));
+  PutResult result{.removed_settings = settings->empty() && Stamp(settings_file) != kNoFile};
+  LoadOptions options{.settings = *settings, .content = upload.content};
+  std::map<std::string, std::string_view> kept;
+  for (const auto& [reference, content] : upload.references) {
+    Checkpoint();
+    const std::string path = PathOfReference(file, reference);
+    (Stamp(path) == kNoFile || upload.replace_references ? options.references : kept)[path] =
+        content;
+  }
+
+  const absl::Cleanup free_old = [this] { FreeOldVersions(); };
+  Candidate candidate{.map = {.name = std::string(upload.name)}};
+  const absl::Status loaded = Load(file, options, candidate);
+  // What is missing is a file that the content refers to, not the map.
+  if (absl::IsNotFound(loaded)) return absl::InvalidArgumentError(loaded.message());
+  JERBOA_RETURN_IF_ERROR(loaded);
+  // Only what the load admitted is read.
+  const auto is_unused = [&](const auto& each) {
+    if (each.first == file || !candidate.dependencies.contains(each.first)) return true;
+    const absl::StatusOr<std::string> there = ReadFile(each.first, most_bytes);
+    return there.ok() && *there == each.second;
+  };
+  std::erase_if(options.references, is_unused);
+  std::erase_if(kept, is_unused);
+  for (const auto& [path, content] : kept) {
+    result.kept_references.push_back(
+        std::filesystem::path(path).lexically_relative(file.parent_path().lexically_normal()));
+  }
+  for (const auto& [path, content] : options.references) {
+    JERBOA_RETURN_IF_ERROR(CheckReference(root_, path, content));
+  }
+  JERBOA_RETURN_IF_ERROR(AskSupervisors());
+  // From here on it holds locks, and is not to be stopped.
+  JERBOA_RETURN_IF_ERROR(Unsupervised([&] { return WriteUpload(file, options, candidate); }));
+  result.version = candidate.map.version;
+  result.warnings = candidate.map.world->info().report.warnings;
+  return result;
+}
+
+// Writes the files that stood in for those on disk, and serves the map.
+absl::Status FolderCatalog::WriteUpload(const std::filesystem::path& file,
+                                        const LoadOptions& upload, Candidate& candidate) {
+  std::unique_lock lock(change_mutex_);
+  JERBOA_RETURN_IF_ERROR(CheckRoom(candidate.map));
+  lock.unlock();
+  Leavings leavings;
+  for (const auto& [path, content] : upload.references) {
+    const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+    leavings.Expect(path);
+    JERBOA_RETURN_IF_ERROR(MakeFolders(folder));
+    JERBOA_ASSIGN_OR_RETURN(const auto change, FolderChange::Begin(folder, /*wait=*/true));
+    JERBOA_RETURN_IF_ERROR(change->Write(std::filesystem::path(path).filename(), content));
+    candidate.dependencies[path] = Fingerprint(path);
+  }
+
+  leavings.Expect(file.parent_path());
+  JERBOA_RETURN_IF_ERROR(MakeFolders(file.parent_path()));
+  JERBOA_ASSIGN_OR_RETURN(const auto change,
+                          FolderChange::Begin(file.parent_path(), /*wait=*/true));
   const std::vector<std::string> old_files = FilesOf(candidate.map.name);
   std::error_code ignored;
   if (exists(file, ignored) && std::ranges::count(old_files, file.filename().native()) == 0) {
     return absl::FailedPreconditionError(file.native() + " is in the way, and is not a map");
   }
-  JERBOA_RETURN_IF_ERROR(change->Stage(file.filename(), content, settings, old_files));
+  const std::string settings = upload.settings.value_or("");
+  JERBOA_RETURN_IF_ERROR(
+      change->Stage(file.filename(), upload.content.value_or(""), settings, old_files));
 
-  const std::lock_guard lock(change_mutex_);
+  lock.lock();
   JERBOA_RETURN_IF_ERROR(CheckRoom(candidate.map));
+  leavings.Keep();
   JERBOA_RETURN_IF_ERROR(change->Commit());
-  for (const std::string& written : {file.native(), std::string(place).append(kSettingsSuffix)}) {
+  for (const std::string& written :
+       {file.native(), MapStem(file.native()).append(kSettingsSuffix)}) {
     candidate.dependencies[written] = Fingerprint(written);
   }
   candidate.settings_bytes = settings.size();
@@ -83,7 +186,7 @@ absl::StatusOr<std::string> FolderCatalog::Put(std::string_view name, std::strin
   EndLoad(entry);
   entry.tried = {{file}, candidate.dependencies};
   Serve(candidate);
-  return candidate.map.version;
+  return absl::OkStatus();
 }
 
 absl::Status FolderCatalog::Delete(std::string_view name_view) {
@@ -92,7 +195,7 @@ absl::Status FolderCatalog::Delete(std::string_view name_view) {
   auto no_such_map = absl::NotFoundError(absl::StrCat("no map named \"", name, "\""));
   const auto change = FolderChange::Begin(place.parent_path(), /*wait=*/true);
   if (!change.ok()) return absl::IsNotFound(change.status()) ? no_such_map : change.status();
-  std::vector<std::string> files = FilesOf(name);
+  std::vector<std::string> files = Unsupervised([&] { return FilesOf(name); });
   if (files.empty()) return no_such_map;
   files.push_back(std::string(place.filename()).append(kSettingsSuffix));
 

@@ -14,6 +14,7 @@
 
 #include "service/catalog/catalog.h"
 #include "service/catalog/folder_scan.h"
+#include "service/catalog/folder_watch.h"
 #include "service/catalog/indexer.h"
 #include "service/catalog/served_maps.h"
 #include "service/catalog/task_queue.h"
@@ -37,8 +38,7 @@ class FolderCatalog final : public Catalog {
   std::shared_ptr<const Snapshot> Pin() const override { return served_.Pin(); }
   std::vector<MapListing> List() const override;
   CatalogStats Stats() const override;
-  absl::StatusOr<std::string> Put(std::string_view name, std::string_view extension,
-                                  std::string_view content, std::string_view settings) override;
+  absl::StatusOr<PutResult> Put(const MapUpload& upload) override;
   absl::Status Delete(std::string_view name) override;
   void Refresh() override;
 
@@ -49,6 +49,9 @@ class FolderCatalog final : public Catalog {
   struct Job {
     std::atomic<bool> abandoned = false;
     std::atomic<bool> started = false;
+    // The load before it was overtaken, so this one is not: a map that changes faster than it loads
+    // must still be served.
+    bool patient = false;
   };
 
   // What is on disk for one name.
@@ -76,6 +79,9 @@ class FolderCatalog final : public Catalog {
     bool has_settings = false;  // The version being served does.
     bool wants_room = false;    // It failed on the catalog's limits.
     bool index_wants_memory = false;
+    bool overtaken = false;   // Its files changed during the last load.
+    bool loads_long = false;  // The last load did.
+    int retries = 0;          // Of the same files.
 
     DiskState tried;  // What the last load saw, or the one under way.
     DiskState seen;   // What the last look saw.
@@ -88,9 +94,13 @@ class FolderCatalog final : public Catalog {
   void Watch();
   absl::Status Look(bool at_once);
   void WaitForLoads();
-  Candidate Load(const std::string& name, const std::string& file, LoadOptions options,
-                 const Job& job);
-  void Reload(const std::string& name, const std::string& file, const Job& job);
+  absl::Status Load(const std::string& file, LoadOptions options, Candidate& candidate);
+  void QueueLoad(const std::string& name, const std::string& file, const std::shared_ptr<Job>& job,
+                 bool is_long);
+  bool Reload(const std::string& name, const std::string& file, const Job& job, bool is_long);
+  bool IsAsOnDisk(const Candidate& candidate, const std::string& file) const;
+  absl::Status WriteUpload(const std::filesystem::path& file, const LoadOptions& upload,
+                           Candidate& candidate);
   void BuildIndex(const ServedMap& map, const std::shared_ptr<Job>& job);
   void FreeOldVersions();
   std::vector<std::string> FilesOf(const std::string& name);
@@ -99,6 +109,8 @@ class FolderCatalog final : public Catalog {
   void Consider(const std::string& name, std::vector<std::string> files, bool at_once);
   void StartLoad(const std::string& name, Entry& entry);
   void EndLoad(Entry& entry);
+  void Conclude(const Candidate& candidate, const std::string& file, bool whole);
+  void LookBy(Clock::time_point time) { look_by_ = std::min(look_by_, time); }
   Entry& EntryOf(const std::string& name);
   absl::Status CheckRoom(const ServedMap& map) const;
   void Serve(const Candidate& candidate);
@@ -118,10 +130,12 @@ class FolderCatalog final : public Catalog {
   std::mutex change_mutex_;
   std::condition_variable changed_;  // A load has ended, or the catalog is stopping.
   FolderScanner scanner_;
+  FolderWatch watch_;
+  Clock::time_point look_by_;  // Even if the folder stands still.
   absl::Status folder_status_;
-  bool started_ = false;
+  std::atomic<bool> started_ = false;
   size_t loads_under_way_ = 0;
-  std::atomic<bool> torn_loads_ = false;  // One was thrown away, as its files changed under it.
+  bool torn_loads_ = false;  // One was thrown away, as its files changed under it.
 
   // Changing which entries exist, a listing, an index_build or a count takes both mutexes, and
   // reading them takes either.
@@ -129,10 +143,12 @@ class FolderCatalog final : public Catalog {
   std::map<std::string, Entry> entries_;
   CatalogStats counts_;
 
-  // Slow loads have threads of their own, and hold up no quick one.
+  // A load that proves long starts again on other threads, and holds up no quick one. Those of
+  // the formats that may take minutes have their own.
   TaskQueue quick_loads_{"jerboa-load", 2};
-  TaskQueue slow_loads_{"jerboa-bake", 2};
-  TaskQueue index_builds_{"jerboa-index", 1, TaskQueue::Priority::kIdle};
+  TaskQueue long_loads_{"jerboa-long", 2, TaskQueue::Priority::kBackground};
+  TaskQueue bakes_{"jerboa-bake", 2, TaskQueue::Priority::kBackground};
+  TaskQueue index_builds_{"jerboa-index", 1, TaskQueue::Priority::kBackground};
   std::thread watcher_;
 };
 

@@ -149,6 +149,12 @@ absl::Status FolderChange::Commit() {
   return FinishJournal();
 }
 
+absl::Status FolderChange::Write(const std::string& file, std::string_view content) {
+  JERBOA_RETURN_IF_ERROR(WriteNew(Own("new-map"), content));
+  JERBOA_RETURN_IF_ERROR(MoveIfThere(Own("new-map"), folder_ / file));
+  return SyncFolder(folder_);
+}
+
 // Each step may have been taken before, by a process that was killed.
 absl::Status FolderChange::FinishJournal() {
   const auto files = ReadJournal(Own("journal"));

@@ -39,6 +39,9 @@ class FolderChange {
                      const std::vector<std::string>& old_files);
   absl::Status Commit();
 
+  // Makes or replaces one file that is no map, durably and by a rename.
+  absl::Status Write(const std::string& file, std::string_view content);
+
   // Removes files and venues' folders in the order given, durably. It needs no space on the disk.
   absl::Status Remove(const std::vector<std::string>& files);
 

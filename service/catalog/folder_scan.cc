@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/files.h"
@@ -16,25 +17,32 @@ namespace jerboa {
 
 namespace fs = std::filesystem;
 
-uint64_t Fingerprint(const std::string& path) {
-  struct stat facts{};
+namespace {
+
+uint64_t StampOf(const std::string& path, struct stat& facts) {
   // A link that leads nowhere differs from no link.
   if (stat(path.c_str(), &facts) != 0 && lstat(path.c_str(), &facts) != 0) return kNoFile;
+  // The time of the last change of status gives away a copy that keeps size and mtime.
+  return absl::HashOf(facts.st_ino, facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec,
+                      facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec);
+}
+
+}  // namespace
+
+uint64_t Stamp(const std::string& path) {
+  struct stat facts{};
+  return StampOf(path, facts);
+}
+
+uint64_t Fingerprint(const std::string& path) {
+  struct stat facts{};
+  const uint64_t stamp = StampOf(path, facts);
+  if (!S_ISDIR(facts.st_mode)) return stamp;
   std::string text;
-  if (S_ISDIR(facts.st_mode)) {
-    for (const std::string& file : ListFiles(path).value_or(std::vector<std::string>())) {
-      absl::StrAppend(&text, file, "/", Fingerprint(absl::StrCat(path, "/", file)), "/");
-    }
-  } else {
-    // The time of the last change of status gives away a copy that keeps size and mtime.
-    text = absl::StrJoin(std::array<uint64_t, 6>{facts.st_ino, static_cast<uint64_t>(facts.st_size),
-                                                 static_cast<uint64_t>(facts.st_mtim.tv_sec),
-                                                 static_cast<uint64_t>(facts.st_mtim.tv_nsec),
-                                                 static_cast<uint64_t>(facts.st_ctim.tv_sec),
-                                                 static_cast<uint64_t>(facts.st_ctim.tv_nsec)},
-                         "/");
+  for (const std::string& file : ListFiles(path).value_or(std::vector<std::string>())) {
+    absl::StrAppend(&text, file, "/", Fingerprint(absl::StrCat(path, "/", file)), "/");
   }
-  return std::hash<std::string>()(text);
+  return absl::HashOf(text);
 }
 
 Dependencies Refreshed(Dependencies dependencies) {
@@ -68,12 +76,14 @@ void FolderScanner::Visit(const fs::path& folder, const std::string& prefix,
   const fs::path resolved = fs::canonical(folder, error);
   if (std::ranges::count(ancestors_, resolved) > 0) return;
   ancestors_.push_back(resolved);
+  content.folders_and_links.insert(folder);
   bool changing = false;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const std::string name = entry->path().filename();
     const std::string& path = entry->path().native();
     std::error_code dangling;
+    if (entry->is_symlink(dangling)) content.folders_and_links.insert(path);
     if (name.starts_with('.')) {
       changing |= name.starts_with(FolderChange::kFilePrefix);
     } else if (!entry->is_directory(dangling)) {
@@ -82,6 +92,7 @@ void FolderScanner::Visit(const fs::path& folder, const std::string& prefix,
       content.maps[prefix + MapStem(name)].push_back(path);
     } else if (IsVenueFolder(path)) {
       content.maps[prefix + name].push_back(path);
+      content.folders_and_links.insert(path);
     } else {
       Visit(entry->path(), absl::StrCat(prefix, name, "/"), content);
     }

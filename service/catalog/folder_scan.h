@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
-// Finding the maps in a folder, and noticing that they changed. The folder is polled: unlike
-// inotify, that also sees writes from other machines and swaps of any link along a path.
+// Finding the maps in a folder, and noticing that they changed.
 
 namespace jerboa {
 
@@ -17,6 +17,9 @@ namespace jerboa {
 // that covers the files below it.
 uint64_t Fingerprint(const std::string& path);
 inline constexpr uint64_t kNoFile = 0;
+
+// The same, but of a folder it covers only which names are in it.
+uint64_t Stamp(const std::string& path);
 
 // Files and folders, each with the fingerprint that it had when it was read.
 using Dependencies = std::map<std::string, uint64_t>;
@@ -32,6 +35,8 @@ struct FolderContent {
   std::map<std::string, std::vector<std::string>> maps;
   // The folders that hold files of a change, whether under way or left behind.
   std::vector<std::filesystem::path> changing;
+  // Every folder that was listed, and the symbolic links in them.
+  std::set<std::string> folders_and_links;
   // Not OK if some folder could not be listed, so that a map's absence means nothing.
   absl::Status status;
 };

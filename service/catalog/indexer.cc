@@ -4,19 +4,16 @@
 #include <new>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
+#include "base/threads.h"
 
 namespace jerboa {
 namespace {
 
-// A busy server starves the builder, so time on the wall would fail builds that did little work.
-std::chrono::nanoseconds ThreadTime() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
-}
-
 absl::Status TryBuild(const World& world, const IndexBudget& budget) try {
-  return world.BuildIndex(budget);
+  // What ends the build is its result, and not that of the load which it may be a part of.
+  return Supervised([](size_t) { return absl::OkStatus(); },
+                    [&] { return world.BuildIndex(budget); });
 } catch (const std::bad_alloc&) {
   return absl::ResourceExhaustedError("the system has no more memory");
 }
@@ -27,7 +24,7 @@ IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& ab
   const std::lock_guard lock(mutex_);
   if (abandoned()) return {.state = IndexState::kWaiting};
   std::erase_if(built_, [&](const Built& built) {
-    return built.world.expired() || built.world.lock() == map.world;
+    return built.world.expired() || built.serial == map.world->serial();
   });
   size_t room = max_bytes_;
   for (const Built& built : built_) {
@@ -35,12 +32,19 @@ IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& ab
   }
 
   const auto start = ThreadTime();
-  const absl::Status status = TryBuild(
-      *map.world, {room, [&] { return abandoned() || ThreadTime() - start >= max_time_; }});
+  // By the wall clock, a busy server would fail builds that did little work.
+  const TimeAllowance allowance(max_time_);
+  absl::Status ended;  // By whoever supervises this thread.
+  absl::Status status =
+      TryBuild(*map.world, {room, [&] {
+                              ended.Update(AskSupervisors());
+                              return !ended.ok() || abandoned() || allowance.IsSpent();
+                            }});
+  if (!status.ok() && !ended.ok()) status = ended;
   IndexResult result{.state = IndexState::kOverBudget,
                      .seconds = std::chrono::duration<double>(ThreadTime() - start).count()};
   // A build that fails keeps the parts that fitted.
-  built_.push_back({map.name, map.world, map.world->IndexBytes()});
+  built_.push_back({map.name, map.world, map.world->serial(), map.world->IndexBytes()});
   if (status.ok()) {
     result.state = IndexState::kReady;
   } else if (absl::IsUnimplemented(status)) {
@@ -51,7 +55,7 @@ IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& ab
     result.note =
         absl::StrCat("not built within the time budget of ", max_time_.count() / 1e3, " s");
   } else {
-    result.wants_memory = room < max_bytes_;
+    result.wants_memory = room < max_bytes_ || !ended.ok();
     result.note = absl::StrCat("not built with ", room, " of the memory budget's ", max_bytes_,
                                " bytes left: ", status.message());
   }

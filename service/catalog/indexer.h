@@ -33,6 +33,7 @@ class Indexer {
   struct Built {
     std::string name;
     std::weak_ptr<const World> world;
+    uint64_t serial = 0;
     size_t bytes = 0;
   };
 

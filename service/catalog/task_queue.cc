@@ -1,17 +1,18 @@
 #include "service/catalog/task_queue.h"
 
 #include <pthread.h>
-#include <sched.h>
+
+#include "base/threads.h"
 
 namespace jerboa {
 
 TaskQueue::TaskQueue(const char* thread_name, int threads, Priority priority) {
   for (int i = 0; i < threads; ++i) {
-    const pthread_t thread = threads_.emplace_back([this] { Work(); }).native_handle();
-    pthread_setname_np(thread, thread_name);
-    // Unlike a thread that is merely nice, an idle one gives way the moment a worker wakes.
-    const sched_param no_parameters{};
-    if (priority == Priority::kIdle) pthread_setschedparam(thread, SCHED_IDLE, &no_parameters);
+    threads_.emplace_back([=, this] {
+      pthread_setname_np(pthread_self(), thread_name);
+      if (priority == Priority::kBackground) RunInBackground();
+      Work();
+    });
   }
 }
 
@@ -21,19 +22,14 @@ void TaskQueue::Stop() {
     stopping_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) {
-    // Where the system allows it, so that a busy machine does not hold up the exit.
-    const sched_param no_parameters{};
-    pthread_setschedparam(thread.native_handle(), SCHED_OTHER, &no_parameters);
-    thread.join();
-  }
+  for (std::thread& thread : threads_) thread.join();
   threads_.clear();
 }
 
-void TaskQueue::Add(std::function<void()> task) {
+void TaskQueue::Add(std::function<void()> task, bool urgent) {
   {
     const std::lock_guard lock(mutex_);
-    tasks_.push_back(std::move(task));
+    tasks_.insert(urgent ? tasks_.begin() : tasks_.end(), std::move(task));
   }
   wake_.notify_one();
 }

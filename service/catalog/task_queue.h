@@ -12,8 +12,7 @@ namespace jerboa {
 // A fixed number of threads that run tasks in the order given.
 class TaskQueue {
  public:
-  // kIdle threads run only on a core that nothing else wants.
-  enum class Priority { kNormal, kIdle };
+  enum class Priority { kNormal, kBackground };
 
   TaskQueue(const char* thread_name, int threads, Priority priority = Priority::kNormal);
 
@@ -22,7 +21,8 @@ class TaskQueue {
   // Waits for the running tasks. No other will run.
   void Stop();
 
-  void Add(std::function<void()> task);
+  // An urgent task goes before all that wait.
+  void Add(std::function<void()> task, bool urgent = false);
 
  private:
   void Work();

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 
 namespace jerboa {
@@ -39,7 +40,10 @@ RouteEnd Read(const v1::RouteEnd& end) { return {end.place(), end.floor(), end.x
 std::vector<Point> Read(const google::protobuf::RepeatedPtrField<v1::Point>& messages) {
   std::vector<Point> points;
   points.reserve(messages.size());
-  for (const v1::Point& point : messages) points.push_back(Read(point));
+  for (const v1::Point& point : messages) {
+    if (points.size() % 4096 == 4095) Checkpoint();
+    points.push_back(Read(point));
+  }
   return points;
 }
 
@@ -150,7 +154,9 @@ absl::Status FromProto(const v1::CheckPathRequest& request, CheckPathQuery& quer
   for (int i = 0; i < count; ++i) {
     query.points.push_back({request.x(i), request.y(i), request.z().empty() ? 0 : request.z(i)});
   }
+  query.links.reserve(request.links_size());
   for (const v1::LinkUse& link : request.links()) {
+    if (query.links.size() % 4096 == 4095) Checkpoint();
     query.links.push_back({link.segment(), link.id()});
   }
   query.profile = request.profile();
@@ -223,7 +229,7 @@ void ToProto(const SlideResult& result, v1::SlideResponse& response) {
 
 void ToProto(const FlowField& field, v1::GetFlowFieldResponse& response) {
   response.set_outcome(static_cast<v1::Outcome>(field.outcome));
-  if (!field.directions.empty()) Write(field.window, response.mutable_window());
+  if (field.outcome == Outcome::kFound) Write(field.window, response.mutable_window());
   response.set_directions(field.directions.data(), field.directions.size());
   response.mutable_costs()->Add(field.costs.begin(), field.costs.end());
   for (const FlowLink& link : field.links) {
@@ -269,6 +275,7 @@ std::vector<Patch> FromProto(const google::protobuf::RepeatedPtrField<v1::Patch>
   std::vector<Patch> converted;
   converted.reserve(patches.size());
   for (const v1::Patch& message : patches) {
+    Checkpoint();
     Patch& patch = converted.emplace_back();
     patch.id = message.id();
     if (message.has_min()) patch.min = Read(message.min());

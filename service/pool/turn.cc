@@ -2,6 +2,8 @@
 
 #include <ctime>
 
+#include "base/threads.h"
+
 namespace jerboa {
 namespace {
 
@@ -34,9 +36,7 @@ Clock::duration Turn::EndSearch() {
 }
 
 Clock::duration Turn::SearchEffort() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  const auto effort = std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+  const auto effort = ThreadTime();
   if (!effort_origin_) effort_origin_ = effort;
   return effort - *effort_origin_;
 }

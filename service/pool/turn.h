@@ -64,8 +64,7 @@ class Turn {
 
   bool guest() const { return allowance_ != nullptr; }
 
-  // Processor time that this thread has used since the first such call in this search. By the wall
-  // clock, a short search looks long whenever the system gives its core to another thread.
+  // Processor time that this thread has used since the first such call in this search.
   Clock::duration SearchEffort();
 
   // Cuts a guest short if its search has had its time.

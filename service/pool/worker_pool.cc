@@ -5,6 +5,9 @@
 #include <condition_variable>
 #include <thread>
 
+#include "base/checkpoint.h"
+#include "base/threads.h"
+
 namespace jerboa {
 namespace {
 
@@ -112,6 +115,7 @@ std::unique_ptr<Task> WorkerPool::Take(Round& round, int lanes) {
 
 void WorkerPool::Work(Worker& worker) {
   pthread_setname_np(pthread_self(), options_.thread_name.c_str());
+  if (options_.background) RunInBackground();
   thread_local Workspace workspace(options_.max_workspace_bytes);
   thread_local Workspace guest_workspace(options_.max_workspace_bytes);
   worker.host.workspace = &workspace;
@@ -153,7 +157,8 @@ std::unique_ptr<Task> WorkerPool::AwaitTask(Worker& worker) {
 }
 
 void WorkerPool::RunTurn(std::unique_ptr<Task> task, Turn& turn) {
-  if (task->Run(turn)) return;
+  // A guest is not under its host's supervisors.
+  if (Unsupervised([&] { return task->Run(turn); })) return;
   std::unique_lock lock(mutex_);
   Push(std::move(task), turn.cut_short_ || turn.ran_long_ ? kLong : kYielded, lock);
 }

@@ -30,6 +30,7 @@ struct PoolOptions {
   size_t workers = 1;
   size_t max_queue = 1024;  // Tasks waiting, beyond those that a free worker is about to take.
   size_t max_workspace_bytes = Workspace::kDefaultMaxBytes;
+  bool background = false;  // Whether its threads give way to others.
   // Called by a worker that has had nothing to do for a second.
   std::function<void()> on_idle = [] {};
 };

@@ -2,7 +2,6 @@
 
 #include <grpc/grpc.h>
 #include <grpc/support/log.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
@@ -16,10 +15,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
-#include "grpc/health/v1/health.pb.h"
 #include "jerboa/v1/admin_service.grpc.pb.h"
 #include "jerboa/v1/instance_service.grpc.pb.h"
 #include "jerboa/v1/path_service.grpc.pb.h"
+#include "service/rpc/credentials.h"
+#include "service/rpc/reflection.h"
 #include "service/rpc/transport.h"
 #include "service/telemetry/log.h"
 
@@ -66,8 +66,6 @@ class Raw final : public Generated::Service, public RawService {
 
 void ConfigureLibraries() {
   grpc::EnableDefaultHealthCheckService(true);
-  grpc::health::v1::HealthCheckRequest::descriptor();  // Links what reflection describes it by.
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 #if GRPC_CPP_VERSION_MAJOR == 1 && GRPC_CPP_VERSION_MINOR >= 65
   // These versions log through Abseil.
 #else
@@ -82,45 +80,19 @@ void ConfigureLibraries() {
 #endif
 }
 
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const RpcOptions& options) {
-  if (options.tls_cert.empty() && options.tls_key.empty() && options.tls_client_ca.empty()) {
-    return grpc::InsecureServerCredentials();
-  }
-  if (options.tls_cert.empty() || options.tls_key.empty()) {
-    return absl::InvalidArgumentError("TLS needs both --tls-cert and --tls-key");
-  }
-  const auto read_pem = [](const std::string& file, const char* label) {
-    absl::StatusOr<std::string> text = ReadSecretFile(file);
-    if (text.ok() && text->find(absl::StrCat(label, "-----")) == std::string::npos) {
-      text = absl::InvalidArgumentError(absl::StrCat(file, " holds no ", label, " in PEM form"));
-    }
-    return text;
-  };
-  grpc::SslServerCredentialsOptions ssl;
-  auto& pair = ssl.pem_key_cert_pairs.emplace_back();
-  JERBOA_ASSIGN_OR_RETURN(pair.cert_chain, read_pem(options.tls_cert, "CERTIFICATE"));
-  JERBOA_ASSIGN_OR_RETURN(pair.private_key, read_pem(options.tls_key, "PRIVATE KEY"));
-  if (!options.tls_client_ca.empty()) {
-    JERBOA_ASSIGN_OR_RETURN(ssl.pem_root_certs, read_pem(options.tls_client_ca, "CERTIFICATE"));
-    ssl.client_certificate_request = GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY;
-  }
-  return grpc::SslServerCredentials(ssl);
-}
-
 void SetLimits(const Service& service, grpc::ServerBuilder& builder) {
   size_t largest = 0;
   for (size_t m = 0; m < kMethods; ++m) {
     largest = std::max(largest, service.MaxRequestBytes(static_cast<Method>(m)));
   }
   builder.SetMaxReceiveMessageSize(static_cast<int>(std::min<size_t>(largest, INT_MAX)));
-  // gRPC would expand a message before it looks at its size.
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-
-  // The threads are reflection's, the one synchronous service.
-  constexpr size_t kLeastQuotaBytes = size_t{256} << 20;
+  // gRPC receives a message whole, so only its quota keeps a large one from passing --max-memory by
+  // much. The threads are reflection's, the one synchronous service.
+  const ServiceOptions& options = service.options();
   grpc::ResourceQuota quota;
-  quota.Resize(std::max(service.options().max_buffer_bytes, kLeastQuotaBytes)).SetMaxThreads(64);
+  quota.Resize(std::min(std::max(options.max_buffer_bytes, size_t{256} << 20),
+                        std::max(options.max_memory_bytes / 8, size_t{24} << 20)));
+  quota.SetMaxThreads(64);
   builder.SetResourceQuota(quota);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 1);
 
@@ -146,10 +118,12 @@ class QueueServer final : public RpcServer {
       : options_(options), transport_{service, loopback || !options.tls_client_ca.empty()} {}
 
   absl::Status Listen(const std::string& address) {
-    JERBOA_ASSIGN_OR_RETURN(const auto credentials, Credentials(options_));
+    JERBOA_ASSIGN_OR_RETURN(credentials_, CredentialsFor(options_));
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(address, credentials, &port_);
+    builder.AddListeningPort(address, credentials_, &port_);
     builder.RegisterService(&paths_).RegisterService(&instances_).RegisterService(&admin_);
+    builder.RegisterService(reflection_.get());
+    TakeOverDecompression(builder);
     SetLimits(transport_.service, builder);
     const size_t threads = options_.io_threads > 0 ? options_.io_threads
                                                    : (transport_.service.options().workers + 3) / 4;
@@ -166,9 +140,7 @@ class QueueServer final : public RpcServer {
       instances_.AwaitCalls(transport_, queue.get());
       admin_.AwaitCalls(transport_, queue.get());
     }
-    for (const char* name :
-         {v1::PathService::service_full_name(), v1::InstanceService::service_full_name(),
-          v1::AdminService::service_full_name()}) {
+    for (const std::string& name : names_) {
       server_->GetHealthCheckService()->SetServingStatus(name, true);
     }
     return absl::OkStatus();
@@ -187,9 +159,20 @@ class QueueServer final : public RpcServer {
     using std::chrono::milliseconds;
     server_->GetHealthCheckService()->Shutdown();
     DrainStreams(transport_);
-    const std::future<void> shut = std::async(std::launch::async, [this] {
-      server_->Shutdown(std::chrono::system_clock::now() +
-                        milliseconds(std::lround(options_.drain_seconds * 1000)));
+    const auto began = std::chrono::system_clock::now();
+    const auto deadline = began + milliseconds(std::lround(options_.drain_seconds * 1000));
+
+    // Shutdown gives CANCELLED to a call that crosses its GOAWAY. So until then calls are refused
+    // here, and if those in progress end soon the connections are closed with none.
+    const auto soon = std::min(deadline, began + milliseconds(200));
+    while (transport_.accepted > 0 && std::chrono::system_clock::now() < soon) {
+      std::this_thread::sleep_for(milliseconds(1));
+    }
+    const bool idle = transport_.accepted == 0;
+    if (idle) std::this_thread::sleep_for(milliseconds(20));  // For the last replies to be read.
+    const std::future<void> shut = std::async(std::launch::async, [&] {
+      if (idle) grpc_server_cancel_all_calls(server_->c_server());
+      server_->Shutdown(idle ? began : deadline);
     });
     // This counts a cancelled call until its worker has finished it on one of the queues.
     while (transport_.calls > 0) std::this_thread::sleep_for(milliseconds(1));
@@ -201,6 +184,11 @@ class QueueServer final : public RpcServer {
 
   const RpcOptions options_;
   ServerTransport transport_;
+  const std::vector<std::string> names_ = {v1::PathService::service_full_name(),
+                                           v1::InstanceService::service_full_name(),
+                                           v1::AdminService::service_full_name()};
+  const std::unique_ptr<grpc::Service> reflection_ = MakeReflection(names_);
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   Raw<v1::PathService> paths_;
   Raw<v1::InstanceService> instances_;
   Raw<v1::AdminService> admin_;

@@ -40,7 +40,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
       stream_.Read(&incoming_, read_.Arm(shared_from_this()));
     }
     if (open_ == 0 && (input_ended_ || draining)) {
-      End(input_ended_ ? absl::OkStatus() : absl::UnavailableError("the server is stopping"));
+      End(input_ended_ ? absl::OkStatus() : Stopping());
     }
   }
 
@@ -73,7 +73,8 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
     if (!ok) return ended_.Disarm();  // The server is stopping, and no call came.
     AwaitStreamCall(entrance_);
     ServerTransport& transport = entrance_.transport;
-    const absl::Status status = transport.service.OpenStream(transport.CallerOf(context_));
+    const absl::Status status =
+        Accept() ? transport.service.OpenStream(transport.CallerOf(context_)) : Stopping();
     if (!status.ok()) return End(status);
     admitted_ = true;
     {

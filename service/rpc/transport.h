@@ -1,6 +1,7 @@
 #pragma once
 
 #include <grpcpp/completion_queue.h>
+#include <grpcpp/server_builder.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/async_unary_call.h>
@@ -75,7 +76,8 @@ struct ServerTransport {
 
   Service& service;
   const bool trusted;
-  std::atomic<size_t> calls = 0;  // Those that are awaited too.
+  std::atomic<size_t> calls = 0;     // Those that are awaited too.
+  std::atomic<size_t> accepted = 0;  // Those that the Service has been given.
   std::atomic<bool> draining = false;
   std::mutex streams_mutex;
   std::map<const StreamCall*, std::weak_ptr<StreamCall>> streams;
@@ -96,9 +98,24 @@ class CountedCall {
   explicit CountedCall(const Entrance& entrance) : entrance_(entrance) {
     ++entrance_.transport.calls;
   }
-  ~CountedCall() { --entrance_.transport.calls; }
+  ~CountedCall() {
+    if (accepted_) --entrance_.transport.accepted;
+    --entrance_.transport.calls;
+  }
+
+  // False if the server is stopping.
+  bool Accept() {
+    ++entrance_.transport.accepted;
+    accepted_ = !entrance_.transport.draining;
+    if (!accepted_) --entrance_.transport.accepted;
+    return accepted_;
+  }
+  static absl::Status Stopping() { return absl::UnavailableError("the server is stopping"); }
 
   const Entrance entrance_;
+
+ private:
+  bool accepted_ = false;
 };
 
 // A Call whose request gRPC has received.
@@ -106,15 +123,9 @@ class ReceivedCall : public Call {
  public:
   using Call::Call;
 
-  size_t request_bytes() const override { return received_.Length(); }
-
-  std::string_view request() override {
-    if (received_.Valid()) {
-      if (!received_.TrySingleSlice(&joined_).ok()) received_.DumpToSingleSlice(&joined_);
-      received_.Clear();
-    }
-    return {reinterpret_cast<const char*>(joined_.begin()), joined_.size()};
-  }
+  size_t request_bytes() const override { return received_.Length() + joined_.size(); }
+  absl::Status Unpack(size_t max_bytes) override;
+  std::string_view request() override;
 
   grpc::ByteBuffer& received() { return received_; }
 
@@ -127,6 +138,11 @@ class ReceivedCall : public Call {
   grpc::ByteBuffer received_;
   grpc::Slice joined_;
 };
+
+inline constexpr size_t kMaxStandardRequestBytes = 64 << 10;  // For health and reflection.
+
+// Has compressed requests reach ReceivedCall as they are.
+void TakeOverDecompression(grpc::ServerBuilder& builder);
 
 // Hands `bytes` to gRPC with no copy.
 inline grpc::ByteBuffer ToByteBuffer(std::string bytes) {

@@ -31,6 +31,7 @@ class UnaryCall final : private CountedCall,
   void OnArrived(bool ok) {
     if (!ok) return ended_.Disarm();  // The server is stopping, and no call came.
     AwaitUnaryCall(entrance_);
+    if (!Accept()) return Finish(Stopping(), "");
     TakeDeadline(context_);
     ServerTransport& transport = entrance_.transport;
     transport.service.Submit(transport.CallerOf(context_), shared_from_this());

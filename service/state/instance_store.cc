@@ -8,6 +8,7 @@
 
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/state/quoted.h"
 
@@ -40,8 +41,8 @@ absl::Status OutOfOrder(std::string_view name, uint64_t held, uint64_t sent) {
 }
 
 absl::Status PastLimit(const char* what, size_t amount, size_t limit, const char* flag) {
-  return absl::ResourceExhaustedError(
-      absl::StrCat(what, " would be ", amount, ", above the limit of ", limit, " (", flag, ")"));
+  return absl::ResourceExhaustedError(absl::StrCat(
+      what, " would be at least ", amount, ", above the limit of ", limit, " (", flag, ")"));
 }
 
 // Whether the topmost patches of `set` are `patches`.
@@ -59,39 +60,44 @@ bool EndsWith(const PatchSet& set, const std::vector<Patch>& patches) {
 
 }  // namespace
 
+// A map's ticket.
+struct InstanceStore::Version {
+  WorldPtr map;
+};
+
 struct InstanceStore::State {
   // Tells a repeated update from another: a hash of its removals, and how many patches it added.
   using UpdateMark = std::pair<size_t, size_t>;
 
-  const PatchSet& patches() const { return world != nullptr ? world->patches() : unmapped; }
+  struct Placement {
+    std::weak_ptr<const Version> version;
+    uint64_t map_serial = 0;
+    WorldPtr world;
+    size_t bytes = 0;
+  };
 
-  void Place(std::shared_ptr<const World> instance, const ServedMap& map) {
-    world = std::move(instance);
-    map_serial = map.world->serial();
-    unmapped = {};
-    bytes = kOwnBytes + std::max(world->Bytes(), patches().Bytes());
+  // Null if it does not lie on that version.
+  WorldPtr On(const World& map) const {
+    const auto found = std::ranges::find(placements, map.serial(), &Placement::map_serial);
+    return found != placements.end() ? found->world : nullptr;
   }
 
-  // The same patches on another version of the map, or on none.
-  StatePtr MovedTo(const ServedMap* map) const {
-    auto moved = std::make_shared<State>(*this);
-    if (map != nullptr) {
-      moved->Place(map->world->Under(patches()), *map);
-    } else {
-      moved->world = nullptr;
-      moved->map_serial = 0;
-      moved->unmapped = patches();
-      moved->bytes = kOwnBytes + patches().Bytes();
-    }
-    return moved;
+  void Place(const std::shared_ptr<const Version>& version, WorldPtr world) {
+    const size_t held = world->Bytes();
+    placements.push_back({version, version->map->serial(), std::move(world), held});
   }
 
-  static constexpr size_t kOwnBytes = 256;  // This, its entry and a usual key.
+  // The limits are for what stays, so only the largest of the versions counts.
+  size_t Bytes() const {
+    size_t most = patches.Bytes();
+    for (const Placement& placement : placements) most = std::max(most, placement.bytes);
+    return kOwnBytes + most;
+  }
 
-  std::shared_ptr<const World> world;  // Null while the map is absent.
-  uint64_t map_serial = 0;
-  PatchSet unmapped;
-  size_t bytes = 0;
+  static constexpr size_t kOwnBytes = 320;  // This, its entry and a usual key.
+
+  PatchSet patches;
+  std::vector<Placement> placements;
   uint64_t revision = 0;
   std::optional<UpdateMark> last_update;
   double idle_seconds = 0;
@@ -112,16 +118,67 @@ InstanceStore::InstanceStore(InstanceLimits limits, std::function<absl::Status(s
 
 InstanceStore::~InstanceStore() = default;
 
+absl::StatusOr<std::shared_ptr<const void>> InstanceStore::Admit(const ServedMap& map) {
+  Sweep();
+  auto version = std::make_shared<const Version>(Version{map.world});
+  {
+    const std::lock_guard lock(versions_mutex_);
+    versions_.emplace(map.name, version);
+  }
+  // Those that are made from now on lie on it from the start.
+  const auto on_map = [&](const std::string& key, const State&) { return MapOf(key) == map.name; };
+  for (auto& [key, held] : Select(on_map)) {
+    const absl::Status laid = Lay(key, std::move(held), version);
+    if (laid.ok()) continue;
+    if (!absl::IsResourceExhausted(laid)) return laid;
+    return ShortOfMemoryError(
+        absl::StrCat("no room for the instance ", Quoted(key.substr(map.name.size() + 1)),
+                     " on the new version of ", Quoted(map.name), ": ", laid.message()));
+  }
+  return version;
+}
+
+absl::Status InstanceStore::Lay(const std::string& key, StatePtr held,
+                                const std::shared_ptr<const Version>& version) {
+  // After a change comes between, only that change is painted.
+  for (WorldPtr world = version->map; held != nullptr && held->On(*version->map) == nullptr;
+       held = Load(key, {})) {
+    Checkpoint();
+    JERBOA_ASSIGN_OR_RETURN(world,
+                            WithinLimits(held.get(), [&] { return world->Under(held->patches); }));
+    auto next = std::make_shared<State>(*held);
+    next->Place(version, world);
+    JERBOA_RETURN_IF_ERROR(CheckLimits(held.get(), *next));
+    Replace(key, held, std::move(next));
+  }
+  return absl::OkStatus();
+}
+
+void InstanceStore::Sweep() {
+  {
+    const std::lock_guard lock(versions_mutex_);
+    const auto is_gone = [](const auto& version) { return version.second.expired(); };
+    if (std::erase_if(versions_, is_gone) == 0) return;
+  }
+  const auto is_stale = [](const State::Placement& each) { return each.version.expired(); };
+  const auto has_stale = [&](const std::string&, const State& state) {
+    return std::ranges::any_of(state.placements, is_stale);
+  };
+  for (auto& [key, held] : Select(has_stale)) {
+    for (; held != nullptr && has_stale(key, *held); held = Load(key, {})) {
+      auto next = std::make_shared<State>(*held);
+      std::erase_if(next->placements, is_stale);
+      Replace(key, held, std::move(next));
+    }
+  }
+}
+
 absl::StatusOr<InstanceView> InstanceStore::Find(const ServedMap& map, std::string_view name,
                                                  TimePoint now) {
-  const std::string key = KeyOf(map.name, name);
-  const StatePtr held = Load(key, now);
-  if (held == nullptr) return NoSuchInstance(map.name, name);
-  if (held->map_serial == map.world->serial()) return InstanceView{held->world, held->revision};
-  const StatePtr moved = held->MovedTo(&map);
-  // A batch that pinned the map before a reload must not drag the instance back.
-  if (held->map_serial < moved->map_serial) Replace(key, held, moved);
-  return InstanceView{moved->world, moved->revision};
+  const StatePtr held = Load(KeyOf(map.name, name), now);
+  WorldPtr world = held != nullptr ? held->On(*map.world) : nullptr;
+  if (world == nullptr) return NoSuchInstance(map.name, name);
+  return InstanceView{std::move(world), held->revision};
 }
 
 std::vector<std::string> InstanceStore::NamesOn(std::string_view map, size_t limit) {
@@ -154,14 +211,17 @@ absl::Status InstanceStore::Set(const ServedMap& map, std::string_view name, uin
   return Change(KeyOf(map.name, name), now, [&](const StatePtr& held) -> absl::StatusOr<StatePtr> {
     auto next = std::make_shared<State>();
     if (held != nullptr && revision <= held->revision) {
-      if (revision < held->revision || held->patches().size() != patches.size() ||
-          !EndsWith(held->patches(), patches)) {
+      if (revision < held->revision || held->patches.size() != patches.size() ||
+          !EndsWith(held->patches, patches)) {
         return OutOfOrder(name, held->revision, revision);
       }
       *next = *held;
     } else {
-      JERBOA_ASSIGN_OR_RETURN(auto world, map.world->Change({}, patches));
-      next->Place(std::move(world), map);
+      JERBOA_ASSIGN_OR_RETURN(const WorldPtr world, WithinLimits(held.get(), [&] {
+                                return map.world->Change({}, patches);
+                              }));
+      JERBOA_ASSIGN_OR_RETURN(next, Spread(held.get(), map, world));
+      next->last_update.reset();
     }
     next->revision = revision;
     next->idle_seconds = idle_seconds;
@@ -174,17 +234,17 @@ absl::Status InstanceStore::Update(const ServedMap& map, std::string_view name, 
                                    const std::vector<Patch>& add, TimePoint now) {
   const State::UpdateMark mark(absl::Hash<std::vector<std::string>>()(remove), add.size());
   return Change(KeyOf(map.name, name), now, [&](const StatePtr& held) -> absl::StatusOr<StatePtr> {
-    if (held == nullptr) return NoSuchInstance(map.name, name);
-    if (revision == held->revision && held->last_update == mark && EndsWith(held->patches(), add)) {
+    const WorldPtr current = held != nullptr ? held->On(*map.world) : nullptr;
+    if (current == nullptr) return NoSuchInstance(map.name, name);
+    if (revision == held->revision && held->last_update == mark && EndsWith(held->patches, add)) {
       return held;
     }
     if (revision == 0 || revision - 1 != held->revision) {
       return OutOfOrder(name, held->revision, revision);
     }
-    const StatePtr current = held->map_serial == map.world->serial() ? held : held->MovedTo(&map);
-    JERBOA_ASSIGN_OR_RETURN(auto world, current->world->Change(remove, add));
-    auto next = std::make_shared<State>(*current);
-    next->Place(std::move(world), map);
+    JERBOA_ASSIGN_OR_RETURN(const WorldPtr world,
+                            WithinLimits(held.get(), [&] { return current->Change(remove, add); }));
+    JERBOA_ASSIGN_OR_RETURN(auto next, Spread(held.get(), map, world));
     next->revision = revision;
     next->last_update = mark;
     return next;
@@ -202,22 +262,6 @@ absl::Status InstanceStore::Delete(std::string_view map, std::string_view name) 
 
 void InstanceStore::DeleteAllOf(std::string_view map) {
   EraseIf([&](const std::string& key, const Entry&) { return MapOf(key) == map; });
-}
-
-void InstanceStore::Follow(const Snapshot& maps) {
-  for (Shard& shard : shards_) {
-    std::vector<std::pair<std::string, StatePtr>> behind;
-    {
-      const std::lock_guard lock(shard.mutex);
-      for (const auto& [key, entry] : shard.entries) {
-        const ServedMap* map = maps.Find(MapOf(key));
-        if (entry.state->map_serial != (map != nullptr ? map->world->serial() : 0)) {
-          behind.emplace_back(key, entry.state);
-        }
-      }
-    }
-    for (const auto& [key, held] : behind) Replace(key, held, held->MovedTo(maps.Find(MapOf(key))));
-  }
 }
 
 size_t InstanceStore::Expire(TimePoint now) {
@@ -241,6 +285,56 @@ InstanceStore::StatePtr InstanceStore::Load(const std::string& key, TimePoint no
   return found->second.state;
 }
 
+std::vector<std::pair<std::string, InstanceStore::StatePtr>> InstanceStore::Select(
+    absl::FunctionRef<bool(const std::string&, const State&)> wanted) {
+  std::vector<std::pair<std::string, StatePtr>> selected;
+  for (Shard& shard : shards_) {
+    const std::lock_guard lock(shard.mutex);
+    for (const auto& [key, entry] : shard.entries) {
+      if (wanted(key, *entry.state)) selected.emplace_back(key, entry.state);
+    }
+  }
+  return selected;
+}
+
+InstanceStore::Versions InstanceStore::VersionsOf(std::string_view map) const {
+  Versions versions;
+  const std::lock_guard lock(versions_mutex_);
+  for (auto [each, end] = versions_.equal_range(map); each != end; ++each) {
+    if (auto version = each->second.lock()) versions.push_back(std::move(version));
+  }
+  return versions;
+}
+
+absl::StatusOr<InstanceStore::WorldPtr> InstanceStore::WithinLimits(
+    const State* held, absl::FunctionRef<absl::StatusOr<WorldPtr>()> paint) const {
+  const size_t before = held != nullptr ? held->Bytes() : 0;
+  size_t taken = 0;  // The result will hold at least this.
+  return Supervised(
+      [&](size_t bytes) {
+        return bytes > 0 ? CheckBytes(before, taken += bytes) : absl::OkStatus();
+      },
+      paint);
+}
+
+absl::StatusOr<std::shared_ptr<InstanceStore::State>> InstanceStore::Spread(
+    const State* held, const ServedMap& map, const WorldPtr& changed) const {
+  auto next = std::make_shared<State>(held != nullptr ? *held : State());
+  next->patches = changed->patches();
+  next->placements.clear();
+  for (const auto& version : VersionsOf(map.name)) {
+    if (version->map == map.world) {
+      next->Place(version, changed);
+    } else if (const WorldPtr before = held != nullptr ? held->On(*version->map) : version->map) {
+      // Where an old instance does not lie yet, Admit is still to come to it.
+      JERBOA_ASSIGN_OR_RETURN(WorldPtr world,
+                              WithinLimits(held, [&] { return before->Under(next->patches); }));
+      next->Place(version, std::move(world));
+    }
+  }
+  return next;
+}
+
 absl::Status InstanceStore::Change(
     const std::string& key, TimePoint now,
     const std::function<absl::StatusOr<StatePtr>(const StatePtr&)>& next) {
@@ -256,20 +350,25 @@ absl::Status InstanceStore::CheckLimits(const State* held, const State& next) co
   if (held == nullptr && size_ >= limits_.max_instances) {
     return PastLimit("instances", size_ + 1, limits_.max_instances, "--max-instances");
   }
-  if (const size_t patches = next.patches().size(); patches > limits_.max_patches) {
+  if (const size_t patches = next.patches.size(); patches > limits_.max_patches) {
     return PastLimit("its patches", patches, limits_.max_patches, "--max-patches");
   }
+  const size_t before = held != nullptr ? held->Bytes() : 0;
+  JERBOA_RETURN_IF_ERROR(CheckBytes(before, next.Bytes()));
+  return next.Bytes() > before ? may_grow_(next.Bytes() - before) : absl::OkStatus();
+}
+
+absl::Status InstanceStore::CheckBytes(size_t before, size_t after) const {
   // A change that frees memory is always welcome.
-  const size_t before = held != nullptr ? held->bytes : 0;
-  if (next.bytes <= before) return absl::OkStatus();
-  if (next.bytes > limits_.max_instance_bytes) {
-    return PastLimit("its bytes", next.bytes, limits_.max_instance_bytes, "--max-instance-bytes");
+  if (after <= before) return absl::OkStatus();
+  if (after > limits_.max_instance_bytes) {
+    return PastLimit("its bytes", after, limits_.max_instance_bytes, "--max-instance-bytes");
   }
-  if (const size_t total = bytes_ + next.bytes - before; total > limits_.max_total_bytes) {
+  if (const size_t total = bytes_ + after - before; total > limits_.max_total_bytes) {
     return PastLimit("the bytes of all instances", total, limits_.max_total_bytes,
                      "--instance-memory");
   }
-  return may_grow_(next.bytes - before);
+  return absl::OkStatus();
 }
 
 bool InstanceStore::Replace(const std::string& key, const StatePtr& held, StatePtr next,
@@ -278,7 +377,18 @@ bool InstanceStore::Replace(const std::string& key, const StatePtr& held, StateP
   const std::lock_guard lock(shard.mutex);
   const auto found = shard.entries.find(key);
   if ((found != shard.entries.end() ? found->second.state : nullptr) != held) return false;
-  bytes_ += (next != nullptr ? next->bytes : 0) - (held != nullptr ? held->bytes : 0);
+  if (held == nullptr) {
+    // One that was admitted meanwhile may have passed this shard already.
+    const std::lock_guard versions_lock(versions_mutex_);
+    for (auto [each, end] = versions_.equal_range(MapOf(key)); each != end; ++each) {
+      const auto is_it = [&](const State::Placement& placement) {
+        return !placement.version.owner_before(each->second) &&
+               !each->second.owner_before(placement.version);
+      };
+      if (!each->second.expired() && std::ranges::none_of(next->placements, is_it)) return false;
+    }
+  }
+  bytes_ += (next != nullptr ? next->Bytes() : 0) - (held != nullptr ? held->Bytes() : 0);
   if (held == nullptr) {
     shard.entries.emplace(key, Entry{std::move(next), now});
     ++size_;
@@ -299,7 +409,7 @@ size_t InstanceStore::EraseIf(const std::function<bool(const std::string&, const
     erased += std::erase_if(shard.entries, [&](const auto& item) {
       if (!doomed(item.first, item.second)) return false;
       freed.push_back(item.second.state);
-      bytes_ -= freed.back()->bytes;
+      bytes_ -= freed.back()->Bytes();
       --size_;
       return true;
     });

@@ -3,11 +3,14 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "service/catalog/catalog.h"
 #include "solvers/world.h"
@@ -29,6 +32,9 @@ struct InstanceView {
 
 // The instances of all maps, with the rules for their revisions. Any thread may call any method,
 // and a query never waits for a change.
+//
+// An instance is kept ready on every version of its map that a query may meet: the one that is
+// served, one that is about to be, and old ones that a batch still holds. So no query paints one.
 class InstanceStore {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
@@ -38,6 +44,15 @@ class InstanceStore {
       InstanceLimits limits,
       std::function<absl::Status(size_t bytes)> may_grow = [](size_t) { return absl::OkStatus(); });
   ~InstanceStore();
+
+  // Lays the map's instances on a new version of it, or refuses one on which they would pass the
+  // limits. They are kept there for as long as the result lives. Each ServedMap that the calls
+  // below are given must have been admitted, and its ticket must be alive.
+  absl::StatusOr<std::shared_ptr<const void>> Admit(const ServedMap& map);
+
+  // Lets go of the versions whose tickets are gone. An instance of a map that is absent keeps its
+  // patches for the map's return.
+  void Sweep();
 
   // The instance on exactly this version of its map, or NOT_FOUND. This counts as a use at
   // `now`, unless there was a later one.
@@ -56,10 +71,6 @@ class InstanceStore {
   absl::Status Delete(std::string_view map, std::string_view name);
   void DeleteAllOf(std::string_view map);
 
-  // Moves every instance to its map's version in `maps`, so that older ones can be freed. One
-  // whose map is absent keeps its patches for the map's return.
-  void Follow(const Snapshot& maps);
-
   // Deletes the instances that have been idle too long, and gives their number.
   size_t Expire(TimePoint now);
 
@@ -70,24 +81,44 @@ class InstanceStore {
   struct State;
   struct Entry;
   struct Shard;
+  struct Version;
+  using Versions = std::vector<std::shared_ptr<const Version>>;
+  using WorldPtr = std::shared_ptr<const World>;
   using StatePtr = std::shared_ptr<const State>;
 
   Shard& ShardOf(const std::string& key);
   StatePtr Load(const std::string& key, TimePoint now);
 
+  // The states that `wanted` takes, with their keys.
+  std::vector<std::pair<std::string, StatePtr>> Select(
+      absl::FunctionRef<bool(const std::string& key, const State&)> wanted);
+  Versions VersionsOf(std::string_view map) const;
+
   // Replaces the state held with what `next` makes of it, which may be itself. `next` runs with no
   // lock held, gets null for an unknown instance, and runs again if another change came between.
   absl::Status Change(const std::string& key, TimePoint now,
                       const std::function<absl::StatusOr<StatePtr>(const StatePtr&)>& next);
+  // Gives what `paint` does, unless that comes to take more memory than an instance may.
+  absl::StatusOr<WorldPtr> WithinLimits(const State* held,
+                                        absl::FunctionRef<absl::StatusOr<WorldPtr>()> paint) const;
+  // `held` with the patches of `changed`, which lies on `map`, on each version that needs it.
+  absl::StatusOr<std::shared_ptr<State>> Spread(const State* held, const ServedMap& map,
+                                                const WorldPtr& changed) const;
+  absl::Status Lay(const std::string& key, StatePtr held,
+                   const std::shared_ptr<const Version>& version);
+  absl::Status CheckBytes(size_t before, size_t after) const;
   absl::Status CheckLimits(const State* held, const State& next) const;
 
-  // Gives false if `held` no longer is. Null stands for no instance; a new one is used at `now`.
+  // Gives false if `held` no longer is, or if a new instance misses a version. Null stands for no
+  // instance; a new one is used at `now`.
   bool Replace(const std::string& key, const StatePtr& held, StatePtr next, TimePoint now = {});
   size_t EraseIf(const std::function<bool(const std::string& key, const Entry&)>& doomed);
 
   const InstanceLimits limits_;
   const std::function<absl::Status(size_t)> may_grow_;
   std::vector<Shard> shards_;
+  mutable std::mutex versions_mutex_;  // May be taken while a shard's is held.
+  std::multimap<std::string, std::weak_ptr<const Version>, std::less<>> versions_;  // By map.
   std::atomic<size_t> size_ = 0;
   std::atomic<size_t> bytes_ = 0;
   std::atomic<bool> any_may_expire_ = false;

@@ -13,10 +13,11 @@ namespace jerboa {
 
 namespace {
 
-size_t ReadSize(const char* name) {
-  size_t value = 0;
+template <class Value = size_t>
+Value ReadFigure(const char* name) {
+  Value value{};
   size_t size = sizeof(value);
-  mallctl(name, &value, &size, nullptr, 0);
+  mallctl(name, static_cast<void*>(&value), &size, nullptr, 0);
   return value;
 }
 
@@ -30,7 +31,12 @@ void ForAllArenas(const char* action) {
 AllocatorStats ReadAllocatorStats() {
   uint64_t epoch = 1;  // Writing it refreshes the figures.
   mallctl("epoch", nullptr, nullptr, &epoch, sizeof(epoch));
-  return {ReadSize("stats.allocated"), ReadSize("stats.resident")};
+  return {ReadFigure("stats.allocated"), ReadFigure("stats.resident")};
+}
+
+size_t BytesAllocatedByThread() {
+  thread_local const auto* const counter = ReadFigure<uint64_t*>("thread.allocatedp");
+  return *counter;
 }
 
 void DecayUnusedPages() { ForAllArenas("decay"); }
@@ -40,6 +46,7 @@ void FlushThreadCache() { mallctl("thread.tcache.flush", nullptr, nullptr, nullp
 #else
 
 AllocatorStats ReadAllocatorStats() { return {}; }
+size_t BytesAllocatedByThread() { return 0; }
 void DecayUnusedPages() {}
 void PurgeUnusedPages() {}
 void FlushThreadCache() {}

@@ -14,6 +14,9 @@ struct AllocatorStats {
 // Takes some tens of microseconds.
 AllocatorStats ReadAllocatorStats();
 
+// All that the calling thread has ever allocated, freed or not. Takes a nanosecond.
+size_t BytesAllocatedByThread();
+
 // Returns to the system the pages that have been unused for a while, which jemalloc by itself does
 // only while it is kept busy.
 void DecayUnusedPages();

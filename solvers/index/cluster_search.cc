@@ -89,25 +89,30 @@ class ClusterSearch {
         base_(search.layer.base()),
         graph_(graph),
         landmarks_(landmarks),
-        space_(FloodSpaceIn(search.workspace, search.workspace.max_bytes())),
         scratch_(search.workspace.Get<ClusterScratch>()) {}
 
   SearchResult Run() {
-    const uint64_t settled_before = space_.settled;
     SearchEnd end = FindExits();
     if (end == SearchEnd::kGoal) end = FloodGoalClusters();
     if (end == SearchEnd::kGoal) end = FindCorridor();
     if (end == SearchEnd::kGoal) end = WalkCorridor();
-    return {end, 0, gates_expanded_ + space_.settled - settled_before};
+    return {end, 0, expanded_};
   }
 
  private:
   template <class... Done>
   SearchEnd Spread(Done... done) {
-    if (!flood_->flood.Spread([&] { return search_.workspace.ShouldStop(); }, done...)) {
-      return SearchEnd::kStopped;
-    }
-    return space_.out_of_memory() ? SearchEnd::kLimit : SearchEnd::kGoal;
+    const CellFloodSpace& space = flood_->flood.space();
+    const uint64_t before = space.settled;
+    const bool whole =
+        flood_->flood.Spread([&] { return search_.workspace.ShouldStop(); }, done...);
+    expanded_ += space.settled - before;
+    if (!whole) return SearchEnd::kStopped;
+    return space.out_of_memory() ? SearchEnd::kLimit : SearchEnd::kGoal;
+  }
+
+  CellFloodSpace& TakeFloodSpace() {
+    return FloodSpaceIn(search_.workspace, search_.workspace.max_bytes());
   }
 
   void AddGoals() {
@@ -124,7 +129,7 @@ class ClusterSearch {
   SearchEnd FindExits() {
     const uint32_t home = graph_.ClusterOf(search_.start);
     scratch_.corridor.assign(1, home);
-    flood_.emplace(base_, space_, Heading::kOut);
+    flood_.emplace(base_, TakeFloodSpace(), Heading::kOut);
     flood_->marks.Admit(graph_.BoxOf(home));
     flood_->flood.AddStart(PlaceOf(search_.start));
     const SearchEnd end = Spread();
@@ -137,7 +142,7 @@ class ClusterSearch {
   }
 
   SearchEnd FloodGoalClusters() {
-    flood_.emplace(base_, space_);
+    flood_.emplace(base_, TakeFloodSpace());
     for (const Goal& goal : search_.goals.goals()) {
       flood_->marks.Admit(graph_.BoxOf(graph_.ClusterOf(goal.cell)));
     }
@@ -147,11 +152,11 @@ class ClusterSearch {
 
   SearchEnd FindCorridor() {
     GateRule rule(search_, graph_, landmarks_, *flood_);
-    BestFirst<GateRule> loop(rule, search_.workspace);
+    BestFirst<GateRule> loop(rule, search_.workspace, {.spare_floods = true});
     for (const auto& [gate, cost] : scratch_.exits) loop.AddStart(gate, cost);
     if (const auto steps = flood_->StepsAt(search_.start)) loop.AddStart(rule.arrived(), *steps);
     const SearchResult result = RunTuned([&] { return loop.Run(); });
-    gates_expanded_ = result.expanded;
+    expanded_ += result.expanded;
     if (result.end != SearchEnd::kGoal) return result.end;
 
     const auto& nodes = loop.nodes();
@@ -175,7 +180,7 @@ class ClusterSearch {
     for (const Goal& goal : search_.goals.goals()) corridor.push_back(graph_.ClusterOf(goal.cell));
     std::ranges::sort(corridor);
     corridor.erase(std::ranges::unique(corridor).begin(), corridor.end());
-    flood_.emplace(search_.layer, space_);
+    flood_.emplace(search_.layer, TakeFloodSpace());
     for (const uint32_t cluster : corridor) flood_->marks.Admit(graph_.BoxOf(cluster));
     AdmitAround(search_.start);
     for (const Goal& goal : search_.goals.goals()) AdmitAround(goal.cell);
@@ -203,10 +208,9 @@ class ClusterSearch {
   const GridLayer& base_;
   const ClusterGraph& graph_;
   const CellLandmarks* const landmarks_;
-  CellFloodSpace& space_;
   std::optional<CellFlood> flood_;  // The latest.
   ClusterScratch& scratch_;
-  uint64_t gates_expanded_ = 0;
+  uint64_t expanded_ = 0;  // Cells and gates.
   double route_cost_ = 0;  // Of the way through the gates, in cells.
 };
 

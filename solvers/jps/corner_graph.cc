@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/checkpoint.h"
 #include "base/cpu.h"
 #include "maps/grid/direction.h"
 
@@ -83,6 +84,7 @@ class EdgeFinder {
 std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners& corners,
                                               const KeepGoing& keep_going) {
   CornerGraph graph;
+  Checkpoint(corners.count() * sizeof(Cell));
   graph.cells_ = corners.List();
   const EdgeFinder finder(free, corners);
   std::vector<std::pair<uint32_t, uint32_t>> pairs;
@@ -90,7 +92,10 @@ std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners&
     size_t steps = 0;
     for (uint32_t from = 0; from < corners.count(); ++from) {
       if (from % 256 == 0 && !keep_going(steps, pairs.size())) return false;
-      steps += finder.From(graph.cells_[from], [&](uint32_t to) { pairs.emplace_back(from, to); });
+      steps += finder.From(graph.cells_[from], [&](uint32_t to) {
+        CheckpointIfFull(pairs);
+        pairs.emplace_back(from, to);
+      });
     }
     return keep_going(steps, pairs.size());
   });

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/checkpoint.h"
 #include "base/cpu.h"
 
 namespace jerboa {
@@ -104,6 +105,7 @@ void JumpTable::Sweep(const Bitmap& free) {
   std::vector<ByteRow> next(8, here);
   here.Unpack(free, first);
   for (int32_t y = first; y >= 0 && y < free.height(); y -= kSignY) {
+    if (y % 16 == 15) Checkpoint();
     behind.Unpack(free, y - kSignY);
     Entry* const row = &entries_[static_cast<size_t>(y) * width];
     Code* __restrict const east = codes[kEast].cells();

@@ -39,6 +39,8 @@ class JumpTable {
     std::array<Code, 8> codes;
   };
 
+  static constexpr size_t kBytesPerCell = 8;
+
   explicit JumpTable(const Bitmap& free);
 
   // Entries lie row by row, so stride(d) further on is the next in direction d.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,6 +30,13 @@ struct LoadOptions {
   std::function<void(const std::string& path)> on_dependency = [](const std::string&) {};
   // Slow loads report their progress, from 0 to 1, and give up with CANCELLED if told false.
   std::function<bool(double done)> progress = [](double) { return true; };
+
+  // Further folders into which references may lead, in spite of `confine_to`.
+  std::vector<std::string> assets;
+  // Stand in for the files that the map refers to, by their lexically normal paths.
+  std::map<std::string, std::string_view> references;
+  // Called just after each file is read.
+  std::function<void()> on_read = [] {};
 };
 
 struct LoadedWorld {

@@ -46,8 +46,9 @@ struct SearchOptions {
   double scale = 1;  // A cost of 1 in the limits is at most this much in the rule's units.
   // How often to ask Workspace::ShouldStop: about every 100 microseconds.
   uint64_t expansions_per_poll = 512;
-  bool greedy = false;     // Orders by the estimate alone.
-  size_t spare_bytes = 0;  // Of the workspace's cap, to be left to the caller.
+  bool greedy = false;        // Orders by the estimate alone.
+  size_t spare_bytes = 0;     // Of the workspace's cap, to be left to the caller.
+  bool spare_floods = false;  // Whether the workspace's last flood is still needed.
 };
 
 // Which estimate a search is to use.
@@ -81,7 +82,8 @@ class BestFirst {
         workspace_(workspace),
         space_(workspace.Get<SearchSpace>()),
         options_(options) {
-    if (!space_.Reset(rule.extent(), workspace.max_bytes() - options.spare_bytes)) {
+    if (!space_.Reset(rule.extent(), workspace.max_bytes() - options.spare_bytes,
+                      options.spare_floods)) {
       trouble_ = SearchEnd::kLimit;
     }
   }

@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/checkpoint.h"
 #include "memory/large_array.h"
 #include "solvers/search/flood.h"
 
@@ -131,6 +132,7 @@ class Surveyor {
   // Floods from the sites, calls record(node, price) for each, and moves them to the loneliest.
   template <class T, class Record>
   bool Survey(const T& network, double width, Heading heading, Record record) {
+    Checkpoint();
     Flood flood(network, space_, width, heading);
     for (Site& site : sites) {
       if (site.distance < 0) continue;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <tuple>
 #include <type_traits>
 
@@ -54,16 +56,29 @@ using WideKey = __uint128_t;
 // place to node. A search's nodes can be read until the next search begins.
 class SearchSpace final : public Workspace::Part {
  public:
-  size_t Bytes() const override { return sizeof(*this) + budget_.used; }
+  size_t Bytes() const override { return sizeof(*this) + budget_.used + FloodBytes(); }
+
+  // The memory of floods lies here too, so that the two share one cap. Gives it, with `max_bytes`
+  // of room less what searches hold. What an earlier query left must not count against this one,
+  // so either is freed if it is large. Valid until a search begins, unless that spares it.
+  template <class Floods>
+  Floods& FloodsWithin(size_t max_bytes) {
+    if (budget_.used > max_bytes / kIdleShare) Release();
+    if (floods_ == nullptr || floods_->Bytes() > max_bytes / 4 * 3)
+      floods_ = std::make_unique<Floods>();
+    auto& floods = dynamic_cast<Floods&>(*floods_);
+    floods.max_bytes = max_bytes - budget_.used;
+    return floods;
+  }
 
   // Each forgets the last search, in time proportional to what it touched. False if `max_bytes`
   // cannot hold even the coarse level of the matrix.
-  [[nodiscard]] bool Reset(Plane extent, size_t max_bytes) {
-    Clear(max_bytes);
+  [[nodiscard]] bool Reset(Plane extent, size_t max_bytes, bool spare_floods = false) {
+    Clear(max_bytes, spare_floods);
     return matrix_.Reset(extent.width, extent.height);
   }
-  [[nodiscard]] bool Reset(Numbered extent, size_t max_bytes) {
-    Clear(max_bytes);
+  [[nodiscard]] bool Reset(Numbered extent, size_t max_bytes, bool spare_floods = false) {
+    Clear(max_bytes, spare_floods);
     return matrix_.ResetRow(extent.count);
   }
 
@@ -90,16 +105,25 @@ class SearchSpace final : public Workspace::Part {
   }
 
  private:
-  void Clear(size_t max_bytes) {
-    budget_.limit = max_bytes;
+  static constexpr size_t kIdleShare = 16;  // Of the cap: what searches or floods keep for later.
+
+  size_t FloodBytes() const { return floods_ != nullptr ? floods_->Bytes() : 0; }
+
+  void Release() {
+    matrix_.Release();
+    std::apply([](auto&... pool) { (pool.Release(), ...); }, pools_);
+  }
+
+  void Clear(size_t max_bytes, bool spare_floods) {
+    if (!spare_floods && FloodBytes() > max_bytes / kIdleShare) floods_ = nullptr;
+    budget_.limit = max_bytes - std::min(max_bytes, FloodBytes());
     // One kind of search must not find the budget spent on another's pools.
-    if (budget_.used > max_bytes / 2) [[unlikely]] {
-      matrix_.Release();
-      std::apply([](auto&... pool) { (pool.Release(), ...); }, pools_);
-    }
+    if (budget_.used > budget_.limit / 2) [[unlikely]]
+      Release();
     std::apply([](auto&... pool) { (pool.Clear(), ...); }, pools_);
   }
 
+  std::unique_ptr<Workspace::Part> floods_;
   MemoryBudget budget_;
   BlockMatrix matrix_{budget_};
   std::tuple<Pool<Node<uint32_t>>, Pool<Node<float>>, Pool<Node<double>>, Heap<uint64_t>,

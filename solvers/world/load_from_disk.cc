@@ -2,11 +2,13 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "base/checkpoint.h"
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "maps/formats/formats.h"
@@ -32,14 +34,18 @@ class DiskReader {
 
   absl::StatusOr<std::string> Read(const std::string& wanted) {
     JERBOA_ASSIGN_OR_RETURN(const std::string path, Admit(wanted));
-    if (path != file_ || !options_.content) {
-      return Hashed(ReadFile(path, options_.limits.max_file_bytes));
+    std::optional<std::string_view> content = path == file_ ? options_.content : std::nullopt;
+    if (const auto given = options_.references.find(path);
+        path != file_ && given != options_.references.end()) {
+      content = given->second;
     }
-    if (std::ssize(*options_.content) > options_.limits.max_file_bytes) {
+    if (!content) return Hashed(ReadFile(path, options_.limits.max_file_bytes));
+    if (std::ssize(*content) > options_.limits.max_file_bytes) {
       return absl::ResourceExhaustedError(absl::StrCat(path, ": the content is past the limit of ",
                                                        options_.limits.max_file_bytes, " bytes"));
     }
-    return Hashed(std::string(*options_.content));
+    Checkpoint(content->size());
+    return Hashed(std::string(*content));
   }
 
   absl::StatusOr<std::vector<std::string>> List(const std::string& wanted) {
@@ -60,7 +66,9 @@ class DiskReader {
       path = std::filesystem::path(wanted).lexically_normal();
       if (!options_.confine_to.empty() && !IsInside(path)) {
         return absl::InvalidArgumentError(
-            absl::StrCat(wanted, ": this reference leads out of the maps folder"));
+            absl::StrCat(wanted,
+                         ": this reference leads out of the maps folder; to allow it, name its "
+                         "folder with --assets"));
       }
     }
     options_.on_dependency(path);
@@ -70,7 +78,8 @@ class DiskReader {
   // A map that is a link to elsewhere may have its references linked to the same place.
   bool IsInside(const std::string& path) const {
     namespace fs = std::filesystem;
-    if (ResolvesWithin(path, options_.confine_to)) return true;
+    const auto holds = [&](const std::string& folder) { return ResolvesWithin(path, folder); };
+    if (holds(options_.confine_to) || std::ranges::any_of(options_.assets, holds)) return true;
     std::error_code error;
     const fs::path spelt = fs::absolute(path, error).lexically_normal();
     const fs::path folder = fs::absolute(options_.confine_to, error).lexically_normal() / "";
@@ -82,6 +91,7 @@ class DiskReader {
 
   absl::StatusOr<std::string> Hashed(absl::StatusOr<std::string> text) {
     if (text.ok()) hash_ = XXH3_64bits_withSeed(text->data(), text->size(), hash_);
+    options_.on_read();
     return text;
   }
 

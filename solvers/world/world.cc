@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 
 namespace jerboa {
@@ -147,6 +148,7 @@ absl::StatusOr<std::shared_ptr<const World>> World::Change(std::span<const std::
                                                            std::vector<Patch> add) const {
   absl::flat_hash_set<std::string_view, std::hash<std::string_view>, std::equal_to<>> ids;
   for (const Patch& patch : add) {
+    Checkpoint();
     absl::Status status = CheckPatchForm(patch);
     if (status.ok()) status = CheckPatch(patch);
     if (status.ok() && !ids.insert(patch.id).second) {
@@ -164,9 +166,7 @@ absl::StatusOr<std::shared_ptr<const World>> World::Change(std::span<const std::
 }
 
 std::shared_ptr<const World> World::Under(const PatchSet& patches) const {
-  std::vector<PatchSet::Entry> touched;
-  patches.ForEach([&](const PatchSet::Entry& patch) { touched.push_back(patch); });
-  return Overlay(patches, touched);
+  return Overlay(patches, patches_.DifferenceFrom(patches));
 }
 
 absl::Status World::BuildIndex(const IndexBudget& /*budget*/) const {

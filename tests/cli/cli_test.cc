@@ -189,5 +189,55 @@ TEST_F(Cli, PutListAndDeleteManageAServersMaps) {
   EXPECT_THAT(maps({"delete", "raids/ring"}).err, HasSubstr("NOT_FOUND"));
 }
 
+TEST_F(Cli, PathNeedsPointsWhichMayBeginWithAPoint) {
+  EXPECT_EQ(Jerboa({"path", ring_}).code, 2);
+  EXPECT_THAT(PathOnRing({"-.5,0", "4,0"}), StartsWith("out-of-bounds"));
+}
+
+constexpr const char* kTiledYard =
+    R"(<map width="3" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="../sets/t.tsx"/>)"
+    R"(<layer name="collision"><data encoding="csv">2,0,0</data></layer></map>)";
+
+TEST_F(Cli, CheckAndServeAgreeOnReferencesOutOfTheFolder) {
+  File("sets/t.tsx", "<tileset/>");
+  const std::string yard = File("maps/yard.tmx", kTiledYard);
+  const std::string maps = folder_.path() / "maps";
+  const std::string sets = folder_.path() / "sets";
+  EXPECT_EQ(Jerboa({"maps", "check", "--strict", yard}).code, 0);
+  EXPECT_THAT(Jerboa({"maps", "check", maps}).err, HasSubstr("--assets"));
+  EXPECT_EQ(Jerboa({"maps", "check", "--strict", "--assets", sets, maps}).code, 0);
+
+  const auto health = [&](std::vector<std::string> flags) {
+    flags.insert(flags.end(), {"--maps", maps, "--strict", "--http", "127.0.0.1:0"});
+    const RealServer server({}, flags);
+    Process curl({"curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}",
+                  server.http_address() + "/healthz"});
+    curl.Wait();
+    return curl.output();
+  };
+  EXPECT_THAT(health({}), testing::EndsWith("503"));
+  EXPECT_EQ(health({"--assets", sets}), "ok\n200");
+}
+
+TEST_F(Cli, PutSendsTilesetsAndSaysWhatBecomesOfTheSettings) {
+  const RealServer server;
+  File("sets/t.tsx", "<tileset/>");
+  const std::string yard = File("maps/yard.tmx", kTiledYard);
+  const auto put = [&](std::vector<std::string> flags) {
+    flags.insert(flags.begin(),
+                 {"maps", "put", yard, "--name", "maps/yard", "--server", server.address()});
+    const Ran ran = Jerboa(flags);
+    EXPECT_EQ(ran.code, 0) << ran.err;
+    return ran.err;
+  };
+  EXPECT_EQ(put({"--settings", File("four", R"({"moves":4})")}), "");
+  EXPECT_EQ(put({"--keep-settings"}), "");
+  EXPECT_THAT(put({}), HasSubstr("--keep-settings"));
+  File("sets/t.tsx", R"(<tileset name="new"/>)");
+  EXPECT_THAT(put({}), HasSubstr("--replace-tilesets"));
+  EXPECT_EQ(put({"--replace-tilesets"}), "");
+  EXPECT_THAT(ReadWhole(server.folder() / "sets/t.tsx"), HasSubstr("new"));
+}
+
 }  // namespace
 }  // namespace jerboa

@@ -1,7 +1,7 @@
 // Fuzzes request handling, from bytes to bytes, on the demo maps. Run it from the root of the
 // checkout. An input is the name of a method, a line break, and the serialized request.
 //
-// PutMap and DeleteMap are left out, since they write to the folder; map_fuzz covers their content.
+// PutMap and DeleteMap are left out, since they write to the folder; put_fuzz covers them.
 
 #include "absl/strings/str_split.h"
 #include "jerboa/v1/instance_service.pb.h"

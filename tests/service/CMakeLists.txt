@@ -20,9 +20,9 @@ jerboa_test(service
   SOURCES instances_test.cc memory_test.cc queries_test.cc reload_test.cc scenarios_test.cc
   LIBRARIES jerboa::grid_reference jerboa::real_server)
 jerboa_test(production
-  SOURCES limits_test.cc operating_test.cc overload_test.cc replicas_test.cc security_test.cc
-          soak_test.cc
-  LIBRARIES jerboa::grid_reference jerboa::real_server)
+  SOURCES limits_test.cc neighbours_test.cc operating_test.cc overload_test.cc protocol_test.cc
+          replicas_test.cc security_test.cc soak_test.cc
+  LIBRARIES jerboa::client jerboa::grid_reference jerboa::real_server)
 # These mostly wait for the server, and each file would spend long in the same headers.
 foreach(suite service_test production_test)
   set_target_properties(${suite} PROPERTIES UNITY_BUILD ON)

@@ -31,6 +31,10 @@ class GenericCall final : public OpenCall {
               const ConnectionOptions& options) {
     context_.set_deadline(std::chrono::system_clock::now() + options.timeout);
     for (const auto& [name, value] : options.headers) context_.AddMetadata(name, value);
+    if (!options.compression.empty()) {
+      context_.set_compression_algorithm(options.compression == "gzip" ? GRPC_COMPRESS_GZIP
+                                                                       : GRPC_COMPRESS_DEFLATE);
+    }
     stream_ = grpc::GenericStub(channel).PrepareCall(&context_, path, &queue_);
     stream_->StartCall(&writable_);
     writable_ = Await(&writable_);

@@ -54,6 +54,7 @@ struct ConnectionOptions {
   std::string root;
   std::string certificate;
   std::string key;
+  std::string compression;  // "gzip" or "deflate".
 };
 
 // One connection of its own. Any thread may make calls.

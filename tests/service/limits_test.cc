@@ -79,6 +79,7 @@ TEST(Limits, CountEntriesBeforeTheyAreParsed) {
   };
   const long before = server.process().Status("VmHWM");
   EXPECT_THAT(send("Batch", two_million('\x0a')), IsPast("--max-batch"));
+  EXPECT_THAT(send("FindPath", two_million('\x22')), IsPast("ignore_patches"));
   EXPECT_THAT(send("SetInstance", two_million('\x22')), IsPast("--max-patches"));
   EXPECT_THAT(send("UpdateInstance", two_million('\x22')), IsPast("--max-instance-bytes"));
   if (CountsMemory(server)) {

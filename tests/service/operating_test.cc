@@ -55,7 +55,8 @@ TEST(Metrics, CountByCallAndOutcomeAndHoldNoCallersText) {
 
 TEST(Log, HasASlowQueryThatCanBeReplayed) {
   const std::string odd = "it's \"odd\" $(false)\n\x1b";
-  RealServer server({{"keep.map", MapFile(kKeep)}}, {"--slow-query-ms", "0.000001"});
+  RealServer server({{"keep.map", MapFile(kKeep)}},
+                    {"--slow-query-ms", "0.000001", "--index", "eager"});
   auto set = MessageFrom<v1::SetInstanceRequest>(
       absl::StrCat(R"({"map":"keep", "patches":[)", kGate, "]}"));
   set.set_instance(odd);
@@ -65,6 +66,7 @@ TEST(Log, HasASlowQueryThatCanBeReplayed) {
 
   const std::vector<Json> lines = Logged(server, "slow_query");
   ASSERT_EQ(lines.size(), 1);
+  EXPECT_THAT(lines[0]["replay"].String(), testing::HasSubstr(" --index"));
   const std::string folder = std::filesystem::path(JerboaProgram()).parent_path();
   Process replay({"sh", "-c", R"(PATH="$0:$PATH"; )" + lines[0]["replay"].String(), folder});
   ASSERT_EQ(replay.Wait(), 0) << replay.errors();

@@ -243,5 +243,21 @@ TEST(PathCache, CanBeTurnedOff) {
   EXPECT_EQ(server.Stats().path_cache().ByteSizeLong(), 0);
 }
 
+TEST(Windows, ThatAreLargeComeWhole) {
+  const RealServer server({{"wide.map", OpenMapFile(400, 300)}});
+  const auto map =
+      server.api().Get<v1::GetMapResponse>(R"({"map":"wide", "regions":true, "costs":true})");
+  EXPECT_EQ(map.walkable(), std::string(400 * 300 / 8, '\xFF'));
+  EXPECT_EQ(std::ranges::count(map.regions(), 1), 400 * 300);
+  EXPECT_EQ(std::ranges::count(map.costs(), 1), 400 * 300);
+  for (int asked = 0; asked < 2; ++asked) {  // The second time from the cache.
+    const auto field = server.api().Get<v1::GetFlowFieldResponse>(
+        R"({"map":"wide", "goals":[{"x":399, "y":299}]})");
+    EXPECT_EQ(field.window().max().x(), 399);
+    EXPECT_EQ(field.directions().at(400 * 300 - 1), 9);
+    EXPECT_EQ(field.costs().at(400 * 299), 399);
+  }
+}
+
 }  // namespace
 }  // namespace jerboa

@@ -110,5 +110,39 @@ TEST_F(Security, ABadSecretStopsTheStart) {
               HasSubstr("does not go with"));
 }
 
+TEST_F(Security, ATokenIsReplacedWithoutARestartButNotByABadOne) {
+  RealServer server(maps_, {"--token-file", Holding("game", "old")});
+  const auto opens = [&](const std::string& token) {
+    return StatusOf(
+               Connection(server.address(), {.headers = {{"authorization", "Bearer " + token}}}),
+               AcrossKeep())
+        .ok();
+  };
+  Holding("game", "");
+  ASSERT_TRUE(
+      Eventually([&] { return absl::StrContains(server.process().errors(), "secrets_failed"); }));
+  EXPECT_TRUE(opens("old"));
+  EXPECT_FALSE(opens(""));
+  Holding("game", "new");
+  EXPECT_TRUE(Eventually([&] { return opens("new"); }));
+  EXPECT_FALSE(opens("old"));
+}
+
+TEST_F(Security, ACertificateIsRenewedWithoutARestartOrAGap) {
+  MakeCertificate("server");
+  MakeCertificate("next");
+  const RealServer server(maps_,
+                          {"--tls-cert", File("server.pem"), "--tls-key", File("server.key")});
+  const ConnectionOptions old_root = TlsAs("");
+  const Connection open(server.address(), old_root);
+  EXPECT_EQ(CostOf(open, AcrossKeep()), 4);
+  Holding("server.pem", ReadWhole(File("next.pem")));
+  EXPECT_EQ(CostOf(Connection(server.address(), old_root), AcrossKeep()), 4);
+  Holding("server.key", ReadWhole(File("next.key")));
+  EXPECT_EQ(CostOf(Connection(server.address(), TlsAs("")), AcrossKeep()), 4);
+  EXPECT_FALSE(StatusOf(Connection(server.address(), old_root), AcrossKeep()).ok());
+  EXPECT_EQ(CostOf(open, AcrossKeep()), 4);
+}
+
 }  // namespace
 }  // namespace jerboa

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <thread>
@@ -21,13 +22,11 @@ using Versions = std::map<std::string, GridData>;
 class Churner {
  public:
   Churner(const Connection& api, const Versions& versions, unsigned seed)
-      : api_(api), versions_(versions), random_(seed), name_(absl::StrCat("raid", seed)) {
-    EXPECT_EQ(SetKeep(api_, name_, 0, ""), absl::OkStatus());
-  }
+      : api_(api), versions_(versions), random_(seed), name_(absl::StrCat("raid", seed)) {}
 
   // Gives the number of answers checked.
   int Step() {
-    ChangeDoor();
+    if (!Survives(ChangeDoor())) return 0;
     constexpr int kGoals = 32;
     const Cell start = AnyCell();
     std::vector<Cell> goals;
@@ -39,7 +38,10 @@ class Churner {
       request.set_min_revision(revision_);
       if (i % 8 == 0) request.set_solver(v1::SOLVER_ASTAR);
     }
-    const auto answers = api_.Get<v1::BatchResponse>(batch).answers();
+    v1::BatchResponse response;
+    if (!Survives(api_.Call(batch, response))) return 0;
+    const auto& answers = response.answers();
+    if (answers.at(0).error().resend_instance()) return 0;  // The next change will say so too.
     Reference rules(versions_.at(answers.at(0).find_path().map_version()));
     for (const Patch& door : doors_) rules.Paint(door);
     const std::vector<double> costs = rules.CostsFrom(start);
@@ -57,7 +59,20 @@ class Churner {
  private:
   Cell AnyCell() { return {Pick(random_, kSoakSide - 2), Pick(random_, kSoakSide - 2)}; }
 
-  void ChangeDoor() {
+  // False if the server was killed, after which the doors are sent anew.
+  bool Survives(const absl::Status& status) {
+    if (status.ok()) return true;
+    EXPECT_TRUE(absl::IsUnavailable(status) || absl::IsNotFound(status)) << status;
+    v1::SetInstanceRequest whole;
+    whole.set_map("keep");
+    whole.set_instance(name_);
+    whole.set_revision(++revision_);
+    for (const Patch& door : doors_) ToProto(door, *whole.add_patches());
+    EXPECT_TRUE(Eventually([&] { return StatusOf(api_, whole).ok(); }));
+    return false;
+  }
+
+  absl::Status ChangeDoor() {
     const std::string id = absl::StrCat(Pick(random_, 12));
     std::erase_if(doors_, [&](const Patch& door) { return door.id == id; });
     v1::UpdateInstanceRequest update;
@@ -71,7 +86,7 @@ class Churner {
       if (kind == 1) door.terrain = ".";
       ToProto(door, *update.add_add());
     }
-    EXPECT_EQ(StatusOf(api_, update), absl::OkStatus());
+    return StatusOf(api_, update);
   }
 
   const Connection& api_;
@@ -97,10 +112,12 @@ TEST(Soak, GivesNoWrongAnswerAndDoesNotGrow) {
     versions[server.api().Get<v1::PutMapResponse>(uploads[i]).map_version()] = Draw(rows).data;
   }
   std::atomic<int64_t> answers = 0;
+  const std::string address = server.address();
   std::vector<std::jthread> games;
   for (const unsigned seed : {1, 2, 3}) {
     games.emplace_back([&, seed](const std::stop_token& stop) {
-      Churner churner(server.api(), versions, seed);
+      const Connection api(address);
+      Churner churner(api, versions, seed);
       while (!stop.stop_requested() && !testing::Test::HasFailure()) answers += churner.Step();
     });
   }
@@ -108,17 +125,27 @@ TEST(Soak, GivesNoWrongAnswerAndDoesNotGrow) {
   uint64_t first_bytes = 0;
   long first_threads = 0;
   int reloads = 0;
+  int kills = 0;
   for (int tenth = 1; tenth <= 10 && !HasFailure(); ++tenth) {
     for (const auto end = std::chrono::steady_clock::now() + length / 10;
          std::chrono::steady_clock::now() < end;) {
       server.api().Get<v1::PutMapResponse>(uploads[reloads++ % 2]);
+      // The later half runs on, so that growth would show.
+      if (tenth <= 4 && reloads % 5 == 0 && reloads >= 20 * kills) {
+        const auto upload = server.api().Start(uploads[reloads++ % 2]);
+        std::this_thread::sleep_for(std::chrono::microseconds(Pick(random, 10'000)));
+        server.Stop(SIGKILL);
+        server.Restart();
+        ++kills;
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     const uint64_t bytes = server.Stats().allocated_bytes();
     const long threads = server.process().Status("Threads");
-    std::cout << answers << " answers, " << reloads << " reloads: " << bytes << " bytes allocated, "
-              << server.process().Status("VmRSS") << " KB resident, " << threads << " threads\n";
-    if (tenth == 3) std::tie(first_bytes, first_threads) = std::tie(bytes, threads);
+    std::cout << answers << " answers, " << reloads << " reloads, " << kills << " kills: " << bytes
+              << " bytes allocated, " << server.process().Status("VmRSS") << " KB resident, "
+              << threads << " threads\n";
+    if (tenth == 6) std::tie(first_bytes, first_threads) = std::tie(bytes, threads);
   }
   games.clear();
   EXPECT_GT(answers, 0);

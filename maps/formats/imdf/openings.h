@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plan.h"
 #include "maps/venue/polygon_locator.h"
 

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/grid/read_grid.h"
@@ -73,9 +74,11 @@ absl::Status ReadRows(absl::string_view text, const std::string& name, const Map
                       GridData& grid) {
   TextLines lines(text, name);
   JERBOA_RETURN_IF_ERROR(ReadMapHeader(lines, limits, grid));
+  Checkpoint(text.size());
   // The header alone is no reason to allocate.
   grid.symbols.reserve(std::min(static_cast<size_t>(grid.width) * grid.height, text.size()));
   for (int32_t y = 0; y < grid.height; ++y) {
+    Checkpoint();
     if (!lines.Next()) {
       return lines.Error("the file ends after ", y, " rows and the height is ", grid.height);
     }

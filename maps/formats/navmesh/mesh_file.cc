@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -80,6 +81,7 @@ TileSet ReadTileGrid(ByteReader& reader) {
 // Stops at an empty tile, so that a wild count costs no more memory than the file has bytes.
 absl::Status ReadTile(ByteReader& reader, TileSet& set) {
   constexpr size_t kSmallestTile = 100;
+  Checkpoint();
   set.tiles.push_back(reader.ReadSized());
   if (set.tiles.back().size() >= kSmallestTile) return absl::OkStatus();
   return absl::InvalidArgumentError("the file is cut short or damaged");

@@ -141,7 +141,7 @@ absl::StatusOr<BakedMesh> BakeLevel(const Level& level, const MeshSettings& sett
                                     const MapSource& source, std::vector<std::string>& warnings) {
   const Recipe& recipe = settings.recipe;
   const float side = recipe.cell_size * static_cast<float>(recipe.tile_size);
-  Pace pace(source.progress);
+  Pace pace(source);
   JERBOA_ASSIGN_OR_RETURN(Solids solids, Solids::Of(level, pace));
   BakedMesh baked{level.frame.offset};
   for (size_t b = 0; b < recipe.bodies.size(); ++b) {
@@ -176,7 +176,7 @@ absl::StatusOr<MeshData> BakeObj(const MapSource& source) {
   JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, ReadMeshSettings(source.settings, Baker::kJerboa));
   JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
   JERBOA_ASSIGN_OR_RETURN(const Level level,
-                          ReadObj(text, source.file, settings.recipe, Pace(source.progress)));
+                          ReadObj(text, source.file, settings.recipe, Pace(source)));
   MapReport report = level.report;
   JERBOA_ASSIGN_OR_RETURN(BakedMesh baked,
                           About(source.file, BakeLevel(level, settings, source, report.warnings)));

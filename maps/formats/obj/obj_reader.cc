@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/obj/ear_clipper.h"
@@ -161,6 +162,7 @@ class ObjReader {
       if (i < 3) xyz[i] = value;
     }
     if (claimed_ == points_.size()) last_run_ = points_.size();
+    CheckpointIfFull(points_);
     points_.push_back({xyz[0], xyz[1], xyz[2]});
     used_.push_back(false);
     return absl::OkStatus();
@@ -182,6 +184,7 @@ class ObjReader {
       used_[face_.back()] = true;
     }
     claimed_ = points_.size();
+    CheckpointIfFull(level_.triangles, face_.size());
     EarClipper(points_, face_).AppendTo(level_.triangles, terrain_);
     return absl::OkStatus();
   }
@@ -227,19 +230,15 @@ class ObjReader {
   // last line with no line break. That alone is no proof: people leave it off.
   absl::Status CheckEnding() {
     const auto waiting = used_.begin() + static_cast<ptrdiff_t>(std::max(last_run_, settled_));
-    if (ends_in_line_ && (EndsUnfinished() || std::count(waiting, used_.end(), false) > 0)) {
+    if (ends_in_line_ && EndsUnfinished()) {
       return CutShort("it stops in the middle of a line", "end it with a line break");
     }
-    if (points_.size() - claimed_ >= 3) {
-      return CutShort("no face follows its last vertices", "delete them");
-    }
-    const auto spare = std::find(used_.rbegin(), std::reverse_iterator(waiting), true);
-    if (spare != used_.rbegin()) {
-      level_.report.warnings.emplace_back(lines_
-                                              .Error("no face uses the last ",
-                                                     spare - used_.rbegin(), " of ", used_.size(),
-                                                     " vertices; is the file cut short?")
-                                              .message());
+    const auto unused = std::count(waiting, used_.end(), false);
+    level_.report.may_be_cut = (ends_in_line_ && unused > 0) || points_.size() - claimed_ >= 3;
+    if (level_.report.may_be_cut || (unused > 0 && !used_.back())) {
+      level_.report.warnings.emplace_back(
+          lines_.Error("no face uses ", unused, " of the last vertices; is the file cut short?")
+              .message());
     }
     return absl::OkStatus();
   }
@@ -254,6 +253,7 @@ class ObjReader {
     const Vec middle = Lerp(extent.min, extent.max, 0.5F);
     const auto step = [](double v) { return std::trunc(v / kOffsetStep) * kOffsetStep + 0.0; };
     level_.frame.offset = {step(middle.x), step(middle.y), step(middle.z)};
+    Checkpoint(points_.size() * sizeof(Vec));
     level_.vertices.reserve(points_.size());
     for (const Point& point : points_) level_.vertices.push_back(level_.frame.In(point));
     for (const Level::Triangle& triangle : level_.triangles) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/checkpoint.h"
 #include "base/lists.h"
 #include "base/status_macros.h"
 #include "base/union_find.h"
@@ -82,6 +83,8 @@ struct Crossings {
 }  // namespace
 
 absl::StatusOr<Solids> Solids::Of(const Level& level, Pace& pace) {
+  constexpr size_t kBytesPerTriangle = 150;  // Mostly the table of edges, as it grows.
+  Checkpoint(level.triangles.size() * kBytesPerTriangle);
   JERBOA_ASSIGN_OR_RETURN(const Sides sides, NumberSides(level, pace));
   const Lists<uint32_t> triangles_on(sides.count, [&](auto put) {
     for (uint32_t i = 0; i < sides.numbers.size(); ++i) put(sides.numbers[i], i / 3);

@@ -9,6 +9,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "maps/formats/obj/misfits.h"
 #include "maps/formats/obj/partition.h"
@@ -40,6 +41,7 @@ constexpr Method kMethods[] = {{},
 // A compact heightfield numbers its spans in 24 bits.
 constexpr int kMaxTileSpans = 1 << 24;
 
+constexpr size_t kBytesPerSpan = 64;  // In that, and in what is drawn from it.
 // Keeps a whole number of cells from rounding to the next.
 constexpr float kCellSlack = 1e-3F;
 
@@ -201,6 +203,7 @@ class TileBaker {
                         " floors lie above one another, and the higher ones are left out"));
     }
     JERBOA_RETURN_IF_ERROR(After(rcGetHeightFieldSpanCount(&log_, solid) < kMaxTileSpans));
+    Checkpoint(static_cast<size_t>(spans_) * kBytesPerSpan);
     JERBOA_RETURN_IF_ERROR(After(rcBuildCompactHeightfield(&log_, height_, climb_, solid, open_)));
     open_.borderSize = border_;
     return After(rcErodeWalkableArea(&log_, CellsCovering(body_.radius, cell), open_));

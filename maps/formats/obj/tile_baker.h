@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 #include "maps/formats/obj/level.h"
-#include "maps/formats/obj/pace.h"
 #include "maps/formats/obj/solids.h"
+#include "maps/pace.h"
 
 namespace jerboa::navmesh {
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "maps/formats/obj/level.h"
-#include "maps/formats/obj/pace.h"
+#include "maps/pace.h"
 
 namespace jerboa::navmesh {
 

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
+#include "base/checkpoint.h"
 #include "base/text_lines.h"
 #include "maps/formats/tiled/json_to_xml.h"
 
@@ -34,6 +35,9 @@ absl::Status TiledFiles::Parse(const std::string& path, std::string text, const 
   if (ends_in(".json") || ends_in(".tmj") || ends_in(".tsj") || ends_in(".tj")) {
     return TiledJsonToXml(text, path, kind, document);
   }
+  // A copy of the text, a node or two for each tag, and one for each attribute.
+  Checkpoint(text.size() + 128 * std::ranges::count(text, '<') +
+             40 * std::ranges::count(text, '='));
   const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
   if (parsed) {
     if (path == source_.file && parsed.encoding == pugi::encoding_utf8) map_text_ = std::move(text);
@@ -96,6 +100,7 @@ int64_t TiledFiles::Integer(pugi::xml_node node, const char* attribute, int64_t 
 
 bool TiledFiles::Spend(pugi::xml_node node, int64_t cells) {
   const int64_t most = 8 * std::max(source_.limits.max_cells, MapLimits().max_cells);
+  if ((spent_ + cells) >> 16 != spent_ >> 16) Checkpoint();
   spent_ += cells;
   if (spent_ > most) {
     Fail(node, absl::StrCat("layers and objects together are past the limit of ", most, " cells"));

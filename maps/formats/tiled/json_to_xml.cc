@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/checkpoint.h"
 #include "base/json_reader.h"
 
 namespace jerboa {
@@ -35,6 +36,7 @@ void CopyTiles(const Json& data, pugi::xml_node to) {
   for (size_t i = 0; data.is_array() && i < data.size(); ++i) {
     absl::StrAppend(&text, data.Item(i).Integer(0, UINT32_MAX), ",");
   }
+  Checkpoint(text.size());
   to.text() = text.c_str();
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/checkpoint.h"
 #include "maps/formats/tiled/properties.h"
 #include "maps/formats/tiled/tile_data.h"
 
@@ -44,6 +45,7 @@ TiledPainter::TiledPainter(const TiledProjection& projection, const Box& extent,
       tilesets_(tilesets),
       warnings_(warnings),
       grid_(grid) {
+  Checkpoint(static_cast<size_t>(grid.width) * grid.height);
   grid.symbols.assign(static_cast<size_t>(grid.width) * grid.height, kGroundSymbol);
 }
 
@@ -60,6 +62,7 @@ void TiledPainter::PaintTiles(pugi::xml_node block, const Box& box) {
   if (!files_.Spend(layer_.node, int64_t{box.width()} * box.height())) return;
   const std::vector<uint32_t> gids = DecodeTiles(layer_.node.child("data"), block, box, files_);
   for (size_t i = 0; i < gids.size() && files_.status().ok(); ++i) {
+    if (i % 65536 == 65535) Checkpoint();
     if ((gids[i] & Tilesets::kGidMask) == 0) continue;
     if (stamps_.size() > kMostStamps) stamps_.clear();
     const auto [entry, fresh] = stamps_.try_emplace(gids[i]);

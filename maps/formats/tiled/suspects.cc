@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/checkpoint.h"
 
 namespace jerboa {
 
@@ -33,6 +34,7 @@ Suspect* Suspects::Named(const std::string& name, Suspicion suspicion, const cha
 
 void Suspects::Mark(Suspect& suspect, size_t cell) {
   if (suspect.number == 0 && numbered_ < UINT8_MAX) suspect.number = ++numbered_;
+  if (marks_.empty()) Checkpoint(grid_.symbols.size());
   marks_.resize(grid_.symbols.size());
   marks_[cell] = suspect.number;
 }

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 
@@ -24,6 +25,7 @@ absl::Status TooManyTiles(size_t count) {
 }
 
 absl::Status AppendGid(absl::string_view word, size_t count, std::vector<uint32_t>& gids) {
+  if (gids.size() % 65536 == 65535) Checkpoint();
   if (!absl::SimpleAtoi(word, &gids.emplace_back())) {
     return absl::InvalidArgumentError(Excerpt(word) + " is not the number of a tile");
   }
@@ -94,16 +96,21 @@ absl::StatusOr<std::vector<uint32_t>> ReadGids(pugi::xml_node data, pugi::xml_no
   const absl::string_view text = block.text().get();
   std::vector<uint32_t> gids;
   if (encoding == "base64") {
+    Checkpoint(text.size());
     std::string packed;
     if (!absl::Base64Unescape(text, &packed)) {
       return absl::InvalidArgumentError("its data is not base64");
     }
     static_assert(std::endian::native == std::endian::little, "gids are stored low byte first");
+    Checkpoint(count * sizeof(uint32_t));
     gids.resize(count);
     JERBOA_ASSIGN_OR_RETURN(const size_t bytes,
                             UnpackTiles(packed, data.attribute("compression").value(), gids));
     gids.resize(bytes / sizeof(uint32_t));
   } else if (encoding == "csv") {
+    const size_t most = std::min(count, text.size() / 2) + 1;
+    Checkpoint(most * sizeof(uint32_t));
+    gids.reserve(most);
     for (const auto word : CsvWords(text)) {
       JERBOA_RETURN_IF_ERROR(AppendGid(word, count, gids));
     }

@@ -6,6 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "maps/formats/formats.h"
 
@@ -97,6 +98,7 @@ absl::StatusOr<std::string> Bundle::ReadText(const std::string& path) const {
   if (file == nullptr || zip_stat_index(zip_.get(), index, 0, &entry) != 0) {
     return refuse(zip_strerror(zip_.get()));
   }
+  Checkpoint(entry.size);
   // Asking for one byte more reaches the checksum, and finds out an entry that lies of its size.
   std::string text(entry.size + 1, '\0');
   const zip_int64_t size = zip_fread(file.get(), text.data(), text.size());

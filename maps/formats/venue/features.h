@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json_reader.h"
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plan.h"
 #include "maps/venue/shapes.h"
 

@@ -3,7 +3,7 @@
 #include "absl/status/statusor.h"
 #include "maps/formats/venue/bundle.h"
 #include "maps/map_source.h"
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plan.h"
 
 // One reader for each format that docs/venues.md describes.

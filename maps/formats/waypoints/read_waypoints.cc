@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/json_reader.h"
 #include "base/status_macros.h"
 
@@ -46,6 +47,7 @@ std::vector<GraphNode> ReadNodes(const Json& list, Waypoints& map) {
     node.AllowOnly({"id", "x", "y", "z", "floor", "type", "name", "data"});
     AddFeature(node["id"], map);
     map.names.push_back(node["name"].StringOr(""));
+    CheckpointIfFull(nodes);
     nodes.push_back({{node["x"].Number(-kMax, kMax), node["y"].Number(-kMax, kMax),
                       node["z"].NumberOr(0, -kMax, kMax)},
                      static_cast<int32_t>(node["floor"].IntegerOr(0, -1000, 1000)),
@@ -71,6 +73,7 @@ std::vector<GraphEdge> ReadEdges(const Json& list, const std::vector<GraphNode>&
     edge.cost = json["cost"].NumberOr(Distance(nodes[edge.from].position, nodes[edge.to].position),
                                       0, kMaxEdgeCost);
     if (json["id"].present()) edge.feature = AddFeature(json["id"], map);
+    CheckpointIfFull(edges);
     edges.push_back(edge);
     std::swap(edge.from, edge.to);
     if (!json["one_way"].BoolOr(false)) edges.push_back(edge);

@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "solvers/queries/grid/grid_queries.h"
 
@@ -29,6 +30,7 @@ absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& qu
   std::vector<uint8_t> packed(bytes + 8);
   size_t bit = 0;
   for (int32_t y = window.min.y; y <= window.max.y; ++y) {
+    Checkpoint();
     for (int32_t x = window.min.x; x <= window.max.x; x += 32) {
       const int32_t count = std::min(32, window.max.x - x + 1);
       const uint64_t cells =
@@ -40,15 +42,16 @@ absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& qu
   }
   grid.walkable.assign(packed.begin(), packed.end() - 8);
 
-  if (query.regions) {
-    window.ForEach(
-        [&](Cell cell) { grid.regions.push_back(layer.IsFree(cell) ? regions.Of(cell) : 0); });
-  }
-  if (query.costs) {
+  const auto list = [&](auto& values, auto value_at) {
+    values.reserve(bit);
     window.ForEach([&](Cell cell) {
-      grid.costs.push_back(layer.IsFree(cell) ? static_cast<float>(layer.CostAt(cell)) : 0);
+      if (cell.x == window.min.x) Checkpoint();
+      values.push_back(layer.IsFree(cell) ? value_at(cell) : 0);
     });
-  }
+  };
+  if (query.regions) list(grid.regions, [&](Cell cell) { return regions.Of(cell); });
+  if (query.costs)
+    list(grid.costs, [&](Cell cell) { return static_cast<float>(layer.CostAt(cell)); });
   return MapView{.grid = std::move(grid)};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cpu.h"
+#include "solvers/search/search_space.h"
 
 namespace jerboa {
 namespace {
@@ -143,14 +144,7 @@ void CellMarks::SettleAll(std::span<const Place> places, Flood<GridTopology<>, C
 }
 
 CellFloodSpace& FloodSpaceIn(Workspace& workspace, size_t max_bytes) {
-  CellFloodSpace& space = workspace.Get<CellFloodSpace>();
-  // What an earlier flood left must not count against this one.
-  if (space.Bytes() > max_bytes / 4 * 3) {
-    std::destroy_at(&space);
-    std::construct_at(&space);
-  }
-  space.max_bytes = max_bytes;
-  return space;
+  return workspace.Get<SearchSpace>().FloodsWithin<CellFloodSpace>(max_bytes);
 }
 
 }  // namespace jerboa

@@ -2,27 +2,33 @@
 
 namespace jerboa {
 
-const GridRegions::Labels& GridRegions::Label() const {
-  std::call_once(once_, [&] {
-    if (&base_ != this && !layer_.rows().repainted()) return labels_.store(&base_.Get());
-    own_ = std::make_unique<Labels>();
-    if (layer_.has_walls()) {
-      own_->cells = Regions(GridTopology<>(layer_, FineScaleOf(layer_)));
-      return labels_.store(own_.get());
-    }
-    const Profile& profile = layer_.profile();
-    const bool slips = profile.moves == 8 && profile.corners == CornerRule::kAlways;
-    const RunLabels& runs = &base_ == this ? own_->runs.emplace(layer_.rows(), slips)
-                                           : own_->runs.emplace(layer_.rows(), *base_.Get().runs,
+std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
+  auto labels = std::make_unique<Labels>();
+  if (layer_.has_walls()) {
+    labels->cells = Regions(GridTopology<>(layer_, FineScaleOf(layer_)));
+    return labels;
+  }
+  const Profile& profile = layer_.profile();
+  const bool slips = profile.moves == 8 && profile.corners == CornerRule::kAlways;
+  const RunLabels& runs = &base_ == this ? labels->runs.emplace(layer_.rows(), slips)
+                                         : labels->runs.emplace(layer_.rows(), *base_.Get().runs,
                                                                 layer_.ChangedBoxes());
-    std::vector<Crossings::Way> ways;
-    for (const Hop& hop : layer_.links().hops()) {
-      if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to))
-        ways.emplace_back(runs.Of(hop.from), runs.Of(hop.to));
-    }
-    own_->links = Crossings(std::move(ways));
-    labels_.store(own_.get());
-  });
+  std::vector<Crossings::Way> ways;
+  for (const Hop& hop : layer_.links().hops()) {
+    if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to))
+      ways.emplace_back(runs.Of(hop.from), runs.Of(hop.to));
+  }
+  labels->links = Crossings(std::move(ways));
+  return labels;
+}
+
+// Queries that come together each do the work, as one that waited for another could not make way.
+const GridRegions::Labels& GridRegions::Label() const {
+  const bool as_base = &base_ != this && !layer_.rows().repainted();
+  std::unique_ptr<Labels> made = as_base ? nullptr : MakeLabels();
+  const Labels* none = nullptr;
+  if (labels_.compare_exchange_strong(none, as_base ? &base_.Get() : made.get()))
+    own_ = std::move(made);
   return *labels_;
 }
 

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/search/grid/grid_topology.h"
@@ -50,11 +49,11 @@ class GridRegions {
     const Labels* const labels = labels_.load(std::memory_order_acquire);
     return labels != nullptr ? *labels : Label();
   }
+  std::unique_ptr<Labels> MakeLabels() const;
   const Labels& Label() const;
 
   const GridLayer& layer_;
   const GridRegions& base_;
-  mutable std::once_flag once_;
   mutable std::unique_ptr<Labels> own_;
   mutable std::atomic<const Labels*> labels_ = nullptr;  // The base's, if the free cells are its.
 };

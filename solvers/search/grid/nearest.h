@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/checkpoint.h"
 #include "maps/grid/grid_layer.h"
 
 namespace jerboa {
@@ -50,6 +51,7 @@ double FindNearestFree(const GridLayer& layer, const Point& centre, double radiu
   const int32_t x = before(centre.x, layer.width());
   const int32_t y = before(centre.y, layer.height());
   for (int32_t out = 0, rows = 1; rows > 0; ++out) {
+    if (out % 32 == 31) Checkpoint();
     rows = 0;
     for (const int32_t row : {y - out, y + out + 1}) {
       if (row < 0 || row >= layer.height()) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/checkpoint.h"
 #include "base/union_find.h"
 
 namespace jerboa {
@@ -43,6 +44,7 @@ void RunLabels::Relabel(std::span<const size_t> tiles) {
   for (size_t i = 0; i < tiles.size(); ++i) {
     const Cell corner{static_cast<int32_t>(tiles[i] % tiles_across_) * kSide,
                       static_cast<int32_t>(tiles[i] / tiles_across_) * kSide};
+    if (i % 16 == 15) Checkpoint();
     LabelRuns(corner, own_tiles_[i]);
     FindSeams(corner, own_tiles_[i]);
     tiles_[tiles[i]] = &own_tiles_[i];

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <optional>
 
+#include "base/checkpoint.h"
 #include "solvers/search/grid/line.h"
 #include "solvers/search/grid/way.h"
 
@@ -46,6 +47,7 @@ double Smooth(const GridLayer& layer, Way& corners) {
   double last = 0;     // and of its last segment.
   size_t size = 1;
   for (size_t i = 1; i < corners.size(); ++i) {
+    if (i % 64 == 0) Checkpoint();
     const Waypoint next = corners[i];
     const double direct = CostOfSegment(layer, corners[size - 1].cell, next);
     if (size > 1 && next.hop == nullptr && corners[size - 1].hop == nullptr) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "base/checkpoint.h"
+
 namespace jerboa {
 namespace {
 
@@ -26,6 +28,7 @@ void ForEachStep(const GridLayer& layer, const Way& way, Visit visit) {
     return true;
   };
   for (size_t i = 1; i < way.size(); ++i) {
+    if (i % 256 == 0) Checkpoint();
     if (way[i].hop != nullptr ? !visit(way[i], way[i].hop->cost)
                               : !ForEachLine(way[i - 1].cell, way[i].cell, walk)) {
       return;

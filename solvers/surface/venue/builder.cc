@@ -60,8 +60,8 @@ absl::Status RunStages(Draft& draft, const std::string& file) {
   JERBOA_RETURN_IF_ERROR(StackStops(plan, draft.pace));
   draft.stop_nodes.resize(plan.stops.size());
   for (uint32_t i = 0; i < plan.floors.size(); ++i) {
-    draft.pace.Reach(static_cast<double>(i) / static_cast<double>(plan.floors.size()));
-    JERBOA_RETURN_IF_ERROR(draft.pace.status());
+    JERBOA_RETURN_IF_ERROR(
+        draft.pace.Reach(static_cast<double>(i) / static_cast<double>(plan.floors.size())));
     JERBOA_RETURN_IF_ERROR(BuildFloor(draft));
     AddNames(venue.floor_names, plan.floors[i].label, plan.floors[i].aliases, i);
   }

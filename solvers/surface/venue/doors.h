@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plan.h"
 
 namespace jerboa::indoor {

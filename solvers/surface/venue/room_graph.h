@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "maps/venue/pace.h"
+#include "maps/pace.h"
 #include "maps/venue/plane.h"
 #include "maps/venue/settings.h"
 #include "maps/venue/wall_index.h"

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/checkpoint.h"
 #include "solvers/world.h"
 
 namespace jerboa {
@@ -23,6 +24,7 @@ class FeatureWorld : public World {
   FeatureWorld(std::shared_ptr<const Map> map, PatchSet instance_patches)
       : World(std::move(instance_patches)), map_(std::move(map)), is_instance_(true) {
     patches().ForEach([&](const PatchSet::Entry& patch) {
+      Checkpoint();
       for (const uint32_t feature : map_->FeaturesNamed(patch->feature)) shut_.push_back(feature);
     });
     std::ranges::sort(shut_);

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "solvers/world/graph/feature_world.h"
 #include "solvers/world/graph/waypoint_ground.h"
@@ -119,16 +120,37 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     if (!topology.IsOnMap(query.center)) return PointResult{Outcome::kOutOfBounds};
     const std::optional<Place> start = topology.NodeAt(query.center);
     if (!start) return PointResult{Outcome::kStartBlocked};
-    if (SearchEverywhere(topology, *start, workspace) == SearchEnd::kStopped) return StoppedError();
+    std::mt19937_64 random(query.seed);
+    SearchEnd end = SearchEnd::kExhausted;
+    if (query.radius > 0) {
+      // Nearly always a node drawn from the circle can be reached, by a short search. If not, that
+      // search has met all that can, and a draw among those keeps the whole uniform.
+      const Regions& regions = map().landmarks.regions;
+      std::vector<PointTree::Hit>& hits = topology.hits;
+      map().tree.Nearest(query.center, map().tree.size(), query.radius, hits);
+      std::erase_if(hits, [&](const PointTree::Hit& hit) {
+        return !topology.IsOpen(hit.entry->id) || regions.Of(hit.entry->id) != regions.Of(*start);
+      });
+      if (hits.empty()) return PointResult{};
+      const PointTree::Entry& drawn = *hits[random() % hits.size()].entry;
+      GraphSearch& search = workspace.Get<GraphSearch>();
+      search.starts.assign({{*start}});
+      search.goals.assign({{drawn.id, 0, drawn.at}});
+      end = search.Run(topology, map().landmarks, Guidance::kLandmarks, {}, workspace).end;
+      if (end == SearchEnd::kGoal) return PointResult{Outcome::kFound, drawn.at};
+    } else {
+      end = SearchEverywhere(topology, *start, workspace);
+    }
+    if (end == SearchEnd::kStopped) return StoppedError();
     std::vector<Place>& near = workspace.Get<WaypointScratch>().nodes;
     near.clear();
     for (const Node<double>& node : workspace.Get<SearchSpace>().nodes<double>()) {
-      if (Distance(topology.PositionOf(node.place), query.center) <= OrAnywhere(query.radius))
+      if (node.place < map().graph.size() &&
+          Distance(topology.PositionOf(node.place), query.center) <= OrAnywhere(query.radius))
         near.push_back(node.place);
     }
     if (near.empty()) return PointResult{};
-    return PointResult{Outcome::kFound,
-                       topology.PositionOf(near[std::mt19937_64(query.seed)() % near.size()])};
+    return PointResult{Outcome::kFound, topology.PositionOf(near[random() % near.size()])};
   }
 
   absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
@@ -140,6 +162,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     // The nodes that the mover may be on: several may share a position, as on two floors.
     std::vector<Place>& here = workspace.Get<WaypointScratch>().nodes;
     for (uint32_t i = 0; i < query.points.size(); ++i) {
+      if (i % 256 == 255) Checkpoint();
       const auto leads_to = [&](Place to) {
         const auto joins = [&](const GraphEdge& edge) {
           return edge.to == to && topology.barriers.Allow(edge) &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checkpoint.h"
 #include "solvers/index/cell_landmarks.h"
 #include "solvers/index/cluster_graph.h"
 #include "solvers/index/route_index.h"
@@ -15,6 +16,7 @@ constexpr size_t kMostTableBytes = size_t{512} << 20;
 }  // namespace
 
 GridAids::GridAids(const RegionsByProfile& layers) {
+  size_t least_bytes = 0;  // Of the tables.
   for (const auto& each : layers) {
     const GridRegions& regions = *each;
     const bool jumps = WhatBarsJumps(regions.layer()) == nullptr;
@@ -24,12 +26,18 @@ GridAids::GridAids(const RegionsByProfile& layers) {
              layer.rows().SameBitsAs(regions.layer().rows());
     });
     if (shared == distinct_.end()) {
-      auto aids = std::make_unique<LayerAids>();
-      if (jumps && TableBytes() < kMostTableBytes)
-        aids->tables = std::make_unique<JumpTables>(regions);
-      shared = distinct_.insert(shared, {&regions, std::move(aids)});
+      shared = distinct_.insert(shared, {&regions, std::make_unique<LayerAids>()});
+      if (jumps && least_bytes < kMostTableBytes) {
+        least_bytes += JumpTable::kBytesPerCell * ExtentOf(regions.layer()).size();
+      }
     }
     of_profile_.push_back(shared->aids.get());
+  }
+  Checkpoint(least_bytes);
+  for (const auto& [regions, aids] : distinct_) {
+    if (WhatBarsJumps(regions->layer()) == nullptr && TableBytes() < kMostTableBytes) {
+      aids->tables = std::make_unique<JumpTables>(*regions);
+    }
   }
 }
 
@@ -55,14 +63,15 @@ absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
             [&](const IndexBudget& rest) { return CellLandmarks::Build(*shared.regions, rest); });
     }
   }
-  // Last, as they serve only those who ask for HPA.
+  // Last, as they serve only those who ask for HPA. A map is indexed without them.
+  const absl::Status without_clusters = status;
   for (const Shared& shared : distinct_) {
     const GridLayer& layer = shared.regions->layer();
     if (layer.has_walls()) continue;
     build(shared.aids->clusters,
           [&](const IndexBudget& rest) { return ClusterGraph::Build(layer, rest); });
   }
-  return status;
+  return without_clusters;
 }
 
 size_t GridAids::IndexBytes() const {

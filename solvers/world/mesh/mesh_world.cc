@@ -1,5 +1,6 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/navmesh/mesh_file.h"
@@ -158,13 +159,17 @@ class MeshWorld final : public World {
     next.ForEach([&](const PatchSet::Entry& patch) { gone.erase(patch.get()); });
 
     std::vector<ShutSet> shut = shut_;
+    size_t visits = 0;
     Locator locator;
     for (size_t i = 0; i < shut.size(); ++i) {
       locator.Bind(mesh_.surfaces[i]);
       for (const PatchSet::Entry& patch : touched) {
+        Checkpoint();
         const bool goes = gone.contains(patch.get());
-        ForEachShutBy(*patch, mesh_.surfaces[i], locator,
-                      [&](uint32_t item) { goes ? shut[i].Remove(item) : shut[i].Add(item); });
+        ForEachShutBy(*patch, mesh_.surfaces[i], locator, [&](uint32_t item) {
+          if (++visits % 4096 == 0) Checkpoint();
+          goes ? shut[i].Remove(item) : shut[i].Add(item);
+        });
       }
     }
     return std::make_shared<MeshWorld>(shared_, std::move(next), std::move(shut), true);

@@ -54,7 +54,7 @@ TEST(Obj, NamesTheLineOfAFault) {
   EXPECT_THAT(ObjError(""), HasSubstr("no faces"));
 }
 
-TEST(Obj, RefusesAFileThatIsCutShort) {
+TEST(Obj, NoticesAFileThatIsCutShort) {
   const std::string whole = absl::StrCat(
       kSquare,
       "v 0 5 0\nv 0 5 20\nv 20 5 20\nv 20 5 0\nvn 0 1 0\nusemtl a\nf 5//1 6//1 7//1 8//1\n");
@@ -62,11 +62,12 @@ TEST(Obj, RefusesAFileThatIsCutShort) {
   for (size_t size = std::size(kSquare); size + 1 < whole.size(); ++size) {
     const auto level = ReadObj(whole.substr(0, size), "a.obj", {.terrains = {"ground"}});
     if (!level.ok()) continue;
-    EXPECT_EQ(whole[size - 1], '\n') << size;
+    EXPECT_TRUE(whole[size - 1] == '\n' || level->report.may_be_cut) << size;
     EXPECT_THAT(level->report.warnings, ElementsAre(HasSubstr("cut short"))) << size;
   }
-  EXPECT_THAT(ObjError(whole.substr(0, whole.find("vn"))),
-              HasSubstr("line 9: the file seems cut short"));
+  // A whole file may end in loose vertices too, so it still opens.
+  EXPECT_TRUE(ReadObj(whole.substr(0, whole.find("vn")), "a.obj", {.terrains = {"ground"}})
+                  ->report.may_be_cut);
   EXPECT_THAT(ObjError(kSquare + std::string(99, '\0')), HasSubstr("zero byte"));
   EXPECT_THAT(ObjError(kSquare + std::string("f 1 2 3 \\\n")), HasSubstr("cut short"));
 }

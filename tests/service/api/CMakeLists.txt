@@ -1,3 +1,3 @@
 if(JERBOA_SERVICE)
-  jerboa_test(api SOURCES service_test.cc LIBRARIES jerboa::api jerboa::convert THREADED)
+  jerboa_test(api SOURCES parts_test.cc service_test.cc LIBRARIES jerboa::api jerboa::convert THREADED)
 endif()

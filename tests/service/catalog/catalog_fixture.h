@@ -28,6 +28,14 @@ inline std::string TiledRowMap(int width) {
          "}]," + size + R"(,"orientation":"orthogonal","tilewidth":8,"tileheight":8,"type":"map"})";
 }
 
+// A row of three cells whose first is the first tile of `tileset`.
+inline std::string MapWithTileset(const std::string& tileset) {
+  return R"(<map width="3" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source=")" +
+         tileset + R"("/><layer name="ground"><data encoding="csv">1,0,0</data></layer></map>)";
+}
+inline constexpr const char* kPlainTileset = "<tileset/>";
+inline constexpr const char* kWallTileset = R"(<tileset><tile id="0" type="collision"/></tileset>)";
+
 // Settings that carry the same mark, as the name of a profile.
 inline std::string SettingsFor(int width) {
   return R"({"profiles":{"for-)" + std::to_string(width) + R"(":{}}})";

@@ -127,7 +127,7 @@ TEST_F(CatalogIndex, BackgroundFollowsEachVersion) {
   OpenWith(IndexMode::kBackground);
   ASSERT_TRUE(Becomes("a", IndexState::kReady));
   EXPECT_TRUE(AskTheIndex().ok());
-  ASSERT_TRUE(catalog_->Put("a", "map", ReadWhole(root_ / "a.map"), "{}").ok());
+  ASSERT_TRUE(catalog_->Put({"a", "map", ReadWhole(root_ / "a.map"), "{}"}).ok());
   ASSERT_TRUE(Becomes("a", IndexState::kReady));
   EXPECT_TRUE(AskTheIndex().ok());
   EXPECT_EQ(catalog_->Stats().index_builds, 2);

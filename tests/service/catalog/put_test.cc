@@ -19,8 +19,8 @@ class CatalogPut : public CatalogFixture {
  protected:
   // Odd and even widths go as different formats, so that each change also removes a file.
   static absl::Status PutRow(Catalog& catalog, int width) {
-    return (width % 2 == 0 ? catalog.Put("a", "map", RowMap(width), SettingsFor(width))
-                           : catalog.Put("a", "tmj", TiledRowMap(width), SettingsFor(width)))
+    return (width % 2 == 0 ? catalog.Put({"a", "map", RowMap(width), SettingsFor(width)})
+                           : catalog.Put({"a", "tmj", TiledRowMap(width), SettingsFor(width)}))
         .status();
   }
 
@@ -47,13 +47,13 @@ class CatalogPut : public CatalogFixture {
 
 TEST_F(CatalogPut, IsServedOnReturnAndAfterARestart) {
   Open();
-  const auto version = catalog_->Put("zone/deep/a", "map", RowMap(5), SettingsFor(5));
+  const auto version = catalog_->Put({"zone/deep/a", "map", RowMap(5), SettingsFor(5)});
   ASSERT_TRUE(version.ok()) << version.status();
   EXPECT_EQ(WidthOf("zone/deep/a"), 5);
   catalog_->Refresh();
   EXPECT_EQ(catalog_->Stats().loads, 1);
   Open();
-  EXPECT_EQ(ListingOf("zone/deep/a").map.version, *version);
+  EXPECT_EQ(ListingOf("zone/deep/a").map.version, version->version);
 }
 
 TEST_F(CatalogPut, ReplacesAnyOldFormAndItsSettings) {
@@ -62,24 +62,26 @@ TEST_F(CatalogPut, ReplacesAnyOldFormAndItsSettings) {
   }
   Write("a.json", R"({"type":"tileset"})");
   Open();
-  ASSERT_TRUE(catalog_->Put("a", ".MAP", RowMap(4), "").ok());
+  ASSERT_TRUE(catalog_->Put({"a", ".MAP", RowMap(4), ""}).ok());
   EXPECT_THAT(Files(), ElementsAre("a.json", "a.map"));
-  EXPECT_TRUE(absl::IsFailedPrecondition(catalog_->Put("a", "json", TiledRowMap(2), "").status()));
+  EXPECT_TRUE(
+      absl::IsFailedPrecondition(catalog_->Put({"a", "json", TiledRowMap(2), ""}).status()));
 }
 
 TEST_F(CatalogPut, WhatIsRefusedChangesNothing) {
   options_.limits.max_cells = 1000;
   Open();
   ASSERT_TRUE(PutRow(*catalog_, 2).ok());
-  EXPECT_FALSE(catalog_->Put("a", "map", "type octile\n", "").ok());
-  EXPECT_FALSE(catalog_->Put("a", "map", RowMap(4), "{\"what\":1}").ok());
-  EXPECT_FALSE(catalog_->Put("a", "map", RowMap(1001), "").ok());
-  EXPECT_FALSE(catalog_->Put("a", "json", "{}", "").ok());
+  EXPECT_FALSE(catalog_->Put({"a", "map", "type octile\n", ""}).ok());
+  EXPECT_FALSE(catalog_->Put({"a", "map", RowMap(4), "{\"what\":1}"}).ok());
+  EXPECT_FALSE(catalog_->Put({"a", "map", RowMap(1001), ""}).ok());
+  EXPECT_FALSE(catalog_->Put({"a", "json", "{}", ""}).ok());
   for (const char* extension : {"", "txt", "settings.json", "x/../a.map"}) {
-    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put("a", extension, RowMap(4), "").status()));
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put({"a", extension, RowMap(4), ""}).status()));
   }
   for (const char* name : {"a.settings", "a.graph"}) {
-    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put(name, "json", TiledRowMap(4), "").status()));
+    EXPECT_TRUE(
+        absl::IsInvalidArgument(catalog_->Put({name, "json", TiledRowMap(4), ""}).status()));
   }
   ExpectWhole(2);
 }
@@ -101,7 +103,7 @@ TEST_F(CatalogPut, RefusesNamesThatLeaveTheFolder) {
                                           std::string(300, 'a'),
                                           "door/a"};
   for (const std::string& name : names) {
-    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put(name, "map", RowMap(2), "").status()))
+    EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Put({name, "map", RowMap(2), ""}).status()))
         << name;
     EXPECT_TRUE(absl::IsInvalidArgument(catalog_->Delete(name))) << name;
   }
@@ -114,7 +116,7 @@ TEST_F(CatalogPut, HoldsToTheLimitOnMemory) {
   ASSERT_TRUE(PutRow(*catalog_, 2).ok());
   options_.max_map_bytes = catalog_->Stats().map_bytes * 3 / 2;
   Open();
-  EXPECT_TRUE(absl::IsResourceExhausted(catalog_->Put("b", "map", RowMap(2), "").status()));
+  EXPECT_TRUE(absl::IsResourceExhausted(catalog_->Put({"b", "map", RowMap(2), ""}).status()));
   EXPECT_TRUE(PutRow(*catalog_, 4).ok()) << "a replacement needs room only for itself";
   ExpectWhole(4);
 }
@@ -195,7 +197,7 @@ TEST_F(CatalogPut, AWriteThatFindsNoSpaceLeavesTheOldMapWhole) {
   std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &tight);
   const absl::Status for_map = PutRow(*catalog_, 2000);
-  const auto for_settings = catalog_->Put("a", "map", RowMap(4), "{}" + std::string(2000, ' '));
+  const auto for_settings = catalog_->Put({"a", "map", RowMap(4), "{}" + std::string(2000, ' ')});
   setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_TRUE(absl::IsResourceExhausted(for_map)) << for_map;
   EXPECT_TRUE(absl::IsResourceExhausted(for_settings.status())) << for_settings.status();
@@ -257,6 +259,61 @@ TEST_F(CatalogPut, QueriesSeeOneVersionAndOldOnesAreFreed) {
   }));
   worker = {};
   catalog_ = nullptr;
+}
+
+TEST_F(CatalogPut, KeepsTheSettingsOrSaysThatItRemovedThem) {
+  Open();
+  ASSERT_EQ(PutRow(*catalog_, 2), absl::OkStatus());
+  EXPECT_FALSE(catalog_->Put({"a", "tmj", TiledRowMap(2), std::nullopt}).value().removed_settings);
+  EXPECT_TRUE(HasItsOwnSettings(*ListingOf("a").map.world));
+  EXPECT_TRUE(catalog_->Put({"a", "map", RowMap(2)}).value().removed_settings);
+  EXPECT_FALSE(catalog_->Put({"a", "map", RowMap(2)}).value().removed_settings);
+  EXPECT_THAT(Files(), ElementsAre("a.map"));
+}
+
+TEST_F(CatalogPut, WritesTheTilesetsThatAreMissingAndOthersOnlyIfTold) {
+  Open();
+  const std::string map = MapWithTileset("../sets/t.tsx");
+  MapUpload upload{
+      "zone/a", "tmx", map, "", {{"../sets/t.tsx", kPlainTileset}, {"unused.tsx", ""}}};
+  const std::string plain = catalog_->Put(upload).value().version;
+  EXPECT_THAT(Files(), ElementsAre("sets", "sets/t.tsx", "zone", "zone/a.tmx"));
+  EXPECT_THAT(catalog_->Put(upload).value().kept_references, IsEmpty());
+
+  upload.references["../sets/t.tsx"] = kWallTileset;
+  EXPECT_THAT(catalog_->Put(upload).value().kept_references, ElementsAre("../sets/t.tsx"));
+  EXPECT_EQ(ListingOf("zone/a").map.version, plain);
+  upload.replace_references = true;
+  const std::string walled = catalog_->Put(upload).value().version;
+  EXPECT_NE(walled, plain);
+  Open();
+  EXPECT_EQ(ListingOf("zone/a").map.version, walled);
+}
+
+TEST_F(CatalogPut, WritesNoTilesetThatIsOutsideOrWouldBeSomethingElse) {
+  options_.assets = {temp_.path() / "assets"};
+  Open();
+  for (const char* path : {"../t.tsx", "../assets/t.tsx", "b.tmx", "b.settings.json", ".hidden"}) {
+    const std::string map = MapWithTileset(path);
+    EXPECT_TRUE(absl::IsInvalidArgument(
+        catalog_->Put({"a", "tmx", map, "", {{path, kPlainTileset}}}).status()))
+        << path;
+    EXPECT_FALSE(fs::exists(root_ / path)) << path;
+  }
+  EXPECT_THAT(Files(), IsEmpty());
+}
+
+TEST_F(CatalogPut, ThatFailsLeavesNoFolderAndNoTileset) {
+  options_.max_maps = 1;
+  Open();
+  Write("in the way", "");
+  const std::string map = MapWithTileset("../../sets/t.tsx");
+  EXPECT_FALSE(
+      catalog_->Put({"in the way/deep/a", "tmx", map, "", {{"../../sets/t.tsx", kPlainTileset}}})
+          .ok());
+  ASSERT_TRUE(catalog_->Put({"a", "map", RowMap(2)}).ok());
+  EXPECT_FALSE(catalog_->Put({"zone/deep/b", "map", RowMap(2)}).ok());
+  EXPECT_THAT(Files(), ElementsAre("a.map", "in the way"));
 }
 
 }  // namespace

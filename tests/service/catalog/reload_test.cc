@@ -1,5 +1,10 @@
 #include <sys/stat.h>
 
+#include <atomic>
+
+#include "base/checkpoint.h"
+#include "base/threads.h"
+#include "service/catalog/folder_watch.h"
 #include "tests/service/catalog/catalog_fixture.h"
 
 namespace jerboa {
@@ -246,6 +251,92 @@ TEST_F(CatalogReload, APinnedVersionLivesOnAndIsThenFreed) {
   EXPECT_EQ(pinned->Find("a")->world->info().width, 2);
   pinned = nullptr;
   EXPECT_TRUE(Eventually([&] { return old.expired(); }));
+}
+
+TEST_F(CatalogReload, AssetsMayLieOutsideTheFolderAndAreFollowed) {
+  Write("a.tmx", MapWithTileset("../sets/t.tsx"));
+  Write("../sets/t.tsx", kPlainTileset);
+  Open();
+  EXPECT_THAT(ListingOf("a").last_error, testing::HasSubstr("--assets"));
+  options_.assets = {temp_.path() / "sets"};
+  Open();
+  const std::string version = ListingOf("a").map.version;
+  ASSERT_NE(version, "");
+  Write("../sets/t.tsx", kWallTileset);
+  EXPECT_TRUE(Eventually([&] { return ListingOf("a").map.version != version; }));
+}
+
+TEST_F(CatalogReload, StrictKeepsTheOldVersionOfAMapThatGetsAWarning) {
+  options_.strict = true;
+  Write("a.tmx", MapWithTileset("t.tsx"));
+  Write("t.tsx", kWallTileset);
+  Open();
+  const std::string version = ListingOf("a").map.version;
+  ASSERT_NE(version, "");
+  Write("t.tsx", kPlainTileset);
+  catalog_->Refresh();
+  EXPECT_EQ(ListingOf("a").map.version, version);
+  EXPECT_THAT(ListingOf("a").last_error, testing::HasSubstr("--strict"));
+  EXPECT_FALSE(catalog_->Put({"b", "tmx", MapWithTileset("t.tsx")}).ok());
+}
+
+TEST_F(CatalogReload, LongLoadsOfAnyKindHoldUpNoQuickOne) {
+  std::atomic<int> endless = 0;
+  options_.admit = [&](const ServedMap& map) -> std::shared_ptr<const void> {
+    if (map.name == "quick") return nullptr;
+    for (++endless;; std::this_thread::yield()) Checkpoint();
+  };
+  Open();
+  for (const char* file : {"a.map", "b.map", "c.map"}) Write(file, RowMap(2));
+  ASSERT_TRUE(Eventually([&] { return endless >= 3; }));
+  Write("quick.map", RowMap(3));
+  EXPECT_TRUE(BecomesWidth("quick", 3));
+  catalog_ = nullptr;
+}
+
+TEST_F(CatalogReload, AMapThatChangesFasterThanItLoadsIsStillServed) {
+  std::atomic<int> written = 1;
+  // No load ends until the file has been replaced again, and the catalog has had time to see that.
+  options_.admit = [&](const ServedMap&) -> std::shared_ptr<const void> {
+    const auto work = [&] {
+      for (int i = 0; i < 10; ++i, std::this_thread::sleep_for(options_.poll_interval))
+        Checkpoint();
+    };
+    work();
+    Write(".new", RowMap(++written));
+    std::filesystem::rename(root_ / ".new", root_ / "a.map");
+    work();
+    return nullptr;
+  };
+  Open();
+  Write("a.map", RowMap(1));
+  EXPECT_TRUE(Eventually([&] { return WidthOf("a") >= 4; }));
+  catalog_ = nullptr;
+}
+
+TEST_F(CatalogReload, ALoadThatWasShortOfMemoryIsTriedAgain) {
+  std::atomic<int> refusals = 2;
+  options_.run = [&](auto work) { return refusals-- > 0 ? ShortOfMemoryError("later") : work(); };
+  Write("a.map", RowMap(2));
+  Open();
+  EXPECT_TRUE(BecomesWidth("a", 2));
+  catalog_ = nullptr;
+}
+
+TEST_F(CatalogReload, ACostlyLookIsRepeatedOnlyForAChange) {
+  Write("a.map", RowMap(2));
+  FolderWatch watch;
+  const auto look = [&](std::chrono::milliseconds cost) {
+    watch.BeginLook();
+    for (const TimeAllowance allowance(cost); !allowance.IsSpent();) continue;
+    watch.EndLook({root_});
+  };
+  look({});
+  EXPECT_TRUE(watch.WantsLook());  // It was not being watched yet.
+  look(std::chrono::milliseconds(200));
+  EXPECT_FALSE(watch.WantsLook());
+  Write("a.map", RowMap(3));
+  EXPECT_TRUE(watch.WantsLook());
 }
 
 }  // namespace

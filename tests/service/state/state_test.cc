@@ -1,7 +1,8 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <thread>
 
+#include "base/checkpoint.h"
 #include "service/state/answer_cache.h"
 #include "service/state/instance_store.h"
 #include "tests/solvers/grid/scene.h"
@@ -13,8 +14,10 @@ using std::chrono::seconds;
 
 constexpr InstanceStore::TimePoint kDawn{};
 
-ServedMap Keep(const Rows& rows = {".....", ".###.", "....."}) {
-  return {.name = "keep", .world = Draw(rows).world};
+ServedMap Keep(InstanceStore& store, const Rows& rows = {".....", ".###.", "....."}) {
+  ServedMap map{.name = "keep", .world = Draw(rows).world};
+  map.ticket = store.Admit(map).value();
+  return map;
 }
 
 std::vector<Patch> Gate() { return {Wall("gate", {2, 0}, {2, 0})}; }
@@ -26,36 +29,73 @@ double CostAcross(const InstanceView& view) {
   return path.cost;
 }
 
-TEST(InstanceStore, AnswersOnWhicheverVersionOfTheMapIsPinned) {
+TEST(InstanceStore, KeepsAnInstanceReadyOnEachVersionThatMayBePinned) {
   InstanceStore store({});
-  const ServedMap old_map = Keep();
-  const ServedMap new_map = Keep({".....", ".###.", ".###.", "....."});
+  const ServedMap old_map = Keep(store);
   ASSERT_TRUE(store.Set(old_map, "raid", 1, Gate(), 0, kDawn).ok());
-  const InstanceView moved = store.Find(new_map, "raid", kDawn).value();
-  EXPECT_EQ(CostAcross(moved), 10);
-  EXPECT_EQ(CostAcross(store.Find(old_map, "raid", kDawn).value()), 8);
-  EXPECT_EQ(store.Find(new_map, "raid", kDawn)->world, moved.world);
+  const ServedMap new_map = Keep(store, {".....", ".###.", ".###.", "....."});
+  ASSERT_TRUE(store.Set(old_map, "late", 1, Gate(), 0, kDawn).ok());
+  const auto cost = [&](const ServedMap& map, const char* name) {
+    const auto no_work = [](size_t) { return absl::AbortedError("it painted"); };
+    return CostAcross(Supervised(no_work, [&] { return store.Find(map, name, kDawn); }).value());
+  };
+  EXPECT_EQ(cost(new_map, "raid"), 10);
+  EXPECT_EQ(cost(new_map, "late"), 10);
+  EXPECT_EQ(cost(old_map, "raid"), 8);
+  ASSERT_TRUE(store.Update(new_map, "raid", 2, {"gate"}, {}, kDawn).ok());
+  EXPECT_EQ(cost(new_map, "raid"), 4);
+  EXPECT_EQ(cost(old_map, "raid"), 4);
 }
 
 TEST(InstanceStore, LetsGoOfAMapThatIsReplacedOrGone) {
   InstanceStore store({});
-  Snapshot maps = {{{"keep", Keep()}}};
-  ASSERT_TRUE(store.Set(maps.maps["keep"], "raid", 1, Gate(), 0, kDawn).ok());
-  const std::weak_ptr<const World> first = store.Find(maps.maps["keep"], "raid", kDawn)->world;
-  maps.maps["keep"] = Keep();
-  store.Follow(maps);
+  ServedMap map = Keep(store);
+  ASSERT_TRUE(store.Set(map, "raid", 1, Gate(), 0, kDawn).ok());
+  const std::weak_ptr<const World> first = store.Find(map, "raid", kDawn)->world;
+  map = Keep(store);
+  store.Sweep();
   EXPECT_TRUE(first.expired());
-  const std::weak_ptr<const World> second = store.Find(maps.maps["keep"], "raid", kDawn)->world;
-  store.Follow({});
+
+  const std::weak_ptr<const World> second = store.Find(map, "raid", kDawn)->world;
+  map = {};
+  store.Sweep();
   EXPECT_TRUE(second.expired());
-  EXPECT_EQ(CostAcross(store.Find(Keep(), "raid", kDawn).value()), 8);
+  EXPECT_EQ(CostAcross(store.Find(Keep(store), "raid", kDawn).value()), 8);
   EXPECT_TRUE(store.Delete("keep", "raid").ok());
   EXPECT_EQ(store.Bytes(), 0);
 }
 
+TEST(InstanceStore, RefusesAVersionOnWhichItsInstancesWouldNotFit) {
+  InstanceStore store({.max_total_bytes = 200'000});
+  const ServedMap map = Keep(store);
+  for (int i = 0; store.Set(map, std::to_string(i), 1, Gate(), 0, kDawn).ok();) ++i;
+  const size_t full = store.Bytes();
+  const auto wider = Draw({".....", ".###.", "....."}, R"({"profiles":{"a":{},"b":{}}})").world;
+  EXPECT_THAT(store.Admit({.name = "keep", .world = wider}).status().message(),
+              testing::HasSubstr("--instance-memory"));
+  store.Sweep();
+  EXPECT_EQ(store.Bytes(), full);
+  EXPECT_EQ(CostAcross(store.Find(Keep(store), "0", kDawn).value()), 8);
+}
+
+TEST(InstanceStore, GivesUpAPatchOnceItPassesTheLimit) {
+  InstanceStore store({.max_instance_bytes = 10'000});
+  const ServedMap map = Keep(store, Rows(1024, std::string(1024, '.')));
+  size_t taken = 0;
+  const auto count = [&](size_t bytes) {
+    taken += bytes;
+    return absl::OkStatus();
+  };
+  const absl::Status status = Supervised(count, [&] {
+    return store.Set(map, "raid", 1, {Wall("all", {0, 0}, {1023, 1023})}, 0, kDawn);
+  });
+  EXPECT_THAT(status.message(), testing::HasSubstr("--max-instance-bytes"));
+  EXPECT_LE(taken, 10'000);
+}
+
 TEST(InstanceStore, ExpiresWhatHasNotBeenUsed) {
   InstanceStore store({});
-  const ServedMap map = Keep();
+  const ServedMap map = Keep(store);
   for (const char* name : {"queried", "changed", "left"}) {
     ASSERT_TRUE(store.Set(map, name, 1, {}, /*idle_seconds=*/10, kDawn).ok());
   }
@@ -72,7 +112,7 @@ TEST(InstanceStore, KeepsToItsBytesButAlwaysLetsAnInstanceShrink) {
   InstanceStore store({.max_instance_bytes = 100'000, .max_total_bytes = 200'000}, [&](size_t) {
     return full ? absl::ResourceExhaustedError("full") : absl::OkStatus();
   });
-  const ServedMap map = Keep();
+  const ServedMap map = Keep(store);
   std::vector<Patch> many;
   many.reserve(1000);
   for (int i = 0; i < 1000; ++i) many.push_back(Wall(std::to_string(i), {2, 0}, {2, 0}));
@@ -88,16 +128,16 @@ TEST(InstanceStore, KeepsToItsBytesButAlwaysLetsAnInstanceShrink) {
 
 TEST(InstanceStore, TakesEachRevisionOnceAmidQueriesAndReloads) {
   InstanceStore store({});
-  const std::array<Snapshot, 2> versions = {{{{{"keep", Keep()}}}, {{{"keep", Keep()}}}}};
-  const auto map = [&](uint64_t i) -> const ServedMap& { return *versions[i % 2].Find("keep"); };
+  const std::array versions = {Keep(store), Keep(store)};
+  const auto map = [&](uint64_t i) -> const ServedMap& { return versions[i % 2]; };
   ASSERT_TRUE(store.Set(map(0), "raid", 0, {}, 0, kDawn).ok());
   constexpr uint64_t kRevisions = 400;
   std::atomic<uint64_t> accepted = 0;
   {
     const std::jthread reloader([&](const std::stop_token& stop) {
       for (uint64_t i = 0; !stop.stop_requested(); ++i) {
-        store.Follow(versions[i % 2]);
-        const InstanceView view = store.Find(map(i / 2), "raid", kDawn).value();
+        const InstanceView view =
+            store.Find(i % 2 == 0 ? Keep(store) : map(i / 2), "raid", kDawn).value();
         EXPECT_EQ(CostAcross(view), view.revision % 2 == 1 ? 8 : 4);
       }
     });

@@ -191,5 +191,24 @@ TEST(Waypoints, SayWhatIsWrongWithAFile) {
               HasSubstr(R"(2 separate pieces, beginning at the nodes "start", "island")"));
 }
 
+TEST(Waypoints, ARandomPointNearbyTakesNoSearchOfTheWholeGraph) {
+  std::vector<std::string> nodes;
+  std::vector<std::string> edges;
+  for (int i = 0; i < 5000; ++i) {
+    nodes.push_back(absl::StrCat(R"({"y":0,"id":)", i, R"(,"x":)", i, "}"));
+    if (i > 0) edges.push_back(absl::StrCat(R"({"from":)", i - 1, R"(,"to":)", i, "}"));
+  }
+  const auto world = GraphOf(absl::StrCat(R"({"nodes":[)", absl::StrJoin(nodes, ","),
+                                          R"(],"edges":[)", absl::StrJoin(edges, ","), "]}"))
+                         .value();
+  Workspace workspace;
+  std::set<double> drawn;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    drawn.insert(world->RandomPoint({{2500, 0}, 2, seed}, workspace).value().point.x);
+  }
+  EXPECT_THAT(drawn, ElementsAre(2498, 2499, 2500, 2501, 2502));
+  EXPECT_LT(workspace.Bytes(), 5000 * 8);
+}
+
 }  // namespace
 }  // namespace jerboa

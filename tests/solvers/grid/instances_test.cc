@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
+#include "base/checkpoint.h"
 #include "tests/solvers/grid/scene.h"
 
 namespace jerboa {
@@ -164,6 +165,71 @@ TEST(View, PacksAWindowWithoutPadding) {
     ++i;
   });
   EXPECT_FALSE(scene.world->View({.window = Box{{150, 0}, {160, 5}}}).ok());
+}
+
+TEST(LargeMovers, MeetAPatchedMapAsTheyWouldTheSameMapDrawn) {
+  std::mt19937 random(5);
+  for (const int size : {1, 2, 3, 7, 16, 32}) {
+    const std::string settings = absl::StrCat(
+        R"({"terrain":{"m":{"cost":3},"r":{"cost":0.5},"n":{"cost":3}},"profiles":{"big":{"size":)",
+        size, "}}}");
+    Rows rows(140, std::string(150, '.'));
+    rows[70][63] = '@';
+    rows[20][100] = 'm';
+    Scene patched = Draw(rows, settings);
+    const size_t bare_bytes = patched.With({}).world->Bytes();
+    std::vector<std::string> ids;
+    for (int i = 0; i < 30; ++i) {
+      const Cell min{Pick(random, 150), Pick(random, 140)};
+      const int side = i % 3 == 0 ? 80 : 4;
+      const Cell max{std::min(149, min.x + Pick(random, side)),
+                     std::min(139, min.y + Pick(random, side))};
+      Patch patch = Wall(ids.emplace_back(absl::StrCat(i)), min, max);
+      patch.terrain = std::string(1, ".mrn@"[Pick(random, side == 4 ? 5 : 4)]);
+      Box{min, max}.ForEach([&](Cell cell) { rows[cell.y][cell.x] = patch.terrain[0]; });
+      patched = patched.With({patch});
+    }
+    const ViewQuery query{.profile = "big", .costs = true};
+    const Reference rules = Draw(rows, settings).Rules("big");
+    const GridView view = patched.world->View(query).value().grid.value();
+    EXPECT_EQ(view.costs, Draw(rows, settings).world->View(query).value().grid.value().costs)
+        << size;
+    Box{{0, 0}, {149, 139}}.ForEach([&](Cell cell) {
+      ASSERT_EQ(view.costs[rules.IndexOf(cell)] > 0, rules.IsFree(cell)) << size;
+    });
+    EXPECT_LT(patched.With({}, ids).world->Bytes(), bare_bytes + 1024) << size;
+  }
+}
+
+TEST(LongWork, OnAGridPassesCheckpointsInProportion) {
+  const Scene scene = Draw(Rows(1024, std::string(1024, '.')));
+  const auto checkpoints = [](auto work) {
+    int count = 0;
+    const auto counter = [&](size_t) {
+      ++count;
+      return absl::OkStatus();
+    };
+    EXPECT_EQ(Supervised(counter, work), absl::OkStatus());
+    return count;
+  };
+  const Scene walled = scene.With({Wall("all", {1, 0}, {1023, 1023})});
+  EXPECT_GT(checkpoints([&] {
+              return scene.world->Change({}, {Wall("all", {1, 0}, {1023, 1023})}).status();
+            }),
+            1000);
+  EXPECT_GT(checkpoints([&] { return scene.world->View({.regions = true}).status(); }), 1000);
+  // The first query of a revision works out its regions.
+  EXPECT_GT(checkpoints([&] { return walled.Refusal({}); }), 10);
+}
+
+TEST(Under, AnotherInstancesPatchesReplacesItsOwn) {
+  const Scene scene = Draw({"S...G", ".###.", "....."});
+  const Scene upper = scene.With({Wall("upper", {2, 0}, {2, 0})});
+  const Scene lower = scene.With({Wall("lower", {2, 2}, {2, 2})});
+  Scene moved = upper;
+  moved.world = upper.world->Under(lower.world->patches());
+  EXPECT_EQ(moved.Find().cost, 4);
+  EXPECT_EQ(moved.Find({0, 2}, {4, 2}).cost, 8);
 }
 
 }  // namespace

@@ -123,5 +123,37 @@ TEST(Workspace, AWarmSearchAllocatesNothing) {
 
 #endif
 
+TEST(Workspace, SearchesAndFloodsShareOneCap) {
+  constexpr size_t kCap = 4 << 20;
+  const Scene scene = Draw(Rows(520, std::string(520, '.')));
+  Workspace workspace(kCap);
+  Path path;
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_TRUE(
+        scene.world->FindPath({.goal = {300, 300}, .solver = Solver::kDijkstra}, workspace, path)
+            .ok());
+    EXPECT_EQ(path.outcome, Outcome::kFound);
+    EXPECT_GT(workspace.Bytes(), kCap / 2);
+    EXPECT_LE(workspace.Bytes(), kCap);
+    ASSERT_EQ(
+        scene.world->GetFlowField({.goals = {{519, 519}}, .window = Box{}}, workspace).status(),
+        absl::OkStatus());
+    EXPECT_GT(workspace.Bytes(), kCap / 2);
+    EXPECT_LE(workspace.Bytes(), kCap);
+  }
+}
+
+TEST(Index, IsBuiltThoughHpaDoesNotFit) {
+  Rows rows(512, std::string(512, '.'));
+  rows[5][5] = '@';
+  const Scene whole = Draw(rows);
+  ASSERT_EQ(whole.world->BuildIndex({}), absl::OkStatus());
+  const Scene scene = Draw(rows);
+  EXPECT_EQ(scene.world->BuildIndex({.max_bytes = whole.world->IndexBytes() / 2}),
+            absl::OkStatus());
+  EXPECT_EQ(scene.Refusal({.solver = Solver::kIndex}), absl::OkStatus());
+  EXPECT_TRUE(absl::IsFailedPrecondition(scene.Refusal({.solver = Solver::kHpa})));
+}
+
 }  // namespace
 }  // namespace jerboa

@@ -25,7 +25,7 @@ TEST(MeshReload, EachAnswerIsWhollyOneVersions) {
   const auto catalog = Must(Catalog::Open({.folder = folder.path()}));
   std::map<std::string, std::vector<Point>> expected;
   for (const auto& [extension, content] : versions) {
-    const std::string version = Must(catalog->Put("yard", extension, content, ""));
+    const std::string version = Must(catalog->Put({"yard", extension, content, ""})).version;
     expected[version] = Find(catalog->Pin()->Find("yard")->world, kAcrossYard).points;
     ASSERT_GT(expected[version].size(), 2);
   }
@@ -48,7 +48,7 @@ TEST(MeshReload, EachAnswerIsWhollyOneVersions) {
   const std::jthread workers[] = {std::jthread(ask), std::jthread(ask), std::jthread(ask)};
   for (int round = 0; round < 30; ++round) {
     const auto& [extension, content] = versions[round % 3];
-    Must(catalog->Put("yard", extension, content, ""));
+    Must(catalog->Put({"yard", extension, content, ""}));
     for (const int before = answers; answers < before + 20;) std::this_thread::yield();
   }
 
@@ -61,6 +61,19 @@ TEST(MeshReload, EachAnswerIsWhollyOneVersions) {
   WriteWhole(folder.path() / "yard.navmesh", versions[1].second);
   catalog->Refresh();
   EXPECT_NE(catalog->Pin()->Find("yard")->version, served);
+}
+
+TEST(MeshReload, ALevelThatMayBeHalfCopiedWaitsForTheRestButOpensAtTheStart) {
+  const TempFolder folder;
+  const std::string loose = WalledYard(8) + "v 0 9 0\nv 0 9 9\nv 9 9 9\n";
+  auto catalog = Must(Catalog::Open({.folder = folder.path()}));
+  WriteWhole(folder.path() / "yard.obj", loose);
+  catalog->Refresh();
+  EXPECT_EQ(catalog->Pin()->Find("yard"), nullptr);
+  EXPECT_THAT(catalog->List().at(0).last_error, testing::HasSubstr("cut short"));
+
+  catalog = Must(Catalog::Open({.folder = folder.path()}));
+  EXPECT_NE(catalog->Pin()->Find("yard"), nullptr);
 }
 
 }  // namespace

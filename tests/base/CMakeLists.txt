@@ -1,0 +1,1 @@
+jerboa_test(base SOURCES checkpoint_test.cc LIBRARIES jerboa::base)
