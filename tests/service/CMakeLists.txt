@@ -20,8 +20,8 @@ jerboa_test(service
   SOURCES instances_test.cc memory_test.cc queries_test.cc reload_test.cc scenarios_test.cc
   LIBRARIES jerboa::grid_reference jerboa::real_server)
 jerboa_test(production
-  SOURCES limits_test.cc neighbours_test.cc operating_test.cc overload_test.cc protocol_test.cc
-          replicas_test.cc security_test.cc soak_test.cc
+  SOURCES failover_test.cc limits_test.cc neighbours_test.cc operating_test.cc overload_test.cc
+          protocol_test.cc replicas_test.cc security_test.cc soak_test.cc
   LIBRARIES jerboa::client jerboa::grid_reference jerboa::real_server)
 # These mostly wait for the server, and each file would spend long in the same headers.
 foreach(suite service_test production_test)

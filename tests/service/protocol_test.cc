@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "client/client.h"
 #include "tests/service/requests.h"
 
 namespace jerboa {
@@ -75,32 +74,6 @@ TEST(Sigterm, GivesTheCallsThatRaceItUnavailable) {
     EXPECT_EQ(server.Stop(SIGTERM), 0);
     stopped = true;
   }
-}
-
-TEST(Failover, AClientLeavesAFrozenServerForTheNextWithItsDoors) {
-  RealServer first({{"keep.map", MapFile(kKeep)}});
-  const RealServer second({{"keep.map", MapFile(kKeep)}});
-  // Long enough for the busiest machine, and shorter than gRPC's own patience.
-  const auto client =
-      Client::Connect({.address = absl::StrCat("ipv4:", first.address(), ",", second.address()),
-                       .deadline = std::chrono::seconds(14)})
-          .value();
-  client->SetInstance({"keep", "raid"}, {MessageFrom<v1::Patch>(kGate)});
-  const auto cost = [&] {
-    v1::Query query;
-    *query.mutable_find_path() = AcrossKeep("raid");
-    client->Ask(query);
-    EXPECT_TRUE(client->Wait(std::chrono::minutes(1)));
-    return client->Collect().at(0).answer.value_or(v1::Answer()).find_path().cost();
-  };
-  ASSERT_EQ(cost(), 8);
-  ASSERT_EQ(kill(first.process().pid(), SIGSTOP), 0);
-  const auto frozen = std::chrono::steady_clock::now();
-  EXPECT_EQ(cost(), 8);
-  RecordProperty("milliseconds", static_cast<int>((std::chrono::steady_clock::now() - frozen) /
-                                                  std::chrono::milliseconds(1)));
-  EXPECT_EQ(second.Stats().instances(), 1);
-  ASSERT_EQ(kill(first.process().pid(), SIGCONT), 0);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "tests/service/real_server.h"
 
+#include <algorithm>
 #include <csignal>
 #include <stdexcept>
 
@@ -42,8 +43,10 @@ int RealServer::Stop(int signal) {
 }
 
 void RealServer::Start(const std::string& address) {
-  std::vector<std::string> arguments = {JerboaProgram(), "serve",    "--maps",
-                                        folder(),        "--listen", address};
+  std::vector<std::string> arguments = {JerboaProgram(), "serve", "--maps", folder()};
+  if (std::ranges::count(flags_, "--listen") == 0) {
+    arguments.insert(arguments.end(), {"--listen", address});
+  }
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   process_ = std::make_unique<Process>(arguments, environment_);
   const auto listening = [&] { return LineAfter(process_->output(), "listening on "); };

@@ -24,7 +24,8 @@ const char* JerboaProgram();
 // running is sent SIGTERM and must exit with 0, so a crash or a sanitizer's report fails the test.
 class RealServer {
  public:
-  // Serves a new folder that holds `files`, by relative path. `flags` may override --maps.
+  // Serves a new folder that holds `files`, by relative path. `flags` may override --maps
+  // and --listen.
   explicit RealServer(const std::map<std::string, std::string>& files = {},
                       std::vector<std::string> flags = {},
                       std::vector<std::string> environment = {});
