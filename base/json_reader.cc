@@ -54,7 +54,7 @@ struct Screen final : nlohmann::json_sax<Value> {
   bool number_integer(number_integer_t /*value*/) override { return Count(); }
   bool number_unsigned(number_unsigned_t /*value*/) override { return Count(); }
   bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return Count(); }
-  bool string(string_t& value) override { return Count(sizeof(value) + value.size()); }
+  bool string(string_t& value) override { return Count(sizeof(string_t) + value.size()); }
   bool binary(binary_t& /*value*/) override { return Count(); }
   bool start_array(size_t size) override { return start_object(size); }
   bool end_array() override { return end_object(); }
@@ -70,7 +70,7 @@ struct Screen final : nlohmann::json_sax<Value> {
     return true;
   }
   bool key(string_t& name) override {
-    bytes += 2 * sizeof(name) + name.size();
+    bytes += 2 * sizeof(string_t) + name.size();
     return open.back().keys.insert(name).second ||
            Refuse("the key \"" + name + "\" is given twice");
   }

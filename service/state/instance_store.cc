@@ -128,7 +128,7 @@ absl::StatusOr<std::shared_ptr<const void>> InstanceStore::Admit(const ServedMap
   // Those that are made from now on lie on it from the start.
   const auto on_map = [&](const std::string& key, const State&) { return MapOf(key) == map.name; };
   for (auto& [key, held] : Select(on_map)) {
-    const absl::Status laid = Lay(key, std::move(held), version);
+    absl::Status laid = Lay(key, std::move(held), version);
     if (laid.ok()) continue;
     if (!absl::IsResourceExhausted(laid)) return laid;
     return ShortOfMemoryError(
