@@ -14,7 +14,7 @@ absl::Status AskSupervisors(size_t bytes) {
 
 void Checkpoint(size_t bytes) {
   if (absl::Status status = AskSupervisors(bytes); !status.ok()) {
-    throw internal::Ended(std::move(status));
+    throw WorkEnded(std::move(status));
   }
 }
 

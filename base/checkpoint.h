@@ -31,12 +31,13 @@ struct Supervision {
   const Supervision* const outer = innermost;
 };
 
-struct Ended : std::exception {
-  explicit Ended(absl::Status why) : status(std::move(why)) {}
+}  // namespace internal
+
+// What a checkpoint throws. Catch it only to save work, and throw it on.
+struct WorkEnded : std::exception {
+  explicit WorkEnded(absl::Status why) : status(std::move(why)) {}
   absl::Status status;
 };
-
-}  // namespace internal
 
 // Runs `work`, which gives a Status or a StatusOr, under `supervisor` and those already there.
 template <class Work>
@@ -44,7 +45,7 @@ auto Supervised(Supervisor supervisor, Work work) -> decltype(work()) {
   const internal::Supervision supervision(supervisor);
   try {
     return work();
-  } catch (const internal::Ended& ended) {
+  } catch (const WorkEnded& ended) {
     return ended.status;
   }
 }

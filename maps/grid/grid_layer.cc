@@ -190,9 +190,9 @@ std::vector<Box> GridLayer::ChangedBoxes() const {
 bool GridLayer::PatchesOnlyHinder() const {
   if (const Effect known = effect_; known != Effect::kUnknown) return known == Effect::kHinder;
   bool helps = false;
+  uint32_t seen = 0;
   symbols_.ForEachChangedTile([&](const Box& tile) {
-    if (helps) return;
-    Checkpoint();
+    if (helps || seen++ < hindering_tiles_) return;
     for (int32_t y = tile.min.y; y <= tile.max.y; ++y) {
       const uint8_t* const row = symbols_.From({tile.min.x, y});
       for (int32_t x = 0; x < tile.width(); ++x) {
@@ -201,6 +201,8 @@ bool GridLayer::PatchesOnlyHinder() const {
         helps |= !now.blocked && (was.blocked || now.cost < was.cost);
       }
     }
+    if (!helps) hindering_tiles_.store(seen, std::memory_order_relaxed);
+    Checkpoint();
   });
   effect_ = helps ? Effect::kHelp : Effect::kHinder;
   return !helps;

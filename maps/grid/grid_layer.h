@@ -136,6 +136,7 @@ class GridLayer {
   // An instance puts this off until a query needs it, so that toggling a door stays cheap.
   enum class Effect : uint8_t { kUnknown, kHinder, kHelp };
   mutable std::atomic<Effect> effect_ = Effect::kUnknown;
+  mutable std::atomic<uint32_t> hindering_tiles_ = 0;  // Where a query that was stopped got to.
 };
 
 }  // namespace jerboa

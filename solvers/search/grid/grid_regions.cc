@@ -1,18 +1,39 @@
 #include "solvers/search/grid/grid_regions.h"
 
+#include "base/checkpoint.h"
+
 namespace jerboa {
 
-std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
+std::unique_ptr<GridRegions::Labels> GridRegions::BeginRuns() const {
+  if (const std::lock_guard lock(unfinished_mutex_); unfinished_) return std::move(unfinished_);
   auto labels = std::make_unique<Labels>();
+  if (&base_ == this) {
+    const Profile& profile = layer_.profile();
+    labels->runs.emplace(layer_.rows(),
+                         profile.moves == 8 && profile.corners == CornerRule::kAlways);
+  } else {
+    labels->runs.emplace(layer_.rows(), *base_.Get().runs, layer_.ChangedBoxes());
+  }
+  return labels;
+}
+
+std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
   if (layer_.has_walls()) {
+    auto labels = std::make_unique<Labels>();
     labels->cells = Regions(GridTopology<>(layer_, FineScaleOf(layer_)));
     return labels;
   }
-  const Profile& profile = layer_.profile();
-  const bool slips = profile.moves == 8 && profile.corners == CornerRule::kAlways;
-  const RunLabels& runs = &base_ == this ? labels->runs.emplace(layer_.rows(), slips)
-                                         : labels->runs.emplace(layer_.rows(), *base_.Get().runs,
-                                                                layer_.ChangedBoxes());
+  std::unique_ptr<Labels> labels = BeginRuns();
+  RunLabels& runs = *labels->runs;
+  try {
+    runs.Finish();
+  } catch (const WorkEnded&) {
+    const std::lock_guard lock(unfinished_mutex_);
+    if (!unfinished_ || unfinished_->runs->tiles_done() < runs.tiles_done()) {
+      unfinished_.swap(labels);
+    }
+    throw;
+  }
   std::vector<Crossings::Way> ways;
   for (const Hop& hop : layer_.links().hops()) {
     if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to))
@@ -29,6 +50,8 @@ const GridRegions::Labels& GridRegions::Label() const {
   const Labels* none = nullptr;
   if (labels_.compare_exchange_strong(none, as_base ? &base_.Get() : made.get()))
     own_ = std::move(made);
+  const std::lock_guard lock(unfinished_mutex_);
+  unfinished_ = nullptr;
   return *labels_;
 }
 

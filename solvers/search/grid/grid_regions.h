@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/search/grid/grid_topology.h"
@@ -50,10 +51,15 @@ class GridRegions {
     return labels != nullptr ? *labels : Label();
   }
   std::unique_ptr<Labels> MakeLabels() const;
+  std::unique_ptr<Labels> BeginRuns() const;
   const Labels& Label() const;
 
   const GridLayer& layer_;
   const GridRegions& base_;
+  // What the furthest query that was stopped had done. Were it lost, callers whose deadlines are
+  // shorter than the work would never be answered.
+  mutable std::mutex unfinished_mutex_;
+  mutable std::unique_ptr<Labels> unfinished_;
   mutable std::unique_ptr<Labels> own_;
   mutable std::atomic<const Labels*> labels_ = nullptr;  // The base's, if the free cells are its.
 };

@@ -13,9 +13,8 @@ RunLabels::RunLabels(const Bitmap& cells, bool diagonal)
       diagonal_(diagonal),
       tiles_across_((cells.width() + kSide - 1) / kSide),
       tiles_(tiles_across_ * ((cells.height() + kSide - 1) / kSide)) {
-  std::vector<size_t> all(tiles_.size());
-  std::iota(all.begin(), all.end(), 0);
-  Relabel(all);
+  stale_.resize(tiles_.size());
+  std::iota(stale_.begin(), stale_.end(), 0);
 }
 
 RunLabels::RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const Box> changed)
@@ -23,7 +22,6 @@ RunLabels::RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const
       diagonal_(base.diagonal_),
       tiles_across_(base.tiles_across_),
       tiles_(base.tiles_) {
-  std::vector<size_t> stale;
   for (const Box& box : changed) {
     // A tile's seams also depend on the cells just outside it.
     const Box reach = Box{{box.min.x - 1, box.min.y - 1}, {box.max.x + 1, box.max.y + 1}}.Intersect(
@@ -31,26 +29,28 @@ RunLabels::RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const
     for (int32_t y = reach.min.y / kSide; y <= reach.max.y / kSide; ++y) {
       for (int32_t x = reach.min.x / kSide; x <= reach.max.x / kSide; ++x) {
         const size_t tile = y * tiles_across_ + x;
-        if (tiles_[tile] != nullptr) stale.push_back(tile);
+        if (tiles_[tile] != nullptr) stale_.push_back(tile);
         tiles_[tile] = nullptr;
       }
     }
   }
-  Relabel(stale);
 }
 
-void RunLabels::Relabel(std::span<const size_t> tiles) {
-  own_tiles_.resize(tiles.size());
-  for (size_t i = 0; i < tiles.size(); ++i) {
-    const Cell corner{static_cast<int32_t>(tiles[i] % tiles_across_) * kSide,
-                      static_cast<int32_t>(tiles[i] / tiles_across_) * kSide};
-    if (i % 16 == 15) Checkpoint();
-    LabelRuns(corner, own_tiles_[i]);
-    FindSeams(corner, own_tiles_[i]);
-    tiles_[tiles[i]] = &own_tiles_[i];
-    tile_bytes_ += sizeof(Tile) + own_tiles_[i].piece_of_run.size() * sizeof(uint16_t) +
-                   own_tiles_[i].seams.size() * sizeof(Seam);
+void RunLabels::Finish() {
+  own_tiles_.resize(stale_.size());
+  while (tiles_done_ < stale_.size()) {
+    const size_t number = stale_[tiles_done_];
+    const Cell corner{static_cast<int32_t>(number % tiles_across_) * kSide,
+                      static_cast<int32_t>(number / tiles_across_) * kSide};
+    Tile& tile = own_tiles_[tiles_done_];
+    LabelRuns(corner, tile);
+    FindSeams(corner, tile);
+    tiles_[number] = &tile;
+    tile_bytes_ += sizeof(Tile) + tile.piece_of_run.size() * sizeof(uint16_t) +
+                   tile.seams.size() * sizeof(Seam);
+    if (++tiles_done_ % 16 == 0) Checkpoint();
   }
+  stale_ = std::vector<size_t>();
   JoinTiles();
 }
 

@@ -16,7 +16,7 @@ namespace jerboa {
 // 124 times as long, in 9 to 58 times the memory.
 //
 // Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
-// instance relabels only the tiles that it changed, and borrows the rest. Immutable.
+// instance relabels only the tiles that it changed, and borrows the rest. Immutable once finished.
 class RunLabels {
  public:
   // With `diagonal`, cells that touch only at a corner are connected. `cells` must outlive this.
@@ -27,6 +27,11 @@ class RunLabels {
 
   RunLabels(const RunLabels&) = delete;
   RunLabels& operator=(const RunLabels&) = delete;
+
+  // Does the work, which must be done before anything is read. If a checkpoint ends it, the next
+  // call goes on from there.
+  void Finish();
+  size_t tiles_done() const { return tiles_done_; }
 
   // From 1 to count(). `cell` must be set.
   uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : region_of_piece_[PieceOf(cell)]; }
@@ -64,7 +69,6 @@ class RunLabels {
     return first_piece_[tile] + tiles_[tile]->PieceOf(cells_, cell);
   }
 
-  void Relabel(std::span<const size_t> tiles);
   void LabelRuns(Cell corner, Tile& tile) const;
   void FindSeams(Cell corner, Tile& tile) const;
   void JoinTiles();
@@ -74,6 +78,8 @@ class RunLabels {
   size_t tiles_across_;
   uint32_t count_ = 0;
   size_t tile_bytes_ = 0;
+  std::vector<size_t> stale_;  // The tiles to label.
+  size_t tiles_done_ = 0;
   std::vector<Tile> own_tiles_;
   std::vector<const Tile*> tiles_;
   std::vector<uint32_t> first_piece_;

@@ -222,6 +222,24 @@ TEST(LongWork, OnAGridPassesCheckpointsInProportion) {
   EXPECT_GT(checkpoints([&] { return walled.Refusal({}); }), 10);
 }
 
+TEST(LongWork, OfARevisionsFirstQueryIsNotLostWhenThatIsStopped) {
+  const Scene scene = Draw(Rows(1024, std::string(1024, '.')));
+  const Scene walled = scene.With({Wall("most", {0, 1}, {1023, 1023})});
+  absl::Status status = absl::CancelledError();
+  int tries = 0;
+  for (; !status.ok() && tries < 1000; ++tries) {
+    int checkpoints = 0;
+    status = Supervised(
+        [&](size_t) { return ++checkpoints > 10 ? absl::CancelledError() : absl::OkStatus(); },
+        [&] {
+          EXPECT_EQ(walled.Find({0, 0}, {900, 0}).cost, 900);
+          return absl::OkStatus();
+        });
+  }
+  EXPECT_EQ(status, absl::OkStatus());
+  EXPECT_GT(tries, 1);
+}
+
 TEST(Under, AnotherInstancesPatchesReplacesItsOwn) {
   const Scene scene = Draw({"S...G", ".###.", "....."});
   const Scene upper = scene.With({Wall("upper", {2, 0}, {2, 0})});

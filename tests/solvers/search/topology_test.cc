@@ -166,7 +166,7 @@ TEST(Topologies, Grid) {
     for (int i = 0; i < seed % 2 * 8; ++i)
       data.links.push_back({"link", any_cell(), any_cell(), 1.0 * (i % 3), i % 4 == 0});
     for (size_t i = 0; seed % 3 == 0 && i < data.symbols.size(); ++i)
-      data.walls.push_back(random() & random() & 0x55);
+      data.walls.push_back(random() & Pick(random, 256) & 0x55);
     const GridMap map(std::move(data));
     const GridTopology<> cells(map.layer(0), {1024});
     CheckAlgorithms<CellMarks>(cells, 1024, true);
@@ -212,8 +212,8 @@ TEST(Topologies, Mesh) {
     const auto any_middle = [&] {
       return Vec{10.0F * Pick(random, 14) + 5, 0, 10.0F * Pick(random, 10) + 5};
     };
-    std::vector<TileLink> links;
-    for (unsigned i = 0; i < 6; ++i) links.push_back({any_middle(), any_middle(), i % 3 == 0, i});
+    std::vector<TileLink> links(6);
+    for (unsigned i = 0; i < 6; ++i) links[i] = {any_middle(), any_middle(), i % 3 == 0, i};
     Rows rows = RandomRows(random, 14, 10, ".1");
     const std::string file = SaveAsRecastDemo(DrawTiles(rows, 10, 8, links));
     const MapSource source =
