@@ -22,19 +22,25 @@ inline void RunInBackground() {
   setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + 5);
 }
 
-// A share of processor time for this thread, from now.
+// Work that should be quick counts as long after this, even if it only waited for a turn.
+inline constexpr std::chrono::milliseconds kLongestQuickWait(500);
+
+// A share of processor time for this thread, from now. It lapses after `lasts` by the wall clock.
 class TimeAllowance {
  public:
-  explicit TimeAllowance(std::chrono::nanoseconds allowed) : allowed_(allowed) {}
+  explicit TimeAllowance(std::chrono::nanoseconds allowed,
+                         std::chrono::nanoseconds lasts = std::chrono::nanoseconds::max())
+      : allowed_(allowed), lasts_(lasts) {}
 
   // Cheap to ask often.
   bool IsSpent() const {
-    return std::chrono::steady_clock::now() - began_ >= allowed_ &&
-           ThreadTime() - used_ >= allowed_;
+    const auto passed = std::chrono::steady_clock::now() - began_;
+    return passed >= allowed_ && (passed >= lasts_ || ThreadTime() - used_ >= allowed_);
   }
 
  private:
   const std::chrono::nanoseconds allowed_;
+  const std::chrono::nanoseconds lasts_;
   const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   const std::chrono::nanoseconds used_ = ThreadTime();
 };

@@ -1,6 +1,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "jerboa/v1/admin_service.pb.h"
+#include "maps/formats/formats.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 #include "service/telemetry/allocator.h"
@@ -118,6 +119,17 @@ std::string GetStats(const Backend& backend) {
 }
 
 }  // namespace
+
+bool UploadsSlowFormat(std::string_view request) {
+  WireReader reader(request);
+  std::string_view extension;
+  size_t fields = 0;
+  for (WireField field; reader.Next(field);) {
+    if (field.number == v1::PutMapRequest::kExtensionFieldNumber) extension = field.bytes;
+    if (++fields % 4096 == 0) Checkpoint();
+  }
+  return FormatOf(std::string("map.").append(extension.substr(0, 32))).slow;
+}
 
 absl::StatusOr<std::string> HandleAdminCall(Method method, std::string_view request,
                                             Backend& backend) {

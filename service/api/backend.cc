@@ -54,6 +54,7 @@ Backend::Backend(const ServiceOptions& service_options)
                .on_idle = FlushThreadCache}),
       long_changes(SideLane("long-changes", 2, 16'384, /*background=*/true)),
       changes(SideLane("changes", 2, 16'384)),
+      bakes(SideLane("bakes", 2, 256, /*background=*/true)),
       long_uploads(SideLane("long-uploads", 2, 256, /*background=*/true)),
       uploads(SideLane("uploads", 1, 256)),
       reports(SideLane("reports", 1, 16'384)) {}
@@ -101,14 +102,12 @@ std::pair<size_t, const char*> Backend::RequestLimit(Method method) const {
 
 absl::Status Backend::Unpack(Call& call) {
   const auto [limit, flag] = RequestLimit(call.method());
-  const size_t before = call.request_bytes();
   JERBOA_RETURN_IF_ERROR(call.Unpack(limit));
   if (call.request_bytes() > limit) {
     return absl::ResourceExhaustedError(
         absl::StrCat("the request expands past the limit of ", limit, " bytes (", flag, ")"));
   }
-  return call.request_bytes() > before ? Buffer(call, call.request_bytes() - before)
-                                       : absl::OkStatus();
+  return Buffer(call, call.request_bytes() - std::min(call.request_bytes(), call.lease.bytes()));
 }
 
 std::string MessageOf(const absl::Status& status) {

@@ -54,6 +54,7 @@ class Backend {
   WorkerPool workers;
   WorkerPool long_changes;
   WorkerPool changes;
+  WorkerPool bakes;  // Long uploads in the formats that may take minutes.
   WorkerPool long_uploads;
   WorkerPool uploads;
   WorkerPool reports;

@@ -27,6 +27,8 @@ class ByteBudget {
       return true;
     }
 
+    size_t bytes() const { return bytes_; }
+
    private:
     ByteBudget* budget_ = nullptr;
     std::atomic<size_t> bytes_ = 0;

@@ -43,6 +43,9 @@ absl::StatusOr<std::string> HandleInstanceCall(Method method, std::string_view r
 absl::StatusOr<std::string> HandleAdminCall(Method method, std::string_view request,
                                             Backend& backend);
 
+// Whether a PutMapRequest names a format that may take minutes to load.
+bool UploadsSlowFormat(std::string_view request);
+
 // All the metrics, in Prometheus's text format.
 std::string Exposition(const Backend& backend);
 

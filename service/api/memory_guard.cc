@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "service/catalog/catalog.h"
 #include "service/telemetry/allocator.h"
 
@@ -34,13 +35,40 @@ absl::Status MemoryGuard::Job::Ask(size_t bytes) {
   if (BytesAllocatedByThread() - reported_ + bytes < kUnaskedBytes) return absl::OkStatus();
   Report();
   const size_t more = bytes - std::min(bytes, promised_);
+  JERBOA_RETURN_IF_ERROR(guard_.Promise(more));
   promised_ += more;
-  guard_.promised_ += more;
-  return guard_.MayGrow(0);
+  return absl::OkStatus();
+}
+
+// What does not fit is never counted, or other work would be refused for it.
+absl::Status MemoryGuard::Promise(size_t bytes) {
+  for (size_t others = promised_;;) {
+    JERBOA_RETURN_IF_ERROR(Fit(bytes, limit_));
+    if (promised_.compare_exchange_strong(others, others + bytes)) break;
+  }
+  TellRoom();
+  return absl::OkStatus();
 }
 
 absl::Status MemoryGuard::MayGrow(size_t bytes) {
-  const auto fits = [&] { return estimate_ + promised_ + bytes <= limit_; };
+  return Fit(bytes, bytes < kUnaskedBytes ? limit_ + limit_ / 32 : limit_);
+}
+
+void MemoryGuard::OnRoom(std::function<void(size_t)> listener) {
+  {
+    const std::lock_guard lock(listener_mutex_);
+    listener_ = std::move(listener);
+  }
+  TellRoom();
+}
+
+void MemoryGuard::TellRoom() {
+  const std::lock_guard lock(listener_mutex_);
+  if (listener_) listener_(limit_ - std::min(limit_, estimate_ + promised_));
+}
+
+absl::Status MemoryGuard::Fit(size_t bytes, size_t limit) {
+  const auto fits = [&] { return estimate_ + promised_ + bytes <= limit; };
   if (fits()) return absl::OkStatus();
   Measure();
   if (fits()) return absl::OkStatus();
@@ -58,6 +86,7 @@ absl::Status MemoryGuard::MayGrow(size_t bytes) {
 bool MemoryGuard::Measure() {
   const AllocatorStats stats = ReadAllocatorStats();
   estimate_ = stats.resident_bytes;
+  TellRoom();
   return stats.allocated_bytes > limit_;
 }
 

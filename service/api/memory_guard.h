@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <mutex>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -26,8 +27,12 @@ class MemoryGuard {
     return Supervised([&](size_t bytes) { return job.Ask(bytes); }, work);
   }
 
-  // RESOURCE_EXHAUSTED if `bytes` more would not fit.
+  // RESOURCE_EXHAUSTED if `bytes` more would not fit. A small amount may pass the limit by a
+  // little, so that a load which runs into it costs nobody a door.
   absl::Status MayGrow(size_t bytes);
+
+  // From now on `listener` is told how many bytes are left, whenever that is reckoned.
+  void OnRoom(std::function<void(size_t)> listener);
 
   // Brings its figure up to date, and gives whether that is past the limit.
   bool Measure();
@@ -48,11 +53,17 @@ class MemoryGuard {
     size_t promised_ = 0;  // What it said that it would take, and has not yet.
   };
 
+  absl::Status Fit(size_t bytes, size_t limit);
+  absl::Status Promise(size_t bytes);
+  void TellRoom();
+
   const size_t limit_;
   const std::function<void()> relieve_;
   // The last measurement and all that was allocated since, as freed pages may still be held.
   std::atomic<size_t> estimate_ = 0;
   std::atomic<size_t> promised_ = 0;  // By all jobs.
+  std::mutex listener_mutex_;
+  std::function<void(size_t)> listener_;
 };
 
 }  // namespace jerboa

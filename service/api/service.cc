@@ -62,31 +62,43 @@ void RefuseForOverload(Call& call, Backend& backend) {
 // A call that searches nothing.
 class ControlTask : public Task {
  public:
+  // A call that proves to belong in a later lane starts again there.
+  enum class Lane { kQuick, kLong, kBake };
+
   // Queues a call on the threads for its kind.
-  static bool Submit(const std::shared_ptr<Call>& call, Backend& backend, bool is_long = false) {
+  static bool Submit(const std::shared_ptr<Call>& call, Backend& backend,
+                     Lane lane = Lane::kQuick) {
     constexpr size_t kLongRequestBytes = 1 << 20;
     const Method method = call->method();
-    is_long |= call->request_bytes() > kLongRequestBytes;
-    WorkerPool& pool = !IsAdmin(method) ? (is_long ? backend.long_changes : backend.changes)
-                       : method == Method::kPutMap || method == Method::kDeleteMap
-                           ? (is_long ? backend.long_uploads : backend.uploads)
-                           : backend.reports;
-    return pool.Submit(std::make_unique<ControlTask>(call, backend, is_long));
+    if (call->request_bytes() > kLongRequestBytes) lane = std::max(lane, Lane::kLong);
+    WorkerPool* pool = &backend.reports;
+    if (!IsAdmin(method)) {
+      pool = lane == Lane::kQuick ? &backend.changes : &backend.long_changes;
+    } else if (method == Method::kPutMap || method == Method::kDeleteMap) {
+      pool = lane == Lane::kQuick  ? &backend.uploads
+             : lane == Lane::kLong ? &backend.long_uploads
+                                   : &backend.bakes;
+    }
+    return pool->Submit(std::make_unique<ControlTask>(call, backend, lane));
   }
 
-  ControlTask(std::shared_ptr<Call> call, Backend& backend, bool is_long)
-      : call_(std::move(call)), backend_(backend), is_long_(is_long) {}
+  ControlTask(std::shared_ptr<Call> call, Backend& backend, Lane lane)
+      : call_(std::move(call)), backend_(backend), lane_(lane) {}
 
   bool Run(Turn& /*turn*/) override {
     const bool admin = IsAdmin(call_->method());
-    const TimeAllowance allowance(std::chrono::milliseconds(admin ? 100 : 2));
+    const TimeAllowance allowance(std::chrono::milliseconds(admin ? 100 : 2), kLongestQuickWait);
     const auto supervisor = [&](size_t /*bytes*/) {
-      return !is_long_ && allowance.IsSpent() ? absl::AbortedError("")
-                                              : call_->Wanted(Clock::now());
+      return lane_ == Lane::kQuick && allowance.IsSpent() ? absl::AbortedError("")
+                                                          : call_->Wanted(Clock::now());
     };
     const auto handle = [&]() -> absl::StatusOr<std::string> {
       JERBOA_RETURN_IF_ERROR(call_->Wanted(Clock::now()));
       JERBOA_RETURN_IF_ERROR(backend_.Unpack(*call_));
+      if (lane_ == Lane::kLong && call_->method() == Method::kPutMap &&
+          UploadsSlowFormat(call_->request())) {
+        return absl::AbortedError("");
+      }
       return (admin ? HandleAdminCall : HandleInstanceCall)(call_->method(), call_->request(),
                                                             backend_);
     };
@@ -94,7 +106,7 @@ class ControlTask : public Task {
         [&] { return backend_.memory.Run([&] { return Supervised(supervisor, handle); }); });
     if (!absl::IsAborted(reply.status())) {
       backend_.Finish(*call_, std::move(reply));
-    } else if (!Submit(call_, backend_, /*is_long=*/true)) {
+    } else if (!Submit(call_, backend_, lane_ == Lane::kQuick ? Lane::kLong : Lane::kBake)) {
       RefuseForOverload(*call_, backend_);
     }
     return true;
@@ -103,7 +115,7 @@ class ControlTask : public Task {
  private:
   const std::shared_ptr<Call> call_;
   Backend& backend_;
-  const bool is_long_;
+  const Lane lane_;
 };
 
 // A call from this process, whose caller waits.
@@ -190,6 +202,10 @@ std::string Service::MetricsText() const { return Exposition(*backend_); }
 
 size_t Service::MaxRequestBytes(Method method) const {
   return backend_->RequestLimit(method).first;
+}
+
+void Service::OnRoom(std::function<void(size_t)> listener) {
+  backend_->memory.OnRoom(std::move(listener));
 }
 
 const Access& Service::access() const { return backend_->access; }

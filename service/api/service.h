@@ -47,6 +47,9 @@ class Service {
   // The largest request that is taken for `method`.
   size_t MaxRequestBytes(Method method) const;
 
+  // From now on `listener` is told, from any thread, how many bytes are left of --max-memory.
+  void OnRoom(std::function<void(size_t)> listener);
+
   const Access& access() const;
   CatalogStats MapStats() const;
   const ServiceOptions& options() const;

@@ -133,8 +133,10 @@ absl::Status FolderCatalog::Load(const std::string& file, LoadOptions options,
       return absl::InvalidArgumentError(
           absl::StrCat(file, ": refused by --strict: ", absl::StrJoin(report.warnings, "; ")));
     }
-    // A copy may have stalled. What the folder held at the start, or a caller sent, is whole.
-    if (report.may_be_cut && started_ && !options.content) {
+    // A copy may have stalled. What the folder held at the start, or a caller sent, is whole; so
+    // is a level that has always ended like that.
+    const bool as_before = served != nullptr && served->world->info().report.may_be_cut;
+    if (report.may_be_cut && started_ && !options.content && !as_before) {
       return absl::InvalidArgumentError(absl::StrCat(absl::StrJoin(report.warnings, "; "),
                                                      " If it is whole, delete those vertices"));
     }
@@ -181,6 +183,7 @@ void FolderCatalog::Serve(const Candidate& candidate) {
   }
   options_.on_event({CatalogEvent::Kind::kLoaded, listing.map, "", candidate.seconds});
   if (!is_new) return;
+  entry.index_retries = 0;
   if (options_.index == IndexMode::kBackground) {
     QueueIndex(entry);
   } else {
@@ -231,6 +234,7 @@ void FolderCatalog::QueueIndex(Entry& entry) {
   const auto job = std::make_shared<Job>();
   if (entry.index_build) entry.index_build->abandoned = true;
   entry.index_wants_memory = false;
+  entry.index_retry_at.reset();
   {
     const std::lock_guard lock(record_mutex_);
     entry.index_build = job;
@@ -259,6 +263,13 @@ void FolderCatalog::BuildIndex(const ServedMap& map, const std::shared_ptr<Job>&
 
 void FolderCatalog::RecordIndex(Entry& entry, const IndexResult& result) {
   entry.index_wants_memory = result.wants_memory;
+  // The server's shortage may pass. Each try fills its memory, so there are few, ever rarer.
+  constexpr int kMostRetries = 3;
+  constexpr int kFirstPause = 100;  // In poll intervals.
+  if (result.ended && result.wants_memory && entry.index_retries < kMostRetries) {
+    const auto pause = (kFirstPause << 3 * entry.index_retries++) * options_.poll_interval;
+    LookBy(entry.index_retry_at.emplace(Clock::now() + pause));
+  }
   {
     const std::lock_guard lock(record_mutex_);
     if (entry.index_build) entry.index_build->abandoned = true;

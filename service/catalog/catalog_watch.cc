@@ -90,9 +90,11 @@ absl::Status FolderCatalog::Look(bool at_once) {
   for (auto& [name, files] : content.maps) {
     if (!journaled.contains(name)) Consider(name, std::move(files), at_once);
   }
-  for (const auto& [name, entry] : entries_) {
+  for (auto& [name, entry] : entries_) {
     if (entry.changing_since) LookBy(Clock::now());
     if (entry.retry_at) LookBy(*entry.retry_at);
+    if (entry.index_retry_at && Clock::now() >= *entry.index_retry_at) QueueIndex(entry);
+    if (entry.index_retry_at) LookBy(*entry.index_retry_at);
     for (const auto& [path, fingerprint] : entry.tried.dependencies) {
       content.folders_and_links.insert(path.substr(0, path.rfind('/')));
     }
@@ -202,7 +204,7 @@ bool FolderCatalog::Reload(const std::string& name, const std::string& file, con
   bool was_whole = false;
   bool reading = true;
   auto next_check = Clock::now();
-  const TimeAllowance allowance(kQuickLoadTime);
+  const TimeAllowance allowance(kQuickLoadTime, kLongestQuickWait);
   const auto supervisor = [&](size_t /*bytes*/) {
     if (stopping_ || job.abandoned) return absl::CancelledError();
     if (!is_long && allowance.IsSpent()) return absl::AbortedError("");

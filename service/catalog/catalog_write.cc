@@ -65,16 +65,17 @@ std::string PathOfReference(const std::filesystem::path& map_file, const std::st
 
 // Whether an upload may write `path` as a tileset or a template.
 absl::Status CheckReference(const std::filesystem::path& root, const std::filesystem::path& path,
-                            std::string_view content) {
+                            std::string_view content, int64_t most_bytes) {
   const Format& format = FormatOf(path.native());
-  const bool is_map =
-      !format.extension.empty() && (format.is_map == nullptr || format.is_map(content));
+  const bool is_map = !format.extension.empty() &&
+                      (format.is_map == nullptr || format.is_map(content) ||
+                       format.is_map(ReadFile(path, most_bytes).value_or(std::string(content))));
   const std::string name = path.lexically_relative(root.lexically_normal());
   if (is_map || absl::EndsWithIgnoreCase(name, std::string(kSettingsSuffix)) ||
       !PlaceOfMap(root, name).ok()) {
     return absl::InvalidArgumentError(
         absl::StrCat(path.native(),
-                     " cannot be written: it would be a map, settings, or outside the maps folder. "
+                     " cannot be written: it is a map, settings, or outside the maps folder. "
                      "Copy it to the server, into a folder that --assets names"));
   }
   return absl::OkStatus();
@@ -93,6 +94,16 @@ std::vector<std::string> FolderCatalog::FilesOf(const std::string& name) {
   return files;
 }
 
+absl::StatusOr<std::vector<std::string>> FolderCatalog::FilesReplacedBy(
+    const std::filesystem::path& file, const std::string& name) {
+  std::vector<std::string> files = FilesOf(name);
+  std::error_code ignored;
+  if (exists(file, ignored) && std::ranges::count(files, file.filename().native()) == 0) {
+    return absl::FailedPreconditionError(file.native() + " is in the way, and is not a map");
+  }
+  return files;
+}
+
 absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
   JERBOA_ASSIGN_OR_RETURN(const std::filesystem::path place, PlaceOfMap(root_, upload.name));
   JERBOA_ASSIGN_OR_RETURN(
@@ -100,12 +111,16 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
       FileForMap(place, place.parent_path() == root_, upload.extension, upload.content));
   const int64_t most_bytes = options_.limits.max_file_bytes;
   const std::string settings_file = std::string(place).append(kSettingsSuffix);
+  // If settings that are kept change from here on, the map is loaded again.
+  Candidate candidate{.map = {.name = std::string(upload.name)},
+                      .dependencies = {{settings_file, Fingerprint(settings_file)}}};
   absl::StatusOr<std::string> settings =
       upload.settings ? std::string(*upload.settings) : ReadFile(settings_file, most_bytes);
   if (absl::IsNotFound(settings.status())) settings = "";
   JERBOA_RETURN_IF_ERROR(settings.status());
 
-  PutResult result{.removed_settings = settings->empty() && Stamp(settings_file) != kNoFile};
+  PutResult result{.removed_settings =
+                       upload.settings && settings->empty() && Stamp(settings_file) != kNoFile};
   LoadOptions options{.settings = *settings, .content = upload.content};
   std::map<std::string, std::string_view> kept;
   for (const auto& [reference, content] : upload.references) {
@@ -116,7 +131,6 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
   }
 
   const absl::Cleanup free_old = [this] { FreeOldVersions(); };
-  Candidate candidate{.map = {.name = std::string(upload.name)}};
   const absl::Status loaded = Load(file, options, candidate);
   // What is missing is a file that the content refers to, not the map.
   if (absl::IsNotFound(loaded)) return absl::InvalidArgumentError(loaded.message());
@@ -134,11 +148,12 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
         std::filesystem::path(path).lexically_relative(file.parent_path().lexically_normal()));
   }
   for (const auto& [path, content] : options.references) {
-    JERBOA_RETURN_IF_ERROR(CheckReference(root_, path, content));
+    JERBOA_RETURN_IF_ERROR(CheckReference(root_, path, content, most_bytes));
   }
   JERBOA_RETURN_IF_ERROR(AskSupervisors());
   // From here on it holds locks, and is not to be stopped.
-  JERBOA_RETURN_IF_ERROR(Unsupervised([&] { return WriteUpload(file, options, candidate); }));
+  JERBOA_RETURN_IF_ERROR(
+      Unsupervised([&] { return WriteUpload(file, options, !upload.settings, candidate); }));
   result.version = candidate.map.version;
   result.warnings = candidate.map.world->info().report.warnings;
   return result;
@@ -146,13 +161,17 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
 
 // Writes the files that stood in for those on disk, and serves the map.
 absl::Status FolderCatalog::WriteUpload(const std::filesystem::path& file,
-                                        const LoadOptions& upload, Candidate& candidate) {
+                                        const LoadOptions& upload, bool keep_settings,
+                                        Candidate& candidate) {
   std::unique_lock lock(change_mutex_);
   JERBOA_RETURN_IF_ERROR(CheckRoom(candidate.map));
   lock.unlock();
+  if (!upload.references.empty()) {
+    JERBOA_RETURN_IF_ERROR(FilesReplacedBy(file, candidate.map.name).status());
+  }
   Leavings leavings;
   for (const auto& [path, content] : upload.references) {
-    const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
     leavings.Expect(path);
     JERBOA_RETURN_IF_ERROR(MakeFolders(folder));
     JERBOA_ASSIGN_OR_RETURN(const auto change, FolderChange::Begin(folder, /*wait=*/true));
@@ -164,23 +183,19 @@ absl::Status FolderCatalog::WriteUpload(const std::filesystem::path& file,
   JERBOA_RETURN_IF_ERROR(MakeFolders(file.parent_path()));
   JERBOA_ASSIGN_OR_RETURN(const auto change,
                           FolderChange::Begin(file.parent_path(), /*wait=*/true));
-  const std::vector<std::string> old_files = FilesOf(candidate.map.name);
-  std::error_code ignored;
-  if (exists(file, ignored) && std::ranges::count(old_files, file.filename().native()) == 0) {
-    return absl::FailedPreconditionError(file.native() + " is in the way, and is not a map");
-  }
+  JERBOA_ASSIGN_OR_RETURN(const auto old_files, FilesReplacedBy(file, candidate.map.name));
   const std::string settings = upload.settings.value_or("");
-  JERBOA_RETURN_IF_ERROR(
-      change->Stage(file.filename(), upload.content.value_or(""), settings, old_files));
+  JERBOA_RETURN_IF_ERROR(change->Stage(
+      file.filename(), upload.content.value_or(""),
+      keep_settings ? std::nullopt : std::optional<std::string_view>(settings), old_files));
 
   lock.lock();
   JERBOA_RETURN_IF_ERROR(CheckRoom(candidate.map));
   leavings.Keep();
   JERBOA_RETURN_IF_ERROR(change->Commit());
-  for (const std::string& written :
-       {file.native(), MapStem(file.native()).append(kSettingsSuffix)}) {
-    candidate.dependencies[written] = Fingerprint(written);
-  }
+  candidate.dependencies[file] = Fingerprint(file);
+  const std::string settings_file = MapStem(file.native()).append(kSettingsSuffix);
+  if (!keep_settings) candidate.dependencies[settings_file] = Fingerprint(settings_file);
   candidate.settings_bytes = settings.size();
   Entry& entry = EntryOf(candidate.map.name);
   EndLoad(entry);

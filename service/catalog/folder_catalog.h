@@ -88,6 +88,8 @@ class FolderCatalog final : public Catalog {
     Clock::time_point seen_since;
     std::optional<Clock::time_point> changing_since;
     std::optional<Clock::time_point> retry_at;
+    std::optional<Clock::time_point> index_retry_at;
+    int index_retries = 0;  // Of the version being served.
   };
 
   // These take the locks that they need.
@@ -99,8 +101,10 @@ class FolderCatalog final : public Catalog {
                  bool is_long);
   bool Reload(const std::string& name, const std::string& file, const Job& job, bool is_long);
   bool IsAsOnDisk(const Candidate& candidate, const std::string& file) const;
+  absl::StatusOr<std::vector<std::string>> FilesReplacedBy(const std::filesystem::path& file,
+                                                           const std::string& name);
   absl::Status WriteUpload(const std::filesystem::path& file, const LoadOptions& upload,
-                           Candidate& candidate);
+                           bool keep_settings, Candidate& candidate);
   void BuildIndex(const ServedMap& map, const std::shared_ptr<Job>& job);
   void FreeOldVersions();
   std::vector<std::string> FilesOf(const std::string& name);

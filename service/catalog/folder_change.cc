@@ -123,7 +123,7 @@ void FolderChange::DropStaged() {
 }
 
 absl::Status FolderChange::Stage(const std::string& file, std::string_view content,
-                                 std::string_view settings,
+                                 std::optional<std::string_view> settings,
                                  const std::vector<std::string>& old_files) {
   const std::string settings_file = MapStem(file).append(kSettingsSuffix);
   for (const std::string& name : {file, settings_file}) {
@@ -133,10 +133,10 @@ absl::Status FolderChange::Stage(const std::string& file, std::string_view conte
   std::vector<std::string> lines = {kJournalHeading, file};
   std::ranges::remove_copy(old_files, std::back_inserter(lines), file);
   JERBOA_RETURN_IF_ERROR(WriteNew(Own("new-map"), content));
-  if (settings.empty()) {
+  if (settings && settings->empty()) {
     lines.push_back(settings_file);
-  } else {
-    JERBOA_RETURN_IF_ERROR(WriteNew(Own("new-settings"), settings));
+  } else if (settings) {
+    JERBOA_RETURN_IF_ERROR(WriteNew(Own("new-settings"), *settings));
   }
   JERBOA_RETURN_IF_ERROR(WriteNew(Own("new-journal"), absl::StrJoin(lines, "\n") + "\n"));
   return SyncFolder(folder_);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,8 +35,10 @@ class FolderChange {
   ~FolderChange();
 
   // Writes a map to be called `file`, durably, and changes nothing that is served. Committing it
-  // will remove `old_files`, and the settings if `settings` is empty. All are names in the folder.
-  absl::Status Stage(const std::string& file, std::string_view content, std::string_view settings,
+  // will remove `old_files`, and the settings if `settings` is empty; without, they are left alone.
+  // All are names in the folder.
+  absl::Status Stage(const std::string& file, std::string_view content,
+                     std::optional<std::string_view> settings,
                      const std::vector<std::string>& old_files);
   absl::Status Commit();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -16,17 +17,19 @@ struct IndexResult {
   IndexState state = IndexState::kNone;  // kWaiting if the build was abandoned.
   std::string note;
   bool wants_memory = false;  // Whether it may fit once another map has gone.
+  bool ended = false;         // By the thread's supervisors.
   double seconds = 0;
 };
 
-// Builds indexes one at a time, within budgets that all maps share. Any thread may call it.
+// Builds indexes within budgets that all maps share: one at a time, but that a small map does not
+// wait for a large one. Any thread may call it.
 class Indexer {
  public:
   Indexer(size_t max_bytes, std::chrono::milliseconds max_time)
       : max_bytes_(max_bytes), max_time_(max_time) {}
 
   // Builds on the calling thread. An older version of the same map, which is on its way out, does
-  // not count against the budget.
+  // not count against the budget. Its supervisors may end the wait for its turn, or the build.
   IndexResult Build(const ServedMap& map, const std::function<bool()>& abandoned);
 
  private:
@@ -37,9 +40,15 @@ class Indexer {
     size_t bytes = 0;
   };
 
+  IndexResult BuildWithin(size_t room, const World& world,
+                          const std::function<bool()>& abandoned) const;
+
   const size_t max_bytes_;
   const std::chrono::milliseconds max_time_;
   std::mutex mutex_;
+  std::condition_variable turn_over_;
+  bool building_small_ = false;
+  bool building_large_ = false;
   std::vector<Built> built_;
 };
 

@@ -80,20 +80,24 @@ void ConfigureLibraries() {
 #endif
 }
 
-void SetLimits(const Service& service, grpc::ServerBuilder& builder) {
+void SetLimits(Service& service, grpc::ServerBuilder& builder) {
   size_t largest = 0;
   for (size_t m = 0; m < kMethods; ++m) {
     largest = std::max(largest, service.MaxRequestBytes(static_cast<Method>(m)));
   }
   builder.SetMaxReceiveMessageSize(static_cast<int>(std::min<size_t>(largest, INT_MAX)));
   // gRPC receives a message whole, so only its quota keeps a large one from passing --max-memory by
-  // much. The threads are reflection's, the one synchronous service.
-  const ServiceOptions& options = service.options();
-  grpc::ResourceQuota quota;
-  quota.Resize(std::min(std::max(options.max_buffer_bytes, size_t{256} << 20),
-                        std::max(options.max_memory_bytes / 8, size_t{24} << 20)));
-  quota.SetMaxThreads(64);
-  builder.SetResourceQuota(quota);
+  // much. Past the quota it resets any stream, not just the large one's, so the quota is as wide as
+  // the room allows. A message is copied once, so half the room is as much as could be used.
+  const size_t most = std::max(service.options().max_buffer_bytes, size_t{256} << 20);
+  const size_t margin = std::max(service.options().max_memory_bytes / 8, size_t{24} << 20);
+  const auto quota = std::make_shared<grpc::ResourceQuota>();
+  quota->SetMaxThreads(64);  // Reflection's, the one synchronous service.
+  service.OnRoom([=, size = size_t{0}](size_t room) mutable {
+    const size_t wanted = std::min(most, margin + room / 2);
+    if (std::exchange(size, wanted) != wanted) quota->Resize(wanted);
+  });
+  builder.SetResourceQuota(*quota);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 1);
 
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);

@@ -1,6 +1,7 @@
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -59,6 +60,12 @@ class NameServer {
   std::thread thread_;
 };
 
+void Freeze(RealServer& server) {
+  ASSERT_EQ(kill(server.process().pid(), SIGSTOP), 0);
+  siginfo_t stopped{};  // Its threads run on for a moment after the signal.
+  ASSERT_EQ(waitid(P_PID, server.process().pid(), &stopped, WSTOPPED), 0);
+}
+
 // Shuts a gate on the server that `address` leads to, calls `fail`, and asks again.
 void ExpectToMoveWithItsDoors(const std::string& address, const std::function<void()>& fail) {
   // Long enough for the busiest machine, and shorter than gRPC's own patience.
@@ -85,7 +92,7 @@ TEST(Failover, AClientLeavesAFrozenServerForTheNextAddress) {
   RealServer first({{"keep.map", MapFile(kKeep)}});
   const RealServer second({{"keep.map", MapFile(kKeep)}});
   ExpectToMoveWithItsDoors(absl::StrCat("ipv4:", first.address(), ",", second.address()),
-                           [&] { ASSERT_EQ(kill(first.process().pid(), SIGSTOP), 0); });
+                           [&] { Freeze(first); });
   EXPECT_EQ(second.Stats().instances(), 1);
   ASSERT_EQ(kill(first.process().pid(), SIGCONT), 0);
 }
@@ -98,7 +105,7 @@ TEST(Failover, AClientLeavesAFrozenServerForWhatItsNameNowStandsFor) {
   ExpectToMoveWithItsDoors(absl::StrCat("dns://127.0.0.1:", names.port(), "/jerboa.test", port),
                            [&] {
                              names.host = 2;
-                             ASSERT_EQ(kill(first.process().pid(), SIGSTOP), 0);
+                             Freeze(first);
                            });
   EXPECT_EQ(second.Stats().instances(), 1);
   ASSERT_EQ(kill(first.process().pid(), SIGCONT), 0);

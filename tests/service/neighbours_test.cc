@@ -5,6 +5,7 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
+#include <random>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -55,6 +56,7 @@ TEST(Neighbours, BakesHoldUpNoUploadAndEndWithTheirCallers) {
                               server.api().Start(WideLevel("b")),
                               server.api().Start(WideLevel("c"))};
     EXPECT_EQ(StatusOf(server.api(), Upload("keep", MapFile(kKeep))), absl::OkStatus());
+    EXPECT_EQ(StatusOf(server.api(), Upload("keep", OpenMapFile(1100, 1100))), absl::OkStatus());
     EXPECT_EQ(server.Stats().maps(), 1);
   }
   EXPECT_TRUE(FallsIdle(server));
@@ -109,6 +111,43 @@ TEST(Neighbours, TheIndexIsBuiltOnAThreadThatIsNeverStarved) {
   EXPECT_EQ(builders, 1);
 }
 
+TEST(Neighbours, AnEagerIndexHoldsUpNoSmallUpload) {
+  RealServer server({}, {"--index", "eager", "--index-seconds", "1000"});
+  std::string noise = OpenMapFile(1000, 1000);
+  std::mt19937 random(1);
+  for (char& cell : noise) cell = cell == '.' && random() % 5 == 0 ? '@' : cell;
+  {
+    const std::array slow = {server.api().Start(Upload("a", noise)),
+                             server.api().Start(Upload("b", noise))};
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    EXPECT_EQ(StatusOf(server.api(), Upload("keep", MapFile(kKeep))), absl::OkStatus());
+    EXPECT_EQ(server.Stats().maps(), 1);
+  }
+  EXPECT_TRUE(FallsIdle(server));
+}
+
+TEST(Neighbours, AnUploadThatFitsOrIsRefusedCostsNobodyAStreamOrADoor) {
+  RealServer server({{"keep.map", MapFile(kKeep)}}, {"--max-memory", "256MB", "--index", "off"});
+  const auto stream = server.api().Open("Stream");
+  ASSERT_TRUE(stream->Write(StreamBatch(1, AcrossKeep(), 1)));
+  EXPECT_EQ(NextAnswers(*stream).answers_size(), 1);
+  std::jthread doors([&](const std::stop_token& stop) {
+    for (int i = 1; !stop.stop_requested(); ++i) {
+      ASSERT_EQ(SetKeep(server.api(), "raid", i, i % 2 == 0 ? kGate : ""), absl::OkStatus());
+    }
+  });
+  EXPECT_EQ(
+      StatusOf(server.api(), Upload("a", MapFile(kKeep) + std::string(40 << 20, '\n'))).code(),
+      Code::kOk);
+  v1::PutMapRequest upload = Upload("b", OpenMapFile(4096, 4096));
+  upload.set_settings(ManyProfiles(31));
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_THAT(StatusOf(server.api(), upload), Fails(Code::kResourceExhausted, "--max-memory"));
+  }
+  ASSERT_TRUE(stream->Write(StreamBatch(2, AcrossKeep(), 1)));
+  EXPECT_EQ(NextAnswers(*stream).answers_size(), 1);
+}
+
 TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
   std::string muddy = OpenMapFile(1024, 1024);
   muddy[muddy.find('.')] = 'm';
@@ -119,8 +158,7 @@ TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
   v1::PutMapRequest upload = Upload("keep", OpenMapFile(4096, 4096));
   upload.set_settings(ManyProfiles(31));
   EXPECT_THAT(StatusOf(server.api(), upload), is_refused);
-  WriteWhole(server.folder() / "keep.settings.json", upload.settings());
-  WriteWhole(server.folder() / "keep.map", upload.content());
+  const v1::PutMapRequest too_large = upload;
 
   std::string list = "[{}";
   while (list.size() < (12 << 20)) list += ",{}";
@@ -133,6 +171,9 @@ TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
       Upload("keep", absl::StrCat("<map>", absl::StrReplaceAll(list, {{",{}", "<a/>"}}), "</map>"));
   upload.set_extension("tmx");
   EXPECT_THAT(StatusOf(server.api(), upload), is_refused);
+  WriteWhole(server.folder() / "keep.settings.json", too_large.settings());
+  WriteWhole(server.folder() / "keep.map", too_large.content());
+  // It arrives while that reload fills the memory, and gRPC itself refuses it.
   EXPECT_EQ(StatusOf(server.api(), Upload("keep", std::string(250 << 20, '.'))).code(),
             Code::kResourceExhausted);
 

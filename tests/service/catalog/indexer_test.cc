@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/checkpoint.h"
 #include "tests/service/catalog/catalog_fixture.h"
 
 namespace jerboa {
@@ -121,6 +122,17 @@ TEST_F(CatalogIndex, AMapOverTheBudgetIsServedWithout) {
   EXPECT_EQ(ListingOf("a").index_state, IndexState::kOverBudget);
   EXPECT_THAT(ListingOf("a").index_note, HasSubstr("memory budget"));
   EXPECT_EQ(WidthOf("a"), 5);
+}
+
+TEST_F(CatalogIndex, IsTriedAgainAfterAShortageOfMemory) {
+  // The first work is the load, and the second the index.
+  options_.run = [runs = std::make_shared<std::atomic<int>>(0)](auto work) {
+    const absl::Status answer = ++*runs == 2 ? ShortOfMemoryError("full") : absl::OkStatus();
+    return Supervised([&](size_t) { return absl::Status(answer); }, work);
+  };
+  OpenWith(IndexMode::kBackground);
+  EXPECT_TRUE(Becomes("a", IndexState::kOverBudget));
+  EXPECT_TRUE(Becomes("a", IndexState::kReady));
 }
 
 TEST_F(CatalogIndex, BackgroundFollowsEachVersion) {

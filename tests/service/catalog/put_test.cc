@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <mutex>
 #include <random>
 
 #include "service/catalog/folder_change.h"
@@ -269,6 +270,50 @@ TEST_F(CatalogPut, KeepsTheSettingsOrSaysThatItRemovedThem) {
   EXPECT_TRUE(catalog_->Put({"a", "map", RowMap(2)}).value().removed_settings);
   EXPECT_FALSE(catalog_->Put({"a", "map", RowMap(2)}).value().removed_settings);
   EXPECT_THAT(Files(), ElementsAre("a.map"));
+}
+
+TEST_F(CatalogPut, LeavesKeptSettingsAloneThoughTheyChangeMeanwhile) {
+  Write(".shared", SettingsFor(1));
+  Link("a.settings.json", ".shared");
+  options_.admit = [&, admit = options_.admit,
+                    once = std::make_shared<std::once_flag>()](const ServedMap& map) {
+    std::call_once(*once, [&] { Write(".shared", SettingsFor(2)); });
+    return admit(map);
+  };
+  Open();
+  ASSERT_TRUE(catalog_->Put({"a", "map", RowMap(2), std::nullopt}).ok());
+  EXPECT_TRUE(fs::is_symlink(root_ / "a.settings.json"));
+  EXPECT_TRUE(Eventually([&] { return HasItsOwnSettings(*ListingOf("a").map.world); }));
+}
+
+TEST_F(CatalogPut, ReplacesNoMapByATilesetAndNoTilesetForAMapThatHasNoPlace) {
+  Write("forest.json", TiledRowMap(4));
+  Write("t.tsx", kPlainTileset);
+  fs::create_directory(root_ / "b.tmx");
+  Open();
+  const std::string over_map = MapWithTileset("forest.json");
+  EXPECT_THAT(
+      catalog_->Put({"a", "tmx", over_map, "", {{"forest.json", R"({"type":"tileset"})"}}, true})
+          .status()
+          .ToString(),
+      HasSubstr("forest.json cannot be written"));
+  EXPECT_EQ(ReadWhole(root_ / "forest.json"), TiledRowMap(4));
+  const std::string map = MapWithTileset("t.tsx");
+  EXPECT_FALSE(catalog_->Put({"b", "tmx", map, "", {{"t.tsx", kWallTileset}}, true}).ok());
+  EXPECT_EQ(ReadWhole(root_ / "t.tsx"), kPlainTileset);
+}
+
+TEST_F(CatalogPut, WritesATilesetIntoTheCurrentFolder) {
+  const fs::path before = fs::current_path();
+  fs::current_path(root_);
+  options_.folder = ".";
+  Open();
+  const std::string map = MapWithTileset("t.tsx");
+  EXPECT_EQ(catalog_->Put({"a", "tmx", map, "", {{"t.tsx", kPlainTileset}}}).status(),
+            absl::OkStatus());
+  EXPECT_THAT(Files(), ElementsAre("a.tmx", "t.tsx"));
+  catalog_ = nullptr;
+  fs::current_path(before);
 }
 
 TEST_F(CatalogPut, WritesTheTilesetsThatAreMissingAndOthersOnlyIfTold) {

@@ -74,6 +74,10 @@ TEST(MeshReload, ALevelThatMayBeHalfCopiedWaitsForTheRestButOpensAtTheStart) {
 
   catalog = Must(Catalog::Open({.folder = folder.path()}));
   EXPECT_NE(catalog->Pin()->Find("yard"), nullptr);
+  WriteWhole(folder.path() / "yard.settings.json", R"({"radius": 0.5})");
+  catalog->Refresh();
+  EXPECT_EQ(catalog->List().at(0).last_error, "");
+  EXPECT_EQ(catalog->Stats().loads, 2);
 }
 
 }  // namespace
