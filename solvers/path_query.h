@@ -93,6 +93,8 @@ struct Path {
   uint64_t expanded = 0;
   uint32_t goal_index = 0;   // 0 for `goal`, i + 1 for other_goals[i].
   std::vector<Point> trace;  // The nodes that were expanded.
+  // In a few words, why the fastest solver did not answer; else empty. A static string.
+  const char* note = "";
 
   // Back to "no path", keeping the vectors' memory.
   void Clear() {
@@ -104,6 +106,7 @@ struct Path {
     expanded = 0;
     goal_index = 0;
     trace.clear();
+    note = "";
   }
 };
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -80,6 +81,14 @@ class World : public std::enable_shared_from_this<World> {
   // UNIMPLEMENTED if there is nothing to build, RESOURCE_EXHAUSTED or CANCELLED by the budget.
   // Parts that were finished by then are kept and used. If only Solver::kHpa's is left, that is OK.
   virtual absl::Status BuildIndex(const IndexBudget& budget) const;
+
+  // The bytes of what BuildIndex built, or UNIMPLEMENTED if this map has no index to save.
+  virtual absl::StatusOr<std::string> SaveIndex() const;
+
+  // In place of BuildIndex, takes up what SaveIndex gave. The caller vouches that the bytes are
+  // undamaged and of the same version of the map. Gives DATA_LOSS if they are not of this release's
+  // layout or do not fit the map, RESOURCE_EXHAUSTED by the budget, or UNIMPLEMENTED.
+  virtual absl::Status RestoreIndex(std::string_view saved, const IndexBudget& budget) const;
 
   // Memory held by the index; 0 until there is one.
   virtual size_t IndexBytes() const { return 0; }

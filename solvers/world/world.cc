@@ -173,6 +173,14 @@ absl::Status World::BuildIndex(const IndexBudget& /*budget*/) const {
   return absl::UnimplementedError(absl::StrCat("a ", NameOf(info().kind), " has no index"));
 }
 
+absl::StatusOr<std::string> World::SaveIndex() const {
+  return absl::UnimplementedError(absl::StrCat("a ", NameOf(info().kind), " saves no index"));
+}
+
+absl::Status World::RestoreIndex(std::string_view /*saved*/, const IndexBudget& /*budget*/) const {
+  return absl::UnimplementedError(absl::StrCat("a ", NameOf(info().kind), " restores no index"));
+}
+
 absl::Status World::NotOffered(const char* call) const {
   return absl::InvalidArgumentError(
       absl::StrCat(call, " is not offered on a ", NameOf(info().kind), " map"));
