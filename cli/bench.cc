@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "absl/strings/str_join.h"
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
@@ -135,9 +136,14 @@ void DefineBench(Command& command) {
   command.Add("--profile", options.profile, "The mover, by its name in the settings").Label("NAME");
   command.Add("--settings", flags.settings_file, "Use these instead of NAME.settings.json")
       .Label("FILE");
-  command.Add("--variant", options.variants, "Give each grid generated costs, or repeat it 4x4")
+  command
+      .Add("--variant", options.variants,
+           "Change each grid by one of these, or by several joined with +: " +
+               absl::StrJoin(VariantNames(), ", "))
       .Commas()
-      .OneOf(VariantNames());
+      .Label("NAME");
+  command.Add("--vs-plain", options.vs_plain,
+              "Give each time as a multiple of that of paths on the map with no variant");
   command.Add("--no-index", options.no_index, "Build no index for auto");
   command.Add("--solver", flags.solvers, "Our solvers to time; auto by default")
       .Commas()

@@ -38,14 +38,23 @@ class Contest {
  public:
   explicit Contest(const Subject& subject) : options_(subject.options()), subject_(subject) {}
 
-  // The workload, like a peer below, must outlive the next Run.
-  void Enter(const Workload& workload) {
+  // The workload, like a peer below, must outlive the next Run. So must `plain`, the contest on
+  // whose `paths` each solver is timed too, if there is one and the workload has no yardstick.
+  void Enter(const Workload& workload, Contest* plain, const Workload* paths) {
+    if (workload.plain != nullptr) {
+      plain = this;
+      paths = workload.plain.get();
+    }
     for (const Solver solver :
          workload.takes_solver ? options_.solvers : std::vector{Solver::kAuto}) {
       for (const int threads : std::set{1, options_.threads}) {
         entrants_.push_back({{.solver = NameOf(solver), .threads = threads},
                              std::bind_front(&Contest::RunOurs, this, &workload, solver, threads)});
       }
+      if (plain == nullptr || !workload.takes_solver) continue;
+      entrants_.push_back({{.solver = NameOf(solver)},
+                           std::bind_front(&Contest::RunOurs, plain, paths, solver, 1),
+                           /*yardstick=*/true});
     }
     if (workload.rival == nullptr) return;
     entrants_.push_back({{.solver = workload.rival_name, .peer = true}, [&](const auto& progress) {
@@ -87,12 +96,14 @@ class Contest {
             entrant.name.peer ? !absl::IsDeadlineExceeded(pass.status()) : !options_.skip_refusals;
       }
       row.map = title.map;
+      row.variant = title.variant;
       row.workload = title.workload;
       row.solver = entrant.name.solver;
       row.peer = entrant.name.peer;
       if (row.peer) row.ran.clear();
       row.threads = entrant.name.threads;
     }
+    rows = FoldYardsticks(std::move(rows));
     entrants_.clear();
     CompareRows(rows);
     return rows;
@@ -102,7 +113,25 @@ class Contest {
   struct Entrant {
     BenchRow name;
     std::function<absl::StatusOr<BenchRow>(const StepProgress&)> run;
+    bool yardstick = false;  // For the entrants of the same solver. It gets no row.
   };
+
+  std::vector<BenchRow> FoldYardsticks(std::vector<BenchRow> all) const {
+    std::vector<BenchRow> rows;
+    for (size_t i = 0; i < all.size(); ++i) {
+      if (!entrants_[i].yardstick) {
+        rows.push_back(std::move(all[i]));
+        continue;
+      }
+      const BenchRow& plain = all[i];
+      BenchRow& row = *std::ranges::find(rows, plain.solver, &BenchRow::solver);
+      if (row.error.empty() && plain.error.empty()) row.times_plain = row.mean_us / plain.mean_us;
+      if (row.wrong > 0 || plain.wrong == 0) continue;
+      row.wrong = plain.wrong;
+      row.first_wrong = "in the plain case, " + plain.first_wrong;
+    }
+    return rows;
+  }
 
   PassOptions PassFor(const Workload& workload, Solver solver, int threads) const {
     const bool as_a_peer = options_.selection.random == 0 || !options_.peers.empty();
@@ -131,6 +160,9 @@ class Contest {
     row.bake_ms = subject_.bake_ms();
     row.preprocess_ms = prepared.milliseconds;
     row.map_bytes = static_cast<int64_t>(world.Bytes() + world.IndexBytes());
+    if (const size_t cells = subject_.free_cells(); cells > 0) {
+      row.bytes_per_free_cell = static_cast<double>(row.map_bytes) / static_cast<double>(cells);
+    }
     return row;
   }
 
@@ -139,6 +171,26 @@ class Contest {
   std::vector<Entrant> entrants_;
   PreparedWorld plain_;
   PreparedWorld indexed_;
+};
+
+// A map with no variant and its paths, kept while its variants are measured against them.
+struct PlainCase {
+  // Leaves no contest if the map has no such paths.
+  absl::Status TurnTo(const ListedMap& map, const BenchOptions& options) {
+    if (std::exchange(file, map.source.file) == map.source.file) return absl::OkStatus();
+    contest.reset();
+    subject = Subject::Open(map.Plain(), options);
+    auto made = subject.ok() ? MakeWorkload("paths", **subject) : subject.status();
+    if (absl::IsNotFound(made.status())) return absl::OkStatus();
+    JERBOA_ASSIGN_OR_RETURN(paths, std::move(made));
+    contest = std::make_unique<Contest>(**subject);
+    return absl::OkStatus();
+  }
+
+  std::string file;
+  absl::StatusOr<std::unique_ptr<Subject>> subject;
+  Workload paths;
+  std::unique_ptr<Contest> contest;
 };
 
 absl::StatusOr<std::vector<PeerProgram>> FindPeers(const std::vector<std::string>& paths) {
@@ -182,13 +234,15 @@ absl::StatusOr<std::vector<BenchRow>> RunBench(const BenchOptions& options) {
   std::vector<BenchRow> rows;
   const double share = 1.0 / static_cast<double>(chosen.size() * options.workloads.size());
   int turn = 0;
+  PlainCase plain;
   for (const ListedMap& map : chosen) {
+    if (options.vs_plain) JERBOA_RETURN_IF_ERROR(plain.TurnTo(map, options));
     const auto subject = Subject::Open(map, options);
     std::optional<Contest> contest;
     if (subject.ok()) contest.emplace(**subject);
     for (const std::string& name : options.workloads) {
       const double done = share * turn++;
-      BenchRow title{.map = map.name, .workload = name};
+      BenchRow title{.map = map.name, .variant = map.variant, .workload = name};
       const auto workload = subject.ok() ? MakeWorkload(name, **subject) : subject.status();
       if (absl::IsNotFound(workload.status())) {
         title.error = std::string(workload.status().message());
@@ -196,7 +250,7 @@ absl::StatusOr<std::vector<BenchRow>> RunBench(const BenchOptions& options) {
         continue;
       }
       JERBOA_RETURN_IF_ERROR(workload.status());
-      contest->Enter(*workload);
+      contest->Enter(*workload, plain.contest.get(), &plain.paths);
       for (const PeerProgram& peer : peers) {
         if (is_grid(map) && name == "paths") contest->Enter(peer, *workload);
       }

@@ -27,11 +27,13 @@ struct BenchOptions {
   std::string maps;                     // A file, a folder, or a name that GenerateBenchMap knows.
   std::string scenarios;                // A file, a folder, or empty if they lie beside the maps.
   std::optional<std::string> settings;  // Text that stands in for each map's own.
-  std::vector<std::string> variants;    // Of VariantNames(); none for the maps as they are.
+  std::vector<std::string> variants;    // For VariantOf; none for the maps as they are.
   std::string profile;
   QuerySelection selection;
   std::vector<std::string> workloads = {"paths"};  // Of WorkloadNames().
   bool no_index = false;
+  // Whether our solvers take turns with themselves on the `paths` of the map with no variant.
+  bool vs_plain = false;
   std::vector<Solver> solvers = {Solver::kAuto};
   // Whether a solver that cannot honour a map is passed over, rather than a failure.
   bool skip_refusals = false;

@@ -15,7 +15,11 @@ std::optional<MapSource> GenerateBenchMap(const std::string& name);
 
 std::vector<std::string> VariantNames();
 
-// `grid` with generated costs on its free cells, or, for "tiled", repeated four times each way.
-absl::StatusOr<GridData> VariantOf(GridData grid, const std::string& name);
+// INVALID_ARGUMENT unless `name` is one of VariantNames(), or several joined by "+".
+absl::Status CheckVariantName(const std::string& name);
+
+// `grid` with each of those changes in turn, as docs/benchmark.md describes them. The seed places
+// links and mud.
+absl::StatusOr<GridData> VariantOf(GridData grid, const std::string& name, uint64_t seed = 1);
 
 }  // namespace jerboa

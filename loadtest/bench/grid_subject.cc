@@ -40,14 +40,15 @@ absl::Status GridSubject::Prepare() {
     JERBOA_ASSIGN_OR_RETURN(scenario_, ReadScenarioOf(map_, grid_, options().selection));
   }
   if (!map_.variant.empty()) {
-    JERBOA_ASSIGN_OR_RETURN(grid_, VariantOf(std::move(grid_), map_.variant));
+    JERBOA_ASSIGN_OR_RETURN(grid_,
+                            VariantOf(std::move(grid_), map_.variant, options().selection.seed));
     JERBOA_RETURN_IF_ERROR(LoadOwnWorld());
   }
   referee_.emplace(grid_, options().profile);
+  std::vector<Cell> free = referee_->FreeCells();
+  free_cells_ = free.size();
   if (!map_.scenario.empty()) return absl::OkStatus();
-  Box{{0, 0}, {grid_.width - 1, grid_.height - 1}}.ForEach([&](Cell cell) {
-    if (referee_->CostAt(cell)) free_.push_back(cell);
-  });
+  free_ = std::move(free);
   return free_.empty() ? absl::NotFoundError("the mover has no ground") : absl::OkStatus();
 }
 
@@ -62,8 +63,9 @@ Trip GridSubject::TripBetween(Cell from, Cell to) const {
 
 absl::StatusOr<std::vector<Trip>> GridSubject::Trips(const Wish& wish) {
   if (map_.scenario.empty() || !wish.reachable) return Subject::Trips(wish);
-  const bool as_published =
-      map_.variant.empty() && options().profile.empty() && !options().settings;
+  if (!scenario_trips_.empty()) return scenario_trips_;
+  const bool as_published = (map_.variant.empty() || map_.variant == "plain") &&
+                            options().profile.empty() && !options().settings;
   std::vector<Trip> trips;
   for (const ScenarioQuery& query : scenario_) {
     if (!options().progress(map_.name, 0)) return absl::CancelledError("interrupted");
@@ -77,6 +79,7 @@ absl::StatusOr<std::vector<Trip>> GridSubject::Trips(const Wish& wish) {
       trip.reachable = false;  // Scenarios give a length of 0 where there is no path.
     }
   }
+  scenario_trips_ = trips;
   return trips;
 }
 
@@ -103,6 +106,15 @@ absl::Status GridSubject::AskBefore(const Referee& referee, const Trip& trip, Pl
   sample.length /= referee.cell_size();
   sample.judge = [&referee, &trip, walk = referee.Record(player.path)](Workspace&) {
     return referee.Judge(trip.from, trip.to, walk);
+  };
+  return absl::OkStatus();
+}
+
+absl::Status GridSubject::AskForAny(const Referee::Goals& goals, const Trip& trip, Player& player,
+                                    Sample& sample) const {
+  JERBOA_RETURN_IF_ERROR(Ask(trip, player, sample));
+  sample.judge = [this, &goals, &trip, walk = referee_->Record(player.path)](Workspace&) {
+    return referee_->JudgeAny(trip.from, goals, walk);
   };
   return absl::OkStatus();
 }

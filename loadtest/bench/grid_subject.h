@@ -23,7 +23,12 @@ class GridSubject final : public Subject {
   // The same with another referee, which must outlive the pass.
   absl::Status AskBefore(const Referee& referee, const Trip& trip, Player& player,
                          Sample& sample) const;
+  // The same for a path that may end at any of `goals`, which must outlive the pass too.
+  absl::Status AskForAny(const Referee::Goals& goals, const Trip& trip, Player& player,
+                         Sample& sample) const;
 
+  Trip TripBetween(Cell from, Cell to) const;
+  size_t free_cells() const override { return free_cells_; }
   const GridData& grid() const { return grid_; }
   const Referee& referee() const { return *referee_; }
 
@@ -31,11 +36,12 @@ class GridSubject final : public Subject {
   absl::Status Prepare() override;
   absl::StatusOr<bool> Propose(const Wish& wish, double reach, Trip& trip) override;
   absl::Status Refer(const Wish& wish, Trip& trip) override;
-  Trip TripBetween(Cell from, Cell to) const;
 
   GridData grid_;
   std::optional<Referee> referee_;
   std::vector<ScenarioQuery> scenario_;
+  std::vector<Trip> scenario_trips_;  // Kept, as the referee is slow.
+  size_t free_cells_ = 0;
   std::vector<Cell> free_;  // Listed only if queries are drawn.
 };
 

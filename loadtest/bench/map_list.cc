@@ -71,6 +71,7 @@ absl::StatusOr<std::vector<ListedMap>> FindMaps(const BenchOptions& options) {
 }  // namespace
 
 absl::StatusOr<std::vector<ListedMap>> ListMaps(const BenchOptions& options) {
+  for (const std::string& name : options.variants) JERBOA_RETURN_IF_ERROR(CheckVariantName(name));
   JERBOA_ASSIGN_OR_RETURN(std::vector<ListedMap> found, FindMaps(options));
   if (found.empty()) {
     return absl::NotFoundError(options.maps +

@@ -10,7 +10,13 @@ struct ListedMap {
   std::string name;
   MapSource source;
   std::string scenario;  // A file; empty if the queries are drawn.
-  std::string variant;   // One of VariantNames(), or empty.
+  std::string variant;   // As VariantOf takes it, or empty.
+
+  // The same map as its files give it.
+  ListedMap Plain() const {
+    return {name.substr(0, name.size() - (variant.empty() ? 0 : variant.size() + 1)), source,
+            scenario};
+  }
 };
 
 // The maps that `options` names, with their settings, once for each variant. Unless the queries are

@@ -25,6 +25,20 @@ Referee::Referee(const GridData& grid, const std::string& profile)
   }
 }
 
+bool Referee::Goals::Admit(Cell end) const {
+  return std::ranges::any_of(cells, [&](Cell goal) {
+    const double dx = end.x - goal.x;
+    const double dy = end.y - goal.y;
+    return dx * dx + dy * dy <= range * range;
+  });
+}
+
+void Referee::Reveal(Cell cell, uint8_t symbol) {
+  revealed_ = cell;
+  revealed_symbol_ = symbol;
+  cheapest_ = std::min(cheapest_, mover_.terrain[symbol].cost);
+}
+
 Point Referee::CentreOf(Cell cell) const {
   if (!grid_.frame) return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
   const auto& [size, origin] = *grid_.frame;
@@ -52,6 +66,7 @@ Referee::Walk Referee::Record(const Path& path) const {
 }
 
 const Terrain& Referee::TerrainAt(Cell cell) const {
+  if (cell == revealed_) return mover_.terrain[revealed_symbol_];
   return mover_.terrain[grid_.symbols[static_cast<size_t>(cell.y) * grid_.width + cell.x]];
 }
 
@@ -67,6 +82,14 @@ std::optional<double> Referee::CostAt(Cell cell) const {
     cost = std::max(cost, TerrainAt(part).cost);
   });
   return blocked ? std::nullopt : std::optional(cost);
+}
+
+std::vector<Cell> Referee::FreeCells() const {
+  std::vector<Cell> free;
+  Box{{0, 0}, {grid_.width - 1, grid_.height - 1}}.ForEach([&](Cell cell) {
+    if (CostAt(cell)) free.push_back(cell);
+  });
+  return free;
 }
 
 std::optional<double> Referee::CostOfStep(Cell from, Cell to) const {
@@ -128,6 +151,11 @@ absl::StatusOr<double> Referee::Judge(Cell start, Cell goal, const Walk& walk) c
       absl::StrCat("the path costs ", length, " and claims ", walk.claimed_length));
 }
 
+absl::StatusOr<double> Referee::JudgeAny(Cell start, const Goals& goals, const Walk& walk) const {
+  const bool arrives = !walk.corners.empty() && goals.Admit(walk.corners.back());
+  return Judge(start, arrives ? walk.corners.back() : goals.cells.front(), walk);
+}
+
 absl::StatusOr<double> Referee::JudgeRay(Cell from, Cell to, RayMode mode) const {
   const int32_t steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
   for (int32_t i = 1; i < steps; ++i) {
@@ -140,11 +168,16 @@ absl::StatusOr<double> Referee::JudgeRay(Cell from, Cell to, RayMode mode) const
   return steps;
 }
 
-std::optional<double> Referee::Shortest(Cell start, Cell goal) const {
+std::optional<double> Referee::ShortestToAny(Cell start, const Goals& goals) const {
   const double slant = (mover_.moves == 4 ? 2 : std::min(mover_.diagonal_cost, 2.0)) - 1;
+  const double spared = goals.range * std::hypot(1, slant);  // The most that the range can save.
   const auto straight = [&](Cell from) {
-    const auto [less, more] = std::minmax({std::abs(goal.x - from.x), std::abs(goal.y - from.y)});
-    return cheapest_ * (more + slant * less);
+    double least = HUGE_VAL;
+    for (const Cell goal : goals.cells) {
+      const auto [less, more] = std::minmax({std::abs(goal.x - from.x), std::abs(goal.y - from.y)});
+      least = std::min(least, more + slant * less);
+    }
+    return cheapest_ * std::max(least - spared, 0.0);
   };
   std::multimap<std::pair<int32_t, int32_t>, std::pair<Cell, double>> links;
   double by_link = HUGE_VAL;  // No way that takes a link costs less.
@@ -171,12 +204,14 @@ std::optional<double> Referee::Shortest(Cell start, Cell goal) const {
     open.push({cost + std::min(straight(cell), by_link), cost, cell});
   };
   const Box whole{{0, 0}, {grid_.width - 1, grid_.height - 1}};
-  if (CostAt(start) && CostAt(goal)) reach(start, 0);
+  const auto is_free = [&](Cell cell) { return CostAt(cell).has_value(); };
+  if (is_free(start) && (goals.range > 0 || std::ranges::any_of(goals.cells, is_free)))
+    reach(start, 0);
   while (!open.empty()) {
     const double cost = open.top().cost;
     const Cell at = open.top().cell;
     open.pop();
-    if (at == goal) return cost;
+    if (goals.Admit(at)) return cost;
     if (cost > known(at)) continue;
     whole.Intersect({{at.x - 1, at.y - 1}, {at.x + 1, at.y + 1}}).ForEach([&](Cell next) {
       if (known(next) <= cost + cheapest_) return;

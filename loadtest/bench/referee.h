@@ -21,12 +21,22 @@ class Referee {
     double claimed_length = 0;
   };
 
+  // Where a path may end: within `range` cells, in a straight line, of any of these.
+  struct Goals {
+    bool Admit(Cell end) const;
+
+    std::vector<Cell> cells;
+    double range = 0;
+  };
+
   // The grid must have the profile.
   explicit Referee(const GridData& grid, const std::string& profile = "");
 
   // Takes these cells for wall from now on.
   void Shut(const Box& door) { doors_.push_back(door); }
   const std::vector<Box>& doors() const { return doors_; }
+  // Takes one cell to hold `symbol`, whatever the grid says.
+  void Reveal(Cell cell, uint8_t symbol);
 
   double cell_size() const { return grid_.frame ? grid_.frame->cell_size : 1; }
   double cheapest() const { return cheapest_; }  // Of the terrains on the map.
@@ -35,18 +45,23 @@ class Referee {
 
   // What the mover pays for a straight step onto `cell`; nothing if it cannot stand there.
   std::optional<double> CostAt(Cell cell) const;
+  std::vector<Cell> FreeCells() const;  // All where it can, row by row.
 
   // Reads none of the grid's cells, so that it leaves the processor's caches to the solver.
   Walk Record(const Path& path) const;
 
   // The walk's length in cells, or why it is not a legal answer to the query at the claimed cost.
   absl::StatusOr<double> Judge(Cell start, Cell goal, const Walk& walk) const;
+  absl::StatusOr<double> JudgeAny(Cell start, const Goals& goals, const Walk& walk) const;
 
   // A clear ray's length in steps, or why it is not clear: by the nearest cell at each step.
   absl::StatusOr<double> JudgeRay(Cell from, Cell to, RayMode mode) const;
 
   // The least cost in cells, by a plain A*; nothing if there is no way.
-  std::optional<double> Shortest(Cell start, Cell goal) const;
+  std::optional<double> Shortest(Cell start, Cell goal) const {
+    return ShortestToAny(start, {{goal}});
+  }
+  std::optional<double> ShortestToAny(Cell start, const Goals& goals) const;
 
  private:
   const Terrain& TerrainAt(Cell cell) const;
@@ -59,6 +74,8 @@ class Referee {
   const Profile& mover_;
   double cheapest_ = kMaxTerrainCost;
   std::vector<Box> doors_;
+  Cell revealed_ = {-1, -1};
+  uint8_t revealed_symbol_ = 0;
 };
 
 }  // namespace jerboa

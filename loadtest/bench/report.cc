@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 
 namespace jerboa {
 namespace {
@@ -26,6 +27,7 @@ std::string Megabytes(int64_t bytes) {
 
 std::string LabelOf(const BenchRow& row, int maps) {
   std::string label = row.Contender();
+  if (row.summary && !row.variant.empty()) label = absl::StrCat(row.variant, ", ", label);
   if (!row.ran.empty() && row.ran != row.solver) absl::StrAppend(&label, " (", row.ran, ")");
   if (row.threads > 1) absl::StrAppend(&label, ", ", row.threads, " threads");
   if (row.summary && row.maps < maps) absl::StrAppend(&label, " (", row.maps, " maps)");
@@ -49,6 +51,8 @@ std::vector<std::pair<const char*, std::string>> CellsOf(const BenchRow& row, bo
       {"prep ms", Rounded(row.preprocess_ms)},
       {"bake ms", Rounded(row.bake_ms)},
       {"B/instance", Rounded(row.instance_bytes)},
+      {"times plain", Rounded(row.times_plain)},
+      {"vs best search", Rounded(row.speedup_over_best_search, "x")},
       {"vs A*", Rounded(row.speedup_over_astar, "x")},
       {"vs best peer", Rounded(row.speedup_over_best_peer, "x")},
       {"at least", Rounded(row.least_speedup_over_best_peer, "x")},
@@ -104,6 +108,7 @@ nlohmann::ordered_json ObjectOf(const BenchRow& row) {
   put("map", row.map, !row.summary);
   put("maps", row.maps, row.summary);
   put("summary", row.summary);
+  put("variant", row.variant, !row.variant.empty());
   put("workload", row.workload);
   put("solver", row.solver);
   put("ran", row.ran, !row.ran.empty());
@@ -129,9 +134,12 @@ nlohmann::ordered_json ObjectOf(const BenchRow& row) {
   measure("bake_ms", row.bake_ms);
   measure("instance_bytes", row.instance_bytes);
   put("map_bytes", row.map_bytes);
+  measure("bytes_per_free_cell", row.bytes_per_free_cell);
   put("workspace_bytes", row.workspace_bytes, !row.peer);
   put("peak_process_bytes", row.peak_process_bytes, row.peer);
   measure("queries_per_second", row.queries_per_second, !row.peer);
+  measure("times_plain", row.times_plain);
+  measure("speedup_over_best_search", row.speedup_over_best_search);
   measure("speedup_over_astar", row.speedup_over_astar);
   measure("speedup_over_best_peer", row.speedup_over_best_peer);
   measure("least_speedup_over_best_peer", row.least_speedup_over_best_peer);
@@ -166,17 +174,27 @@ absl::Status CheckTarget(const std::vector<BenchRow>& rows, const std::string& t
   if (sign == std::string::npos || !absl::SimpleAtod(target.substr(sign + 1), &bound)) {
     return absl::InvalidArgumentError(target + ": a target is like mean_us<100 or hpa:p99_us<50");
   }
-  const std::string name = target.substr(0, std::max<size_t>(start, 1) - 1);
+  std::vector<std::string> names = absl::StrSplit(target.substr(0, start), ':', absl::SkipEmpty());
+  // One map is its own mean.
+  const bool of_means =
+      std::erase(names, "mean") > 0 && std::ranges::any_of(rows, &BenchRow::summary);
   const std::string field = target.substr(start, sign - start);
   absl::Status status = absl::NotFoundError(target + ": no row has such a figure");
   for (const BenchRow& row : rows) {
-    const bool meant = name.empty() || name == row.solver || name == row.workload;
+    const bool meant = std::ranges::all_of(names, [&](const std::string& name) {
+      return name == row.solver || name == row.workload || name == row.variant;
+    });
     const auto figure = ObjectOf(row)[field];
-    if (!meant || row.peer || row.summary || !row.error.empty() || !figure.is_number()) continue;
+    if (!meant || row.peer || row.summary != of_means || !row.error.empty() || !figure.is_number())
+      continue;
     const auto value = figure.get<double>();
     if (!(target[sign] == '<' ? value <= bound : value >= bound)) {
+      const std::string where = row.summary
+                                    ? absl::StrCat("the mean of ", row.maps, " maps",
+                                                   row.variant.empty() ? "" : "+", row.variant)
+                                    : row.map;
       return absl::OutOfRangeError(
-          absl::StrCat(row.Contender(), " on ", row.map, " missed ", target, " with ", value));
+          absl::StrCat(row.Contender(), " on ", where, " missed ", target, " with ", value));
     }
     status = absl::OkStatus();
   }

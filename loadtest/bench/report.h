@@ -14,7 +14,8 @@ std::string BenchTable(const std::vector<BenchRow>& rows);
 std::string BenchJson(const std::vector<BenchRow>& rows);
 
 // An error unless our rows meet `target`, which is [NAME:]FIELD<NUMBER or [NAME:]FIELD>NUMBER. It
-// binds each row that has that JSON field, and that solver or workload; and there must be one.
+// binds each row that has that JSON field, and each NAME as its solver, workload or variant; and
+// there must be one. With the NAME "mean" it binds the summaries, in place of each map's rows.
 // Equality passes. A malformed target gives INVALID_ARGUMENT, even with no rows.
 absl::Status CheckTarget(const std::vector<BenchRow>& rows, const std::string& target);
 

@@ -1,6 +1,7 @@
 #include "loadtest/bench/row.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -29,6 +30,14 @@ double P99(std::vector<double>& values) {
   return values[(values.size() * 99 + 99) / 100 - 1];
 }
 
+// Whether the row is of one of our exact solvers that need no index.
+bool IsPlainSearch(const BenchRow& row) {
+  using enum Solver;
+  return !row.peer &&
+         std::ranges::none_of(std::array{kAuto, kBfs, kGreedy, kIndex, kHpa},
+                              [&](Solver other) { return row.solver == NameOf(other); });
+}
+
 class GeometricMean {
  public:
   void Add(std::optional<double> value) {
@@ -53,7 +62,8 @@ BenchRow SummaryOf(const std::vector<const BenchRow*>& rows) {
     return mean.value();
   };
   const BenchRow& first = *rows.front();
-  BenchRow all = {.workload = first.workload,
+  BenchRow all = {.variant = first.variant,
+                  .workload = first.workload,
                   .solver = first.solver,
                   .peer = first.peer,
                   .summary = true,
@@ -67,7 +77,8 @@ BenchRow SummaryOf(const std::vector<const BenchRow*>& rows) {
   for (const auto field :
        {&BenchRow::suboptimality, &BenchRow::p99_suboptimality, &BenchRow::bake_ms,
         &BenchRow::instance_bytes, &BenchRow::speedup_over_best_peer, &BenchRow::speedup_over_astar,
-        &BenchRow::speedup_over_one_thread}) {
+        &BenchRow::speedup_over_one_thread, &BenchRow::speedup_over_best_search,
+        &BenchRow::times_plain, &BenchRow::bytes_per_free_cell}) {
     all.*field = mean_of(field);
   }
   for (const auto field :
@@ -154,6 +165,10 @@ void CompareRows(std::vector<BenchRow>& rows) {
       } else if (!other.peer && other.solver == NameOf(Solver::kAStar)) {
         row.speedup_over_astar = speedup;
       }
+      if (row.threads == 1 && row.solver == NameOf(Solver::kAuto) && IsPlainSearch(other)) {
+        row.speedup_over_best_search =
+            std::min(speedup, row.speedup_over_best_search.value_or(speedup));
+      }
     }
   }
 }
@@ -164,7 +179,7 @@ std::vector<BenchRow> SummariseRows(const std::vector<BenchRow>& rows) {
     auto group = std::ranges::find_if(groups, [&](const auto& members) {
       const BenchRow& first = *members.front();
       return first.Contender() == row.Contender() && first.peer == row.peer &&
-             first.threads == row.threads;
+             first.threads == row.threads && first.variant == row.variant;
     });
     if (group == groups.end()) group = groups.emplace(groups.end());
     group->push_back(&row);

@@ -24,6 +24,7 @@ struct BenchRow {
   }
 
   std::string map;
+  std::string variant;  // Which `map` ends in too.
   std::string workload = "paths";
   std::string solver;  // Empty if the map lacks the workload.
   bool peer = false;
@@ -57,12 +58,15 @@ struct BenchRow {
   double queries_per_second = 0;
   std::optional<double> bake_ms;
   std::optional<double> instance_bytes;
+  std::optional<double> bytes_per_free_cell;
+  std::optional<double> times_plain;
   // Peers only.
   int64_t peak_process_bytes = 0;
 
   std::optional<double> speedup_over_best_peer;
   std::optional<double> least_speedup_over_best_peer;  // Summaries only.
   std::optional<double> speedup_over_astar;
+  std::optional<double> speedup_over_best_search;  // "auto" only.
   std::optional<double> speedup_over_one_thread;
 };
 
@@ -108,8 +112,8 @@ void KeepBest(BenchRow pass, BenchRow& best);
 // Fills in the speed-ups among the rows of one map.
 void CompareRows(std::vector<BenchRow>& rows);
 
-// One summary for each workload, solver and number of threads, over the maps on which it was
-// measured.
+// One summary for each variant, workload, solver and number of threads, over the maps on which it
+// was measured.
 std::vector<BenchRow> SummariseRows(const std::vector<BenchRow>& rows);
 
 }  // namespace jerboa

@@ -41,6 +41,8 @@ class Subject {
   // Adds the yardstick that this kind of map has for paths, if any.
   virtual void AddRival(Workload& /*paths*/) {}
 
+  virtual size_t free_cells() const { return 0; }  // Of a grid.
+
   // A copy of the map that is never timed.
   const SharedWorld& world() const { return world_; }
   const BenchOptions& options() const { return *options_; }

@@ -40,6 +40,8 @@ struct Workload {
   // A yardstick that is run as a peer, on the map with no index.
   std::string rival_name;
   std::shared_ptr<const Workload> rival;
+  // What `times_plain` is measured against, if not the plain map's paths: run by the same solver.
+  std::shared_ptr<const Workload> plain;
 };
 
 struct PassOptions {

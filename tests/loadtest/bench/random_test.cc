@@ -2,8 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "absl/strings/str_cat.h"
 #include "loadtest/bench/generated.h"
+#include "loadtest/bench/report.h"
 #include "loadtest/bench/workloads.h"
 #include "loadtest/navmesh/level_maker.h"
 #include "maps/formats/table.h"
@@ -221,11 +224,13 @@ TEST_F(DrawnBench, AVariantChangesCostsOrSize) {
   options_.maps = "open:16";
   options_.selection.max_length = 60;
   options_.variants = VariantNames();
-  options_.solvers = {Solver::kAStar};
+  options_.solvers = {Solver::kDijkstra};
   const std::vector<BenchRow> rows = RunBench(options_).value();
-  EXPECT_EQ(rows.at(0).map, "open:16+tiled");
-  EXPECT_EQ(rows.back().solved, 200);
-  EXPECT_EQ(rows.back().wrong, 0);
+  EXPECT_EQ(rows.at(1).map, "open:16+diagonal-1");
+  for (const BenchRow& row : rows) {
+    EXPECT_EQ(row.solved, 40) << row.variant;
+    EXPECT_EQ(row.first_wrong, "") << row.variant;
+  }
 
   const GridData grid = GridDataFromRows({"....@", "....."}, "").value();
   const GridData tiled = VariantOf(grid, "tiled").value();
@@ -234,6 +239,99 @@ TEST_F(DrawnBench, AVariantChangesCostsOrSize) {
   const GridData noise = VariantOf(grid, "noise").value();
   EXPECT_FALSE(Referee(noise).CostAt({4, 0}).has_value());
   EXPECT_GT(Referee(noise).Shortest({0, 0}, {3, 0}).value(), 3);
+}
+
+TEST(Variants, CombineInOrder) {
+  const GridData open = GridDataFromRows({100, std::string(100, '.')}, "").value();
+  const GridData grid = VariantOf(open, "diagonal-1+diagonal-2.5+corners-always+links+mud").value();
+  EXPECT_EQ(grid.profiles[0].diagonal_cost, 2.5);
+  EXPECT_EQ(grid.profiles[0].corners, CornerRule::kAlways);
+  EXPECT_EQ(grid.links.size(), 100);
+  EXPECT_EQ(std::ranges::count(grid.links, false, &GridLink::two_way), 34);
+  EXPECT_EQ(std::ranges::count(grid.links, 0, &GridLink::cost), 25);
+  const Referee referee(grid);
+  EXPECT_EQ(std::ranges::count(referee.FreeCells(), 3, [&](Cell c) { return referee.CostAt(c); }),
+            100);
+  EXPECT_NE(VariantOf(open, "mud", 1).value().symbols, VariantOf(open, "mud", 2).value().symbols);
+  for (const char* bad : {"", "mud+", "links+lava"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(CheckVariantName(bad))) << bad;
+  }
+}
+
+// Sixteen rooms, each with a doorway to the east and one to the south.
+std::string Rooms() {
+  std::string text = "width 80\nheight 80\nmap\n";
+  Box{{0, 0}, {79, 79}}.ForEach([&](Cell cell) {
+    const bool wall = cell.x % 20 == 19 ? cell.y % 20 > 5 : cell.y % 20 == 19 && cell.x % 20 > 5;
+    text.append(wall ? "@" : ".").append(cell.x == 79 ? "\n" : "");
+  });
+  return text;
+}
+
+TEST_F(DrawnBench, CatchesASolverThatMissesGapsRangesGoalsOrAnIgnoredPatch) {
+  Use("rooms.map", Rooms());
+  const auto expect_caught = [&](const char* name, const auto& spoil) {
+    Workload workload = Make(name).value();
+    EXPECT_EQ(Believing(Rooms(), workload).first_wrong, "") << name;
+    spoil(workload);
+    EXPECT_THAT(Believing(Rooms(), workload).first_wrong, HasSubstr("; expected")) << name;
+  };
+  expect_caught("doors-and-gaps", [](Workload& workload) {
+    EXPECT_EQ(std::erase_if(workload.patches, [](auto& patch) { return patch.terrain == "."; }),
+              10);
+    EXPECT_EQ(workload.patches.size(), 10);
+  });
+  expect_caught("range", [](Workload& workload) {
+    for (Trip& trip : workload.trips) trip.query.range.value().max = 29;
+  });
+  expect_caught("goals", [](Workload& workload) {
+    for (Trip& trip : workload.trips) trip.query.other_goals.pop_back();
+  });
+  expect_caught("ignore-patch", [](Workload& workload) { workload.ask = workload.plain->ask; });
+
+  Workload range = Make("range").value();
+  for (Trip& trip : range.trips) trip.query.range.value().max = 31;
+  EXPECT_THAT(Believing(Rooms(), range).first_wrong, HasSubstr("does not end"));
+}
+
+TEST_F(DrawnBench, EachCaseIsTimedAgainstThePlainMapAndHasAMeanOfItsOwn) {
+  Use("a.map", Rooms());
+  Use("b.map", Rooms());
+  options_.maps = folder_.path();
+  options_.selection.random = 10;
+  options_.variants = {"four-moves", "diagonal-1.4+links"};
+  options_.workloads = {"paths", "doors-and-gaps"};
+  options_.solvers = {Solver::kAuto, Solver::kAStar};
+  options_.vs_plain = true;
+  const std::vector<BenchRow> rows = RunBench(options_).value();
+  EXPECT_TRUE(BenchVerdict(rows).ok()) << BenchVerdict(rows);
+  ASSERT_EQ(rows.size(), 3 * 8);
+  const BenchRow& mean = rows.at(16);
+  EXPECT_EQ(mean.variant, "four-moves");
+  EXPECT_EQ(mean.maps, 2);
+  EXPECT_NEAR(mean.times_plain.value(),
+              std::sqrt(rows[0].times_plain.value() * rows[8].times_plain.value()), 1e-6);
+  EXPECT_EQ(mean.speedup_over_best_search, mean.speedup_over_astar);
+  EXPECT_THAT(BenchTable(rows), HasSubstr("diagonal-1.4+links, doors-and-gaps: auto"));
+
+  const auto target = [&](double factor) {
+    return CheckTarget(rows, absl::StrCat("mean:four-moves:paths:auto:times_plain<",
+                                          factor * mean.times_plain.value()));
+  };
+  EXPECT_TRUE(target(1.001).ok());
+  EXPECT_THAT(target(0.999).ToString(), HasSubstr("the mean of 2 maps+four-moves missed"));
+  EXPECT_TRUE(absl::IsNotFound(CheckTarget(rows, "mean:mud:times_plain<3")));
+}
+
+TEST_F(DrawnBench, IgnoringAPatchIsTimedAgainstHeedingIt) {
+  Use("rooms.map", Rooms());
+  options_.workloads = {"paths", "ignore-patch"};
+  const std::vector<BenchRow> rows = RunBench(options_).value();
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_FALSE(rows[0].times_plain.has_value());
+  EXPECT_EQ(rows[1].solved, 40);
+  EXPECT_NEAR(rows[1].mean_length, 23, 5);
+  EXPECT_TRUE(CheckTarget(rows, "mean:times_plain>0").ok());
 }
 
 }  // namespace
