@@ -209,7 +209,8 @@ absl::Status RunPath(const PathFlags& flags) {
     response.set_map_version(map.version);
     std::cout << ToJson(response, /*with_defaults=*/true) << "\n";
   } else {
-    std::cout << Summary(path) << "\n";
+    // On the first line, as every other is a point.
+    std::cout << Summary(path) << (*path.note == '\0' ? "" : ": ") << path.note << "\n";
     PrintPoints(path, world->info().kind);
   }
   return absl::OkStatus();

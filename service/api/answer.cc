@@ -27,7 +27,7 @@ struct Asking {
   Turn& turn;
   Target target;
   int outcome = Metrics::kNoOutcome;
-  uint64_t expanded = 0;
+  SearchFacts search;
   std::string bulk;  // Fields of the reply that are too long to be serialized in one go.
 };
 
@@ -41,6 +41,8 @@ absl::Status Solve(const v1::FindPathRequest& /*request*/, const PathQuery& quer
                    const World& world, Asking& asking, v1::FindPathResponse& response) {
   Path& path = asking.turn.workspace().Get<ReusedPath>().path;
   JERBOA_RETURN_IF_ERROR(world.FindPath(query, asking.turn.workspace(), path));
+  asking.search.solver = path.solver;
+  asking.search.note = path.note;
   ToProto(path, world.info().kind, response);
   return absl::OkStatus();
 }
@@ -201,7 +203,7 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   response.set_map_version(asking.target.map->version);
   response.set_revision(asking.target.revision);
   if constexpr (requires { response.outcome(); }) asking.outcome = response.outcome();
-  if constexpr (requires { response.expanded(); }) asking.expanded = response.expanded();
+  if constexpr (requires { response.expanded(); }) asking.search.expanded = response.expanded();
 
   const size_t bytes = response.ByteSizeLong();
   const size_t bulk_bytes = asking.bulk.size();
@@ -249,12 +251,17 @@ absl::Status AnswerQuery(Method method, std::string_view request, Backend& backe
 
   const std::chrono::duration<double, std::milli> slow(backend.options.slow_query_ms);
   if (slow.count() > 0 && took >= slow && asking.target.map != nullptr) {
-    LogSlowQuery(method, request, asking.target, took, asking.expanded, backend);
+    LogSlowQuery(method, request, asking.target, took, asking.search, backend);
   }
   if (!absl::IsCancelled(status)) {
     backend.metrics.CountQuery(turn.worker(), method,
                                status.ok() ? asking.outcome : Metrics::kErrorOutcome, took,
-                               asking.expanded);
+                               asking.search.expanded);
+  }
+  if (status.ok() && method == Method::kFindPath) {
+    const std::optional<Solver> solver = asking.search.solver;
+    backend.metrics.CountPath(turn.worker(),
+                              solver ? static_cast<int>(*solver) : Metrics::kFromCache, took);
   }
   return status;
 }

@@ -79,6 +79,15 @@ void AddDurations(const Metrics& metrics, MetricsPage& page) {
       }
     }
   }
+  // A family of its own: one more label above would split the series that alerts are written for.
+  page.Family(MetricType::Histogram, "path_duration_seconds",
+              "A worker's time on one FindPath that was answered, by the solver that ran.");
+  for (int solver = 0; solver <= Metrics::kFromCache; ++solver) {
+    if (const Histogram::Totals totals = metrics.Paths(solver); totals.count > 0) {
+      const bool cached = solver == Metrics::kFromCache;
+      page.Add(totals, {{"solver", cached ? "cache" : NameOf(static_cast<Solver>(solver))}});
+    }
+  }
 }
 
 }  // namespace

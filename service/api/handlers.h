@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,9 +29,16 @@ absl::Status OnWorker(Turn& turn, Work work) {
 absl::Status AnswerQuery(Method method, std::string_view request, Backend& backend, Pins& pins,
                          Turn& turn, std::string& reply);
 
+// What a query's search did.
+struct SearchFacts {
+  uint64_t expanded = 0;
+  std::optional<Solver> solver;  // These two are FindPath's.
+  const char* note = "";
+};
+
 // Writes a line from which the query can be run again, unless many were written just now.
 void LogSlowQuery(Method method, std::string_view request, const Target& target,
-                  Clock::duration took, uint64_t expanded, Backend& backend);
+                  Clock::duration took, const SearchFacts& search, Backend& backend);
 
 // The task that answers a call of Method::kBatch or Method::kStream, and finishes it.
 std::unique_ptr<Task> MakeBatchTask(std::shared_ptr<Call> call, Backend& backend);

@@ -33,6 +33,10 @@ void Metrics::CountQuery(size_t worker, Method method, int outcome, Clock::durat
   stripe.expanded.fetch_add(expanded, std::memory_order_relaxed);
 }
 
+void Metrics::CountPath(size_t worker, int solver, Clock::duration duration) {
+  stripes_[worker % stripes_.size()].paths.at(solver).Observe(duration);
+}
+
 Histogram::Totals Metrics::Calls(Method method, absl::StatusCode code) const {
   Histogram::Totals totals;
   calls_[static_cast<size_t>(method)][static_cast<size_t>(code)].AddTo(totals);
@@ -44,6 +48,12 @@ Histogram::Totals Metrics::Queries(Method method, int outcome) const {
   for (const Stripe& stripe : stripes_) {
     stripe.queries[static_cast<size_t>(method)][outcome].AddTo(totals);
   }
+  return totals;
+}
+
+Histogram::Totals Metrics::Paths(int solver) const {
+  Histogram::Totals totals;
+  for (const Stripe& stripe : stripes_) stripe.paths[solver].AddTo(totals);
   return totals;
 }
 

@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "service/api/method.h"
 #include "service/pool/turn.h"
+#include "solvers/path_query.h"
 
 namespace jerboa {
 
@@ -44,14 +45,20 @@ class Metrics {
   static constexpr int kErrorOutcome = 8;
   static constexpr size_t kOutcomes = kErrorOutcome + 1;
 
+  // What answered a FindPath: the number of a Solver, or this.
+  static constexpr int kFromCache = static_cast<int>(Solver::kHpa) + 1;
+  static constexpr size_t kSolvers = kFromCache + 1;
+
   explicit Metrics(size_t workers);
 
   void CountCall(Method method, absl::StatusCode code, Clock::duration duration);
   void CountQuery(size_t worker, Method method, int outcome, Clock::duration duration,
                   uint64_t expanded);
+  void CountPath(size_t worker, int solver, Clock::duration duration);
 
   Histogram::Totals Calls(Method method, absl::StatusCode code) const;
   Histogram::Totals Queries(Method method, int outcome) const;
+  Histogram::Totals Paths(int solver) const;
   uint64_t queries() const;
   uint64_t expanded() const;
 
@@ -64,6 +71,7 @@ class Metrics {
   // Workers write to their own stripe, as far as there are enough.
   struct alignas(64) Stripe {
     std::array<std::array<Histogram, kOutcomes>, kQueryMethods> queries;
+    std::array<Histogram, kSolvers> paths;
     std::atomic<uint64_t> expanded = 0;
   };
 

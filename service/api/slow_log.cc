@@ -36,7 +36,7 @@ std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
 }  // namespace
 
 void LogSlowQuery(Method method, std::string_view request, const Target& target,
-                  Clock::duration took, uint64_t expanded, Backend& backend) {
+                  Clock::duration took, const SearchFacts& search, Backend& backend) {
   // Lines are spaced out on average, and a burst of ten may come at once.
   const Clock::time_point now = Clock::now();
   const Clock::time_point last = backend.last_slow_line;
@@ -45,10 +45,12 @@ void LogSlowQuery(Method method, std::string_view request, const Target& target,
 
   LogFields fields = {{"call", NameOf(method)},
                       {"ms", std::round(std::chrono::duration<double>(took).count() * 1e6) / 1e3},
-                      {"expanded", expanded},
+                      {"expanded", search.expanded},
                       {"map", target.map->name},
                       {"map_version", target.map->version},
                       {"revision", target.revision}};
+  if (search.solver) fields.emplace_back("solver", NameOf(*search.solver));
+  if (*search.note != '\0') fields.emplace_back("note", search.note);
   std::string framed;
   AppendDelimiter(FieldOf(method), request.size(), framed);
   v1::Query query;

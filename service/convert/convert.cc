@@ -201,6 +201,7 @@ void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response) {
   response.set_solver(static_cast<v1::Solver>(path.solver));
   response.set_expanded(Saturated(path.expanded));
   response.set_goal_index(path.goal_index);
+  if (*path.note != '\0') response.set_note(path.note);
 }
 
 void ToProto(const RayResult& result, v1::RaycastResponse& response) {

@@ -1,6 +1,8 @@
 #include <csignal>
 
 #include "absl/strings/str_split.h"
+#include "service/convert/convert.h"
+#include "solvers/load/load_world.h"
 #include "tests/service/requests.h"
 
 namespace jerboa {
@@ -51,6 +53,56 @@ TEST(Metrics, CountByCallAndOutcomeAndHoldNoCallersText) {
   WriteWhole(file, page);
   Process promtool({"sh", "-c", R"(promtool check metrics < "$0")", file});
   EXPECT_EQ(promtool.Wait(), 0) << promtool.output() << promtool.errors();
+}
+
+TEST(Metrics, CountPathsBySolverAndLeaveTheOlderSeriesWhole) {
+  const RealServer server({{"keep.map", MapFile(kKeep)}}, {"--http", "127.0.0.1:0"});
+  for (const std::string solver : {"JPS_BIT", "JPS_BIT", "ASTAR", "ASTAR", "ASTAR", "ASTAR"}) {
+    const std::string named = absl::StrCat(R"("solver": "SOLVER_)", solver, "\"");
+    EXPECT_EQ(CostOf(server.api(), PathRequest("keep", {0, 0}, {4, 0}, named)), 4);
+  }
+  EXPECT_EQ(StatusOf(server.api(), AcrossKeep("none")).code(), Code::kNotFound);
+
+  const std::string page = Fetch(server, "/metrics");
+  for (const char* sample :
+       {R"(path_duration_seconds_count{solver="jps-bit"} 2)",
+        R"(path_duration_seconds_count{solver="astar"} 1)",
+        R"(path_duration_seconds_count{solver="cache"} 3)",
+        R"(query_duration_seconds_count{call="FindPath",outcome="found"} 6)"}) {
+    EXPECT_THAT(page, HasSubstr(absl::StrCat("\njerboa_", sample, "\n")));
+  }
+}
+
+TEST(Note, IsTheSolversInTheReplyTheCacheTheLogAndTheCommandLine) {
+  RealServer server({{"bog.map", MapFile("S9G/...")},
+                     {"bog.settings.json", R"({"terrain": {"9": {"cost": 9}}})"}},
+                    {"--slow-query-ms", "0.000001", "--index", "off"});
+  const std::string file = server.folder() / "bog.map";
+  Workspace workspace;
+  Path path;
+  ASSERT_TRUE(LoadWorld(file).value().world->FindPath({.goal = {2, 0}}, workspace, path).ok());
+  const std::string note = path.note;
+
+  const v1::FindPathRequest request = PathRequest("bog", {0, 0}, {2, 0});
+  EXPECT_EQ(server.api().Get<v1::FindPathResponse>(request).note(), note);
+  const auto again = server.api().Get<v1::BatchResponse>(Repeated(request, 1));
+  EXPECT_EQ(again.answers(0).find_path().note(), note);
+  const Json line = Logged(server, "slow_query").at(0);
+  EXPECT_EQ(line["solver"].String(), NameOf(path.solver));
+  EXPECT_EQ(line["note"].present() ? line["note"].String() : "", note);
+
+  Process text({JerboaProgram(), "path", file, "0,0", "2,0"});
+  ASSERT_EQ(text.Wait(), 0);
+  EXPECT_THAT(text.output(), HasSubstr(note.empty() ? "expanded)\n" : "expanded): " + note + "\n"));
+  Process json({JerboaProgram(), "path", file, "0,0", "2,0", "--json"});
+  ASSERT_EQ(json.Wait(), 0);
+  EXPECT_THAT(json.output(), HasSubstr(R"("note":")" + note + "\""));
+}
+
+TEST(Note, IsWrittenToTheReply) {
+  v1::FindPathResponse response;
+  ToProto(Path{.note = "no index yet"}, MapKind::kGrid, response);
+  EXPECT_EQ(response.note(), "no index yet");
 }
 
 TEST(Log, HasASlowQueryThatCanBeReplayed) {
