@@ -79,6 +79,10 @@ void DefineServeFlags(Command& command, ServeFlags& flags) {
   command.Add("--index-seconds", flags.index_seconds, "Processor time allowed for one index")
       .Range(0, 1e6);
   command
+      .Add("--index-cache", service.catalog.index_cache,
+           "A folder that keeps built indexes for restarts and other replicas; off by default")
+      .Label("DIR");
+  command
       .Add("--instance-idle-seconds", service.instance_idle_seconds,
            "Delete an instance that is unused for this long; 0 for never")
       .Range(0, 1e9);

@@ -116,6 +116,9 @@ std::string Exposition(const Backend& backend) {
       .Add(catalog.failed_loads, {{"result", "failed"}})
       .Add(catalog.removals, {{"result", "removed"}});
   page.Counter("index_builds_total", "Route indexes built.").Add(catalog.index_builds);
+  page.Counter("index_cache_lookups_total", "Indexes restored from --index-cache, and not.")
+      .Add(catalog.index_cache_hits, {{"result", "hit"}})
+      .Add(catalog.index_cache_misses, {{"result", "miss"}});
   page.Gauge("instances", "Instances held.").Add(backend.instances.size());
   page.Counter("expired_instances_total", "Instances deleted for being idle.")
       .Add(metrics.expired_instances);

@@ -32,11 +32,15 @@ void LogCatalogEvent(const CatalogEvent& event) {
     case CatalogEvent::Kind::kRemoved:
       return Log(LogLevel::kInfo, "map_removed", {{"map", map.name}});
     case CatalogEvent::Kind::kIndexed:
-      return Log(LogLevel::kInfo, "index_built",
+    case CatalogEvent::Kind::kIndexRestored:
+      return Log(LogLevel::kInfo,
+                 event.kind == CatalogEvent::Kind::kIndexed ? "index_built" : "index_restored",
                  {{"map", map.name}, {"bytes", map.world->IndexBytes()}, {"ms", ms}});
     case CatalogEvent::Kind::kIndexSkipped:
       return Log(LogLevel::kWarning, "index_skipped",
                  {{"map", map.name}, {"message", event.message}});
+    case CatalogEvent::Kind::kIndexCacheFailed:
+      return Log(LogLevel::kWarning, "index_cache_failed", {{"message", event.message}});
     case CatalogEvent::Kind::kFreed:
       return;
   }
@@ -62,7 +66,8 @@ void Janitor::OnCatalogEvent(const CatalogEvent& event) {
   LogCatalogEvent(event);
   const std::lock_guard lock(mutex_);
   maps_changed_ |= event.kind == Kind::kFreed || event.kind == Kind::kRemoved;
-  map_freed_ |= event.kind == Kind::kFreed || event.kind == Kind::kIndexed;
+  map_freed_ |= event.kind == Kind::kFreed || event.kind == Kind::kIndexed ||
+                event.kind == Kind::kIndexRestored;
   wake_.notify_one();
 }
 

@@ -30,7 +30,8 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(CatalogOptions options) {
 FolderCatalog::FolderCatalog(CatalogOptions options)
     : options_(std::move(options)),
       root_((std::filesystem::path(options_.folder) / "").parent_path()),
-      indexer_(options_.max_index_bytes, options_.max_index_time),
+      index_cache_(OpenIndexCache()),
+      indexer_(options_.max_index_bytes, options_.max_index_time, index_cache_.get()),
       scanner_(root_, options_.limits.max_file_bytes) {}
 
 FolderCatalog::~FolderCatalog() {
@@ -41,7 +42,9 @@ FolderCatalog::~FolderCatalog() {
   changed_.notify_all();
   if (watcher_.joinable()) watcher_.join();
   // Their tasks add to one another's queues, so all must stop before any is destroyed.
-  for (TaskQueue* queue : {&index_builds_, &bakes_, &long_loads_, &quick_loads_}) queue->Stop();
+  for (TaskQueue* queue : {&cache_chores_, &index_builds_, &bakes_, &long_loads_, &quick_loads_}) {
+    queue->Stop();
+  }
 }
 
 absl::Status FolderCatalog::Start() {
@@ -230,6 +233,30 @@ void FolderCatalog::FreeOldVersions() {
   if (served_.FreeRetired()) freed_ = true;
 }
 
+std::unique_ptr<IndexCache> FolderCatalog::OpenIndexCache() {
+  if (options_.index_cache.empty() || options_.index == IndexMode::kOff) return nullptr;
+  return std::make_unique<IndexCache>(options_.index_cache, [this](const std::string& message) {
+    const std::lock_guard lock(change_mutex_);
+    options_.on_event({CatalogEvent::Kind::kIndexCacheFailed, {}, message});
+  });
+}
+
+void FolderCatalog::TendIndexCache() {
+  if (index_cache_ == nullptr || tending_.exchange(true)) return;
+  cache_chores_.Add([this] {
+    const auto tend = [this] {
+      std::set<std::string> versions;
+      for (const auto snapshot = Pin(); const auto& [name, map] : snapshot->maps) {
+        versions.insert(map.version);
+      }
+      index_cache_->Tend(versions);
+      return absl::OkStatus();
+    };
+    options_.run(tend).IgnoreError();
+    tending_ = false;
+  });
+}
+
 void FolderCatalog::QueueIndex(Entry& entry) {
   const auto job = std::make_shared<Job>();
   if (entry.index_build) entry.index_build->abandoned = true;
@@ -243,9 +270,10 @@ void FolderCatalog::QueueIndex(Entry& entry) {
   }
   // A task that waits must not keep its version alive.
   const ServedMap& map = entry.listing.map;
-  index_builds_.Add([this, job, name = map.name, world = std::weak_ptr(map.world)] {
-    BuildIndex({.name = name, .world = world.lock()}, job);
-  });
+  index_builds_.Add(
+      [this, job, name = map.name, version = map.version, world = std::weak_ptr(map.world)] {
+        BuildIndex({.name = name, .version = version, .world = world.lock()}, job);
+      });
 }
 
 void FolderCatalog::BuildIndex(const ServedMap& map, const std::shared_ptr<Job>& job) {
@@ -276,11 +304,17 @@ void FolderCatalog::RecordIndex(Entry& entry, const IndexResult& result) {
     entry.index_build = nullptr;
     entry.listing.index_state = result.state;
     entry.listing.index_note = result.note;
-    if (result.state == IndexState::kReady) ++counts_.index_builds;
+    if (result.restored) {
+      ++counts_.index_cache_hits;
+    } else if (result.state == IndexState::kReady || result.state == IndexState::kOverBudget) {
+      if (result.state == IndexState::kReady) ++counts_.index_builds;
+      if (index_cache_ != nullptr) ++counts_.index_cache_misses;
+    }
   }
   const ServedMap& map = entry.listing.map;
   if (result.state == IndexState::kReady) {
-    options_.on_event({CatalogEvent::Kind::kIndexed, map, "", result.seconds});
+    using enum CatalogEvent::Kind;
+    options_.on_event({result.restored ? kIndexRestored : kIndexed, map, "", result.seconds});
   } else if (result.state == IndexState::kOverBudget) {
     options_.on_event(
         {CatalogEvent::Kind::kIndexSkipped, {.name = map.name}, result.note, result.seconds});

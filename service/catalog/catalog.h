@@ -61,16 +61,18 @@ struct MapListing {
 
 struct CatalogEvent {
   enum class Kind {
-    kLoaded,        // `map` is now served, for the first time or in place of another version.
-    kFailed,        // A load failed for the reason in `message`; what was served still is.
-    kRemoved,       // The map is no longer served.
-    kIndexed,       // Its index is in use.
-    kIndexSkipped,  // Its index passed the budget named in `message`.
-    kFreed,         // An old version has been let go: a good time to return memory to the system.
+    kLoaded,            // `map` is now served, for the first time or in place of another version.
+    kFailed,            // A load failed for the reason in `message`; what was served still is.
+    kRemoved,           // The map is no longer served.
+    kIndexed,           // Its index is built, and in use.
+    kIndexRestored,     // The same, but from the cache.
+    kIndexCacheFailed,  // A file of the cache, or its folder, is of no use. No map is named.
+    kIndexSkipped,      // Its index passed the budget named in `message`.
+    kFreed,  // An old version has been let go: a good time to return memory to the system.
   };
 
   Kind kind = Kind::kLoaded;
-  ServedMap map;  // Only the name, but for kLoaded and kIndexed.
+  ServedMap map;  // Only the name, but for kLoaded, kIndexed and kIndexRestored.
   std::string message;
   double seconds = 0;  // What the load or the index took.
 };
@@ -87,6 +89,7 @@ struct CatalogOptions {
   IndexMode index = IndexMode::kBackground;
   size_t max_index_bytes = size_t{2} << 30;           // All indexes together.
   std::chrono::milliseconds max_index_time{120'000};  // Processor time for each.
+  std::string index_cache;  // A folder in which built indexes are kept; empty for none.
 
   // How often the folder is looked at. A change is loaded once it has stood still for one look.
   std::chrono::milliseconds poll_interval{100};
@@ -134,6 +137,8 @@ struct CatalogStats {
   uint64_t failed_loads = 0;
   uint64_t removals = 0;
   uint64_t index_builds = 0;  // Finished.
+  uint64_t index_cache_hits = 0;
+  uint64_t index_cache_misses = 0;  // Builds that the cache did not spare, finished or not.
 };
 
 // RESOURCE_EXHAUSTED, marked as one that may pass once others have freed memory. The catalog tries

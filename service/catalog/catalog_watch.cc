@@ -19,6 +19,7 @@ constexpr int kChangePatience = 4;   // A map that never stands still is loaded 
 constexpr int kRetryPause = 20;      // After a failure of the disk or of memory; it doubles.
 constexpr int kMostDoublings = 5;
 constexpr int kLongestPause = 3;  // Between looks at a folder so large that they take long.
+constexpr int kTendPause = 300;   // Between visits to the index cache; well within its grace time.
 
 // What a load may take before it counts as long.
 constexpr std::chrono::milliseconds kQuickLoadTime(100);
@@ -29,7 +30,12 @@ constexpr uintmax_t kQuickFileBytes = 4 << 20;
 void FolderCatalog::Watch() {
   pthread_setname_np(pthread_self(), "jerboa-watch");
   Clock::duration pause = options_.poll_interval;
+  Clock::time_point tend_at = Clock::now();
   while (true) {
+    if (Clock::now() >= tend_at) {
+      TendIndexCache();
+      tend_at = Clock::now() + kTendPause * options_.poll_interval;
+    }
     std::unique_lock lock(change_mutex_);
     if (freed_.exchange(false)) options_.on_event({CatalogEvent::Kind::kFreed});
     if (changed_.wait_for(lock, pause, [this] { return stopping_.load(); })) return;

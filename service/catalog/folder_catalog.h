@@ -106,6 +106,8 @@ class FolderCatalog final : public Catalog {
   absl::Status WriteUpload(const std::filesystem::path& file, const LoadOptions& upload,
                            bool keep_settings, Candidate& candidate);
   void BuildIndex(const ServedMap& map, const std::shared_ptr<Job>& job);
+  std::unique_ptr<IndexCache> OpenIndexCache();
+  void TendIndexCache();
   void FreeOldVersions();
   std::vector<std::string> FilesOf(const std::string& name);
 
@@ -126,9 +128,11 @@ class FolderCatalog final : public Catalog {
   const CatalogOptions options_;
   const std::filesystem::path root_;
   ServedMaps served_;
+  const std::unique_ptr<IndexCache> index_cache_;  // Null if there is none.
   Indexer indexer_;
   std::atomic<bool> stopping_ = false;
-  std::atomic<bool> freed_ = false;  // Since the last kFreed event.
+  std::atomic<bool> tending_ = false;  // The index cache.
+  std::atomic<bool> freed_ = false;    // Since the last kFreed event.
 
   // Held to look at the folder, to change what is served, and to report an event.
   std::mutex change_mutex_;
@@ -153,6 +157,8 @@ class FolderCatalog final : public Catalog {
   TaskQueue long_loads_{"jerboa-long", 2, TaskQueue::Priority::kBackground};
   TaskQueue bakes_{"jerboa-bake", 2, TaskQueue::Priority::kBackground};
   TaskQueue index_builds_{"jerboa-index", 1, TaskQueue::Priority::kBackground};
+  // The cache's disk may hang, and must not take the watcher with it.
+  TaskQueue cache_chores_{"jerboa-cache", index_cache_ ? 1 : 0, TaskQueue::Priority::kBackground};
   std::thread watcher_;
 };
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "service/catalog/catalog.h"
+#include "service/catalog/index_cache.h"
 
 namespace jerboa {
 
@@ -18,6 +20,7 @@ struct IndexResult {
   std::string note;
   bool wants_memory = false;  // Whether it may fit once another map has gone.
   bool ended = false;         // By the thread's supervisors.
+  bool restored = false;      // From the cache, and not built.
   double seconds = 0;
 };
 
@@ -25,11 +28,13 @@ struct IndexResult {
 // wait for a large one. Any thread may call it.
 class Indexer {
  public:
-  Indexer(size_t max_bytes, std::chrono::milliseconds max_time)
-      : max_bytes_(max_bytes), max_time_(max_time) {}
+  // `cache`, if any, must outlive it.
+  Indexer(size_t max_bytes, std::chrono::milliseconds max_time, IndexCache* cache = nullptr)
+      : max_bytes_(max_bytes), max_time_(max_time), cache_(cache) {}
 
-  // Builds on the calling thread. An older version of the same map, which is on its way out, does
-  // not count against the budget. Its supervisors may end the wait for its turn, or the build.
+  // Restores the index from the cache, or builds and saves it, on the calling thread. An older
+  // version of the same map, which is on its way out, does not count against the budget. Its
+  // supervisors may end the wait for its turn, or the build.
   IndexResult Build(const ServedMap& map, const std::function<bool()>& abandoned);
 
  private:
@@ -40,16 +45,21 @@ class Indexer {
     size_t bytes = 0;
   };
 
-  IndexResult BuildWithin(size_t room, const World& world,
-                          const std::function<bool()>& abandoned) const;
+  // What is left of the budget. Unless that is plainly `enough`, it goes through all the indexes to
+  // find those that have gone, and is exact.
+  size_t RoomFor(const ServedMap& map, size_t enough = SIZE_MAX);
+  bool Restore(const ServedMap& map, const std::function<bool()>& should_stop);
+  IndexResult RestoreOrBuild(const ServedMap& map, const std::function<bool()>& abandoned);
 
   const size_t max_bytes_;
   const std::chrono::milliseconds max_time_;
+  IndexCache* const cache_;
   std::mutex mutex_;
   std::condition_variable turn_over_;
   bool building_small_ = false;
   bool building_large_ = false;
   std::vector<Built> built_;
+  size_t built_bytes_ = 0;  // Their sum.
 };
 
 }  // namespace jerboa

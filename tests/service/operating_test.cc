@@ -105,6 +105,38 @@ TEST(Note, IsWrittenToTheReply) {
   EXPECT_EQ(response.note(), "no index yet");
 }
 
+TEST(IndexCache, SparesARestartItsBuildsAndMendsADamagedFile) {
+  for (const std::string mode : {"background", "eager"}) {
+    const TempFolder temp;
+    const std::filesystem::path cache = temp.path() / "indexes";
+    WriteWhole(temp.path() / "conf", absl::StrCat("index-cache = \"", cache.string(), "\"\n"));
+    RealServer server({{"keep.map", MapFile(kKeep)}},
+                      {"--config", temp.path() / "conf", "--index", mode, "--http", "127.0.0.1:0"});
+    const auto expect = [&](const std::string& result, size_t warnings) {
+      const std::string sample = "index_cache_lookups_total{result=\"" + result + "\"} 1\n";
+      EXPECT_TRUE(Eventually([&] { return absl::StrContains(Fetch(server, "/metrics"), sample); }));
+      const auto request = PathRequest("keep", {0, 0}, {4, 2}, R"("solver": "SOLVER_INDEX")");
+      EXPECT_EQ(CostOf(server.api(), request), 6);
+      EXPECT_EQ(Logged(server, "index_cache_failed").size(), warnings) << mode;
+      EXPECT_EQ(Logged(server, "index_built").size(), result == "miss" ? 1 : 0) << mode;
+      EXPECT_EQ(Logged(server, "index_restored").size(), result == "hit" ? 1 : 0) << mode;
+    };
+    expect("miss", 0);
+    const auto world = LoadWorld(server.folder() / "keep.map").value().world;
+    ASSERT_TRUE(world->BuildIndex({}).ok());
+    if (absl::IsUnimplemented(world->SaveIndex().status())) GTEST_SKIP() << "grids save no index";
+    server.Restart();
+    expect("hit", 0);
+    for (const auto& file : std::filesystem::directory_iterator(cache)) {
+      std::filesystem::resize_file(file, file.file_size() / 2);
+    }
+    server.Restart();
+    expect("miss", 1);
+    server.Restart();
+    expect("hit", 0);
+  }
+}
+
 TEST(Log, HasASlowQueryThatCanBeReplayed) {
   const std::string odd = "it's \"odd\" $(false)\n\x1b";
   RealServer server({{"keep.map", MapFile(kKeep)}},
