@@ -30,6 +30,13 @@ class Lists {
     fill([&](size_t list, const T& value) { values_[next[list]++] = value; });
   }
 
+  // Or they may be filled in order, before they are shared.
+  void Add(const T& value) {
+    CheckpointIfFull(values_);
+    values_.push_back(value);
+  }
+  void EndList() { ends_.push_back(values_.size()); }
+
   std::span<const T> operator[](size_t list) const {
     return {values_.data() + ends_[list], values_.data() + ends_[list + 1]};
   }
@@ -39,6 +46,8 @@ class Lists {
   uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
   std::span<const T> values() const { return values_; }  // List by list.
   size_t Bytes() const { return ends_.size() * sizeof(uint32_t) + values_.size() * sizeof(T); }
+
+  static void Fields(auto& self, auto& archive) { archive(self.ends_, self.values_); }
 
  private:
   std::vector<uint32_t> ends_ = {0};

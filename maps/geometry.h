@@ -37,6 +37,14 @@ struct Box {
     return cell.x >= min.x && cell.x <= max.x && cell.y >= min.y && cell.y <= max.y;
   }
 
+  // Its nearest cell.
+  Cell Clamp(Cell cell) const {
+    return {std::clamp(cell.x, min.x, max.x), std::clamp(cell.y, min.y, max.y)};
+  }
+
+  // With so many more cells on every side.
+  Box Grown(int32_t by) const { return {{min.x - by, min.y - by}, {max.x + by, max.y + by}}; }
+
   // Calls visit(Cell) for each cell, row by row.
   template <class Visit>
   void ForEach(Visit visit) const {

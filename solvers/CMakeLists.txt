@@ -10,6 +10,7 @@ jerboa_add_sources(jps jps)
 jerboa_embedded_library(index)
 target_link_libraries(jerboa_index PUBLIC jerboa::jps)
 jerboa_add_sources(index index)
+jerboa_add_sources(index index/hierarchy)
 
 jerboa_embedded_library(queries)
 target_link_libraries(jerboa_queries PUBLIC jerboa::search)
@@ -26,7 +27,7 @@ if(JERBOA_GRIDS_ONLY)
 endif()
 
 jerboa_embedded_library(surface)
-target_link_libraries(jerboa_surface PUBLIC jerboa::search jerboa::mesh_maps jerboa::venue_maps)
+target_link_libraries(jerboa_surface PUBLIC jerboa::index jerboa::mesh_maps jerboa::venue_maps)
 jerboa_add_sources(surface surface/mesh)
 jerboa_add_sources(surface surface/venue)
 

@@ -79,7 +79,7 @@ class World : public std::enable_shared_from_this<World> {
   // Builds whatever makes this map faster at the price of time and memory, and starts using it
   // here and in every instance. Queries may run meanwhile; another BuildIndex may not. Gives
   // UNIMPLEMENTED if there is nothing to build, RESOURCE_EXHAUSTED or CANCELLED by the budget.
-  // Parts that were finished by then are kept and used. If only Solver::kHpa's is left, that is OK.
+  // Parts that were finished by then are kept and used.
   virtual absl::Status BuildIndex(const IndexBudget& budget) const;
 
   // The bytes of what BuildIndex built, or UNIMPLEMENTED if this map has no index to save.

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/checkpoint.h"
 #include "maps/geometry.h"
 
 namespace jerboa {
@@ -42,6 +43,39 @@ class Bitmap {
     uint64_t word;
     std::memcpy(&word, row + byte, sizeof(word));
     return word;
+  }
+
+  static void PutWord(uint8_t* row, int32_t byte, uint64_t word) {
+    std::memcpy(row + byte, &word, sizeof(word));
+  }
+
+  // Such a word, and those of its cells' neighbours to either side.
+  struct Words {
+    uint64_t west, here, east;
+  };
+  static Words WordsAt(const uint8_t* row, int32_t byte) {
+    const uint64_t word = WordAt(row, byte);
+    return {word << 1 | row[byte - 1] >> 7, word, word >> 1 | uint64_t{row[byte + 8]} << 63};
+  }
+  std::array<Words, 3> WordsAround(int32_t y, int32_t byte) const {
+    return {WordsAt(Row(y - 1), byte), WordsAt(Row(y), byte), WordsAt(Row(y + 1), byte)};
+  }
+
+  // Calls visit(Cell first, uint64_t) for each word of each row.
+  template <class Visit>
+  void ForEachWord(Visit visit) const {
+    for (int32_t y = 0; y < height_; ++y) {
+      if (y % 64 == 63) Checkpoint();
+      for (int32_t x = 0; x < width_; x += 64) visit(Cell{x, y}, WordAt(Row(y), x / 8));
+    }
+  }
+
+  // Calls visit(Cell) for each set bit, row by row.
+  template <class Visit>
+  void ForEachSet(Visit visit) const {
+    ForEachWord([&](Cell first, uint64_t word) {
+      for (; word != 0; word &= word - 1) visit(Cell{first.x + std::countr_zero(word), first.y});
+    });
   }
 
   static bool Get(const uint8_t* row, int32_t x) { return (row[x >> 3] >> (x & 7) & 1) != 0; }

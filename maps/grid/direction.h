@@ -63,11 +63,4 @@ inline int32_t StepsBetween(Cell a, Cell b) {
 inline constexpr uint32_t kStraightCost = 13860;
 inline constexpr uint32_t kDiagonalCost = 19601;
 
-// The fixed-point cost between two cells with nothing in the way.
-inline uint32_t OctileCost(Cell a, Cell b) {
-  const auto dx = static_cast<uint32_t>(std::abs(a.x - b.x));
-  const auto dy = static_cast<uint32_t>(std::abs(a.y - b.y));
-  return std::max(dx, dy) * kStraightCost + std::min(dx, dy) * (kDiagonalCost - kStraightCost);
-}
-
 }  // namespace jerboa

@@ -47,7 +47,7 @@ struct Profile {
   int size = 1;
   int moves = 8;  // 4 or 8.
   CornerRule corners = CornerRule::kBothFree;
-  double diagonal_cost = std::numbers::sqrt2;  // From 1 to 2.
+  double diagonal_cost = std::numbers::sqrt2;  // From 1 to 4.
   TerrainTable terrain;
 };
 

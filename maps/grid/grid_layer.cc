@@ -59,13 +59,13 @@ SymbolGrid DearestSymbols(const Footprints& mover, const SymbolGrid& symbols, co
   return {bounds.width(), bounds.height(), std::move(dearest)};
 }
 
+}  // namespace
+
 const MoveTable& MoveTableFor(int moves, CornerRule corners) {
   static const std::array kTables = {MakeMoveTable(2), MakeMoveTable(1), MakeMoveTable(0),
                                      MakeMoveTable(3)};
   return kTables[moves == 4 ? 3 : static_cast<size_t>(corners)];
 }
-
-}  // namespace
 
 GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkTable& links,
                      const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
@@ -111,7 +111,8 @@ GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
       columns_(previous.columns_),
       dearest_(previous.dearest_),
       terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols),
-      exits_(previous.exits_) {
+      exits_(previous.exits_),
+      eased_(previous.eased_) {
   std::vector<Box> anchors(changed.size());
   std::ranges::transform(changed, anchors.begin(),
                          [&](const Box& box) { return AnchorsTouching(box); });
@@ -125,6 +126,7 @@ GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
   rows_.Repaint(pieces);
   for (Bitmap::Piece& piece : pieces) piece = piece.Transposed();
   columns_.Repaint(pieces);
+  NoteEased(changed);
   NoteCosts(present);
 }
 
@@ -187,30 +189,44 @@ std::vector<Box> GridLayer::ChangedBoxes() const {
   return changed;
 }
 
-bool GridLayer::PatchesOnlyHinder() const {
-  if (const Effect known = effect_; known != Effect::kUnknown) return known == Effect::kHinder;
-  bool helps = false;
-  uint32_t seen = 0;
-  symbols_.ForEachChangedTile([&](const Box& tile) {
-    if (helps || seen++ < hindering_tiles_) return;
-    for (int32_t y = tile.min.y; y <= tile.max.y; ++y) {
-      const uint8_t* const row = symbols_.From({tile.min.x, y});
-      for (int32_t x = 0; x < tile.width(); ++x) {
-        const Terrain& now = profile_.terrain[row[x]];
-        const Terrain& was = profile_.terrain[symbols_.BaseRow(y)[tile.min.x + x]];
-        helps |= !now.blocked && (was.blocked || now.cost < was.cost);
-      }
+bool GridLayer::IsEased(Cell tile) const {
+  const Box box = symbols_.BoxOfTile(tile);
+  for (int32_t y = box.min.y; y <= box.max.y; ++y) {
+    const uint8_t* const row = symbols_.From({box.min.x, y});
+    const uint8_t* const base = symbols_.BaseRow(y) + box.min.x;
+    if (row == base) return false;
+    if (std::equal(row, row + box.width(), base)) continue;
+    for (int32_t x = 0; x < box.width(); ++x) {
+      const Terrain& now = profile_.terrain[row[x]];
+      const Terrain& was = profile_.terrain[base[x]];
+      if (!now.blocked && (was.blocked || now.cost < was.cost)) return true;
     }
-    if (!helps) hindering_tiles_.store(seen, std::memory_order_relaxed);
+  }
+  return false;
+}
+
+void GridLayer::NoteEased(std::span<const Box> changed) {
+  const auto order = [](const Box& box) { return std::pair(box.max.y, box.max.x); };
+  const std::span<const Box> before = eased_ ? *eased_ : std::span<const Box>();
+  std::vector<Box> flipped;
+  for (const Box& box : changed) {
     Checkpoint();
-  });
-  effect_ = helps ? Effect::kHelp : Effect::kHinder;
-  return !helps;
+    Box{SymbolGrid::TileOf(box.min), SymbolGrid::TileOf(box.max)}.ForEach([&](Cell tile) {
+      const Box anchors = AnchorsTouching(symbols_.BoxOfTile(tile));
+      if (IsEased(tile) != std::ranges::binary_search(before, order(anchors), {}, order))
+        flipped.push_back(anchors);
+    });
+  }
+  if (flipped.empty()) return;
+  std::vector<Box> after;
+  std::ranges::set_symmetric_difference(before, flipped, std::back_inserter(after), {}, order,
+                                        order);
+  eased_ = after.empty() ? nullptr : std::make_shared<const std::vector<Box>>(std::move(after));
 }
 
 size_t GridLayer::Bytes() const {
   const size_t own = sizeof(*this) + rows_.OwnBytes() + columns_.OwnBytes() + dearest_.OwnBytes();
-  if (base_ != this) return own;
+  if (base_ != this) return own + (eased_ ? eased_->size() * sizeof(Box) : 0);
   return own + rows_.SharedBytes() + columns_.SharedBytes() + own_exits_.size() +
          (terrain_ == &dearest_ ? dearest_.SharedBytes() : 0);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -20,6 +19,7 @@ namespace jerboa {
 
 // The legal steps from a cell, for each value of Bitmap::Around.
 using MoveTable = std::array<uint8_t, 512>;
+const MoveTable& MoveTableFor(int moves, CornerRule corners);
 
 // A grid, or an instance of it, as one profile meets it. A cell is free if the mover fits with its
 // top left on it, so searches treat every mover as one cell large. Immutable, and safe to read from
@@ -31,7 +31,8 @@ class GridLayer {
             const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
             std::span<const uint8_t> present);
 
-  // The layer of an instance whose symbols differ from those of `previous` only inside `changed`.
+  // The layer of an instance whose symbols differ from those of `previous` only inside `changed`,
+  // whose boxes come row by row and share no tile.
   // Of the layers passed, only previous.base() must outlive this one.
   GridLayer(const GridLayer& previous, const SymbolGrid& symbols, std::span<const Box> changed,
             std::span<const uint8_t> present);
@@ -99,19 +100,40 @@ class GridLayer {
   // Boxes that hold every anchor that differs from the base's.
   std::vector<Box> ChangedBoxes() const;
 
+  // Whether a cell of the map is free where the base's is not, or the reverse, or has another cost.
+  bool DiffersAt(Cell cell) const {
+    const bool is_free = rows_.Get(cell);
+    return is_free != base_->rows_.Get(cell) || (is_free && CostAt(cell) != base_->CostAt(cell));
+  }
+  // Whether it is free, and the base's is not or is dearer.
+  bool IsEasedAt(Cell cell) const {
+    return rows_.Get(cell) && (!base_->rows_.Get(cell) || CostAt(cell) < base_->CostAt(cell));
+  }
+
+  // False only if no cell of `box`, which may be any, differs.
+  bool MayDifferIn(const Box& box) const {
+    const int32_t more = profile_.size - 1;
+    const Box under = bounds_.Intersect({box.min, {box.max.x + more, box.max.y + more}});
+    return !under.empty() && symbols_.ChangedIn(under);
+  }
+
+  // Boxes that hold every cell that is eased.
+  std::span<const Box> eased() const { return eased_ ? *eased_ : std::span<const Box>(); }
+
   // The same profile's layer of the map without patches; itself, if it is that.
   const GridLayer& base() const { return *base_; }
 
   // Whether no cell is free that is not in the base, and none is cheaper. Costs in the base are
   // then lower bounds on costs here.
-  bool only_harder_than_base() const { return base_ == this || PatchesOnlyHinder(); }
+  bool only_harder_than_base() const { return eased_ == nullptr; }
 
   // For an instance, without what it shares with its base.
   size_t Bytes() const;
 
  private:
   DirectionSet WithExitsTo(Cell cell, DirectionSet neighbours) const;
-  bool PatchesOnlyHinder() const;
+  void NoteEased(std::span<const Box> changed);
+  bool IsEased(Cell tile) const;
   void NoteCosts(std::span<const uint8_t> present);
   Box AnchorsTouching(const Box& box) const;
   void RepaintDearest(const Box& anchors, const Footprints::Survey& under);
@@ -133,10 +155,7 @@ class GridLayer {
   std::vector<uint8_t> walkable_symbols_;
   std::vector<uint8_t> own_exits_;
   const uint8_t* exits_ = nullptr;
-  // An instance puts this off until a query needs it, so that toggling a door stays cheap.
-  enum class Effect : uint8_t { kUnknown, kHinder, kHelp };
-  mutable std::atomic<Effect> effect_ = Effect::kUnknown;
-  mutable std::atomic<uint32_t> hindering_tiles_ = 0;  // Where a query that was stopped got to.
+  std::shared_ptr<const std::vector<Box>> eased_;  // The anchors over each such tile, row by row.
 };
 
 }  // namespace jerboa

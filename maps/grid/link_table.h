@@ -40,6 +40,15 @@ class LinkTable {
     return std::ranges::equal_range(by_to_, cell, kBefore, &Hop::to);
   }
 
+  // The first of equals; null if there is none.
+  const Hop* Cheapest(Cell from, Cell to) const {
+    const Hop* cheapest = nullptr;
+    for (const Hop& hop : From(from)) {
+      if (hop.to == to && (cheapest == nullptr || hop.cost < cheapest->cost)) cheapest = &hop;
+    }
+    return cheapest;
+  }
+
   uint32_t NumberOf(const Hop& hop) const { return &hop - by_from_.data(); }  // In hops().
 
   size_t Bytes() const {

@@ -53,6 +53,16 @@ class SymbolGrid {
     }
   }
 
+  // Whether a tile that meets `box`, which lies inside, differs from the base.
+  bool ChangedIn(const Box& box) const {
+    for (int32_t y = box.min.y >> 4; !bands_.empty() && y <= box.max.y >> 4; ++y) {
+      if (bands_[y] == nullptr) continue;
+      const auto found = std::ranges::lower_bound(*bands_[y], box.min.x >> 4, {}, &Entry::x);
+      if (found != bands_[y]->end() && found->x <= box.max.x >> 4) return true;
+    }
+    return false;
+  }
+
   // What all copies share, and what this one holds besides.
   size_t SharedBytes() const { return base_->size(); }
   size_t OwnBytes() const;

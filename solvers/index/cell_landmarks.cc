@@ -47,7 +47,7 @@ bool CellLandmarks::Survey(const IndexBudget& budget) {
       island = IslandOf(CellOf(place));
     return island;
   };
-  Surveyor<CellMarks, decltype(island_of)> surveyor(free_before_.back(), island_of_region_.size(),
+  Surveyor<CellMarks, decltype(island_of)> surveyor(numbers_.count(), island_of_region_.size(),
                                                     island_of, budget.should_stop);
   // A first flood, from anywhere, also finds the size of the largest island.
   const GridTopology<> rough(layer_, {kFloodStep, layer_.min_cost()});
@@ -70,22 +70,15 @@ bool CellLandmarks::Survey(const IndexBudget& budget) {
 CellLandmarks::CellLandmarks(const GridRegions& regions)
     : regions_(regions),
       layer_(regions.layer()),
-      words_across_((layer_.width() + 63) / 64),
-      free_before_(words_across_ * layer_.height() + 1),
-      island_of_region_(regions.crossings().Islands(regions.count())) {
-  for (size_t i = 0; i + 1 < free_before_.size(); ++i) {
-    const uint8_t* const row = layer_.rows().Row(static_cast<int32_t>(i / words_across_));
-    const uint64_t word = Bitmap::WordAt(row, static_cast<int32_t>(i % words_across_ * 8));
-    free_before_[i + 1] = free_before_[i] + std::popcount(word);
-  }
-}
+      numbers_(layer_.rows()),
+      island_of_region_(regions.crossings().Islands(regions.count())) {}
 
 absl::StatusOr<std::unique_ptr<const CellLandmarks>> CellLandmarks::Build(
     const GridRegions& regions, const IndexBudget& budget) {
   // Beyond this, one map would take too large a share of a server's budget.
   constexpr size_t kAmpleBytes = size_t{256} << 20;
   std::unique_ptr<CellLandmarks> landmarks(new CellLandmarks(regions));
-  const size_t cells = landmarks->free_before_.back();
+  const size_t cells = landmarks->numbers_.count();
   size_t groups = Landmarks<false>::kMaxGroups;
   const auto bytes = [&] {
     return landmarks->Bytes() + cells * groups * sizeof(Landmarks<false>::Heights);
@@ -101,8 +94,8 @@ absl::StatusOr<std::unique_ptr<const CellLandmarks>> CellLandmarks::Build(
 }
 
 size_t CellLandmarks::Bytes() const {
-  return sizeof(*this) + heights_.Bytes() +
-         (free_before_.size() + island_of_region_.size()) * sizeof(uint32_t);
+  return sizeof(*this) + heights_.Bytes() + numbers_.Bytes() +
+         island_of_region_.size() * sizeof(uint32_t);
 }
 
 }  // namespace jerboa

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "maps/grid/cell_numbers.h"
 #include "solvers/search/grid/grid_regions.h"
 #include "solvers/search/landmarks.h"
 
@@ -23,11 +23,7 @@ class CellLandmarks {
   const Landmarks<false>& heights() const { return heights_; }
 
   // A free cell's number in heights(): they are counted row by row.
-  size_t NumberOf(Cell cell) const {
-    const uint64_t word = Bitmap::WordAt(layer_.rows().Row(cell.y), (cell.x >> 6) * 8);
-    return free_before_[cell.y * words_across_ + (cell.x >> 6)] +
-           std::popcount(word & ((uint64_t{1} << (cell.x & 63)) - 1));
-  }
+  size_t NumberOf(Cell cell) const { return numbers_.Of(cell); }
 
   // The prices that heights are sums of. Unless they are rounded down, each is within kPriceError
   // of its true share, and a search may use them in place of the true costs.
@@ -46,8 +42,7 @@ class CellLandmarks {
 
   const GridRegions& regions_;
   const GridLayer& layer_;
-  size_t words_across_;
-  std::vector<uint32_t> free_before_;  // For each word of each row, and then the total.
+  CellNumbers numbers_;
   std::vector<uint32_t> island_of_region_;
   PriceScale scale_;
   Landmarks<false> heights_;

@@ -141,7 +141,8 @@ void AddAllHubs(LabelDraft& draft) {
     size_t roots = 0;
     for (; roots < waiting.size() && sample.size() < sample_size * corners; ++roots) {
       std::swap(waiting[roots], waiting[roots + random() % (waiting.size() - roots)]);
-      sample.Add(draft.UncoveredFrom(waiting[roots]));
+      sample.Add(
+          draft.UncoveredFrom(waiting[roots], roots % 2 == 0 ? Heading::kOut : Heading::kIn));
       if (!draft.WithinBudget(sample.Bytes())) return;
     }
     // A sample with every root is the truth, and stays so; any other wears thin.

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "solvers/index/route_index.h"
@@ -58,6 +60,12 @@ class HubTable {
       best = std::min(best, through | (0 - uint64_t{slot.key != key}));
     }
     return {best >> kHubBits, static_cast<uint32_t>(best) % kStampStep};
+  }
+
+  // The distance to a hub that was added, the first time that it is asked for.
+  std::optional<uint32_t> Take(uint32_t hub) {
+    const uint32_t distance = std::exchange(View().Find(stamp_ | hub).distance, ~0U);
+    return distance != ~0U ? std::optional(distance) : std::nullopt;
   }
 
   size_t Bytes() const { return slots_.size() * sizeof(Slot); }

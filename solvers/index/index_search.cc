@@ -1,164 +1,111 @@
-#include <algorithm>
-#include <numbers>
-#include <optional>
-#include <utility>
+#include "solvers/index/index_search.h"
 
 #include "base/cpu.h"
-#include "solvers/index/hub_table.h"
-#include "solvers/index/route_index.h"
+#include "solvers/index/ramps.h"
 #include "solvers/jps/jump_rule.h"
 
 namespace jerboa {
 namespace {
 
-// A jump point by which one end of a path can join the corners.
-struct Ramp {
-  Cell cell;
-  uint32_t cost;
-  RouteIndex::Label label;
-};
-
-struct IndexScratch final : Workspace::Part {
-  size_t Bytes() const override {
-    return sizeof(*this) + hubs.Bytes() + (on.capacity() + off.capacity()) * sizeof(Ramp);
-  }
-
-  HubTable hubs;
-  std::vector<Ramp> on;
-  std::vector<Ramp> off;
-};
-
-// Splits a fixed-point cost back into its straight and diagonal steps, to give the very number that
-// summing the way would. The diagonal step's cost is its own inverse modulo the straight step's.
-double LengthOfFixedPoint(uint64_t cost) {
-  static_assert(uint64_t{kDiagonalCost} * kDiagonalCost % kStraightCost == 1);
-  const uint64_t diagonal = cost * kDiagonalCost % kStraightCost;
-  const uint64_t straight = (cost - diagonal * kDiagonalCost) / kStraightCost;
-  return static_cast<double>(straight) + static_cast<double>(diagonal) * std::numbers::sqrt2;
-}
-
-// The best way found so far. It passes `hub` if it has an off-ramp, and else at most `on`.
-struct Best {
-  uint64_t cost = uint64_t{1} << 40;
-  Cell goal;
-  const Ramp* on = nullptr;
-  std::optional<Ramp> off;
-  uint32_t hub = 0;
-};
-
 class IndexQuery {
  public:
-  IndexQuery(const GridSearch& search, const JumpTables& tables, const RouteIndex& index)
-      : search_(search),
-        tables_(tables),
-        index_(index),
-        locator_(tables.jumps),
-        scratch_(search.workspace.Get<IndexScratch>()) {}
+  IndexQuery(const GridSearch& search, const JumpIndex& index)
+      : search_(search), index_(index), scratch_(search.workspace.Get<IndexScratch>()) {}
 
-  Best FindBest() {
-    const Cell start = search_.start;
-    const Reaches from_start = FindRamps(start, scratch_.on);
-    Best best;
-    bool labels_read = false;
-    for (const Goal& each : search_.goals.goals()) {
-      const Cell goal = each.cell;
-      if (OctileCost(start, goal) >= best.cost) continue;
-      if (goal == start || IsDirect(locator_, start, from_start, goal)) {
-        best = {OctileCost(start, goal), goal};
-        continue;
-      }
-      const Reaches from_goal = FindRamps(goal, scratch_.off);
-      // A way with one bend needs no hub; and seen from the goal, the bend may be no jump point.
-      for (const Ramp& on : scratch_.on) {
-        const uint64_t cost = uint64_t{on.cost} + OctileCost(on.cell, goal);
-        if (cost < best.cost && IsDirect(locator_, goal, from_goal, on.cell))
-          best = {cost, goal, &on};
-      }
-      if (best.cost == OctileCost(start, goal)) continue;
-      if (!std::exchange(labels_read, true)) {
-        scratch_.hubs.Clear();
-        for (const Ramp& on : scratch_.on) scratch_.hubs.Add(on.label, on.cost);
-      }
-      for (const Ramp& off : scratch_.off) {
-        if (uint64_t{off.cost} + OctileCost(off.cell, start) >= best.cost) continue;
-        const auto [distance, hub] = scratch_.hubs.Meet(off.label);
-        if (distance + off.cost < best.cost) best = {distance + off.cost, goal, nullptr, off, hub};
-      }
+  SearchEnd Run() {
+    scratch_.origin.Reset(index_, search_.start);
+    const std::span<const Goal> goals = search_.goals.goals();
+    // The goal that looks nearest comes first, as it may rule the others out.
+    const Goal* const first = &*std::ranges::min_element(
+        goals, {}, [&](const Goal& goal) { return index_.gait.Across(search_.start, goal.cell); });
+    Try(*first);
+    for (const Goal& goal : goals) {
+      if (&goal == first || LowerBoundFor(goal) >= price_) continue;
+      if (search_.workspace.ShouldStop()) return SearchEnd::kStopped;
+      Try(goal);
     }
-    return best;
-  }
-
-  void Unpack(const Best& best, Way& way) const {
-    Cell last = search_.start;
-    if (best.off) {
-      const size_t off_position = PositionOf(best.hub, best.off->label);
-      const uint64_t to_hub = best.cost - best.off->cost - best.off->label[off_position].distance;
-      way.push_back({index_.CellOfHub(best.hub)});
-      for (const Ramp& on : scratch_.on) {
-        const size_t position = PositionOf(best.hub, on.label);
-        if (on.label[position].hub() == best.hub &&
-            on.cost + on.label[position].distance == to_hub) {
-          index_.AppendWayFromHub(on.label, position, way);
-          break;
-        }
-      }
-      way.push_back({search_.start});
-      std::ranges::reverse(way);
-      index_.AppendWayFromHub(best.off->label, off_position, way);
-      last = best.off->cell;
-    } else {
-      way.push_back({search_.start});
-      if (best.on != nullptr) way.push_back({last = best.on->cell});
-    }
-    // The last stretch was found from the goal, so its diagonal steps come last.
-    if (last != search_.start) way.push_back({BendBetween(best.goal, last)});
-    way.push_back({best.goal});
+    if (price_ >= kNoPrice) return SearchEnd::kExhausted;
+    Write();
+    return SearchEnd::kGoal;
   }
 
  private:
-  // Also starts the labels on their way from memory, as waiting for them is most of a query.
-  Reaches FindRamps(Cell from, std::vector<Ramp>& ramps) const {
-    ramps.clear();
-    const Reaches reaches = ForEachJumpPoint<true>(
-        locator_, from, locator_.Moves(from),
-        [&](Cell cell, uint32_t cost, Direction) { ramps.push_back({cell, cost}); });
-    for (Ramp& ramp : ramps) {
-      ramp.label = index_.LabelOf(tables_.corners.IdOf(ramp.cell));
-      for (size_t i = 0; i < std::min<size_t>(ramp.label.size(), 32); i += 8)
-        __builtin_prefetch(&ramp.label[i]);
-    }
-    return reaches;
+  uint64_t LowerBoundFor(const Goal& goal) const {
+    if (!search_.goals.range()) return index_.ground.LowerBound(search_.start, goal.cell);
+    const Box box = search_.goals.BoxOf(search_.layer, goal);
+    const uint32_t across = index_.gait.Across(search_.start, box.Clamp(search_.start));
+    return index_.ground.has_shortcuts() ? std::min(across, index_.ground.MarginOf(search_.start))
+                                         : across;
   }
 
-  // Where the hub is in the label; if it is not there, some other valid position.
-  static size_t PositionOf(uint32_t hub, RouteIndex::Label label) {
-    size_t position = 0;
-    for (size_t count = label.size(); count > 1; count -= count / 2) {
-      position += label[position + count / 2].hub() <= hub ? count / 2 : 0;
+  void Try(const Goal& goal) {
+    const Cell start = search_.start;
+    const auto swept = [&](Cell end, const Reaches& reaches) {
+      const uint32_t across = index_.gait.Across(start, end);
+      if (across >= price_ || (end != start && !IsDirect(index_.locator, end, reaches, start)))
+        return;
+      price_ = across;
+      exit_ = {start, end};
+    };
+    Exits& exits = scratch_.exits;
+    exits.Clear();
+    if (search_.goals.range()) {
+      RangeArea& area = search_.workspace.Get<RangeArea>();
+      area.Fill(search_.layer, search_.goals, goal);
+      if (area.Contains(start)) return swept(start, {});
+      exits.AddArea(index_, area, swept);
+    } else {
+      swept(goal.cell, index_.ForEachRamp(goal.cell, [&](Cell cell, uint32_t cost) {
+        exits.ramps.push_back({cell, goal.cell, cost});
+      }));
     }
-    return position;
+    index_.Fetch(exits.ramps, Heading::kIn);
+    for (const Ramp& ramp : exits.ramps) {
+      if (uint64_t{ramp.cost} + index_.ground.LowerBound(start, ramp.cell) >= price_) continue;
+      const Origin::Lead lead = scratch_.origin.LeadTo(
+          index_, ramp.cell, index_.labels.LabelOf(ramp.corner, Heading::kIn));
+      if (lead.price + ramp.cost >= price_) continue;
+      price_ = lead.price + ramp.cost;
+      lead_ = lead;
+      exit_ = ramp;
+    }
+  }
+
+  void Write() const {
+    Way& way = search_.way;
+    if (search_.cost_alone != nullptr && index_.ground.gates() == nullptr) {
+      if (const std::optional<double> length = index_.gait.LengthOf(price_)) {
+        *search_.cost_alone = *length * index_.ground.CostOn(search_.layer);
+        return way.push_back({exit_.end});
+      }
+    }
+    if (exit_.cell == search_.start) {
+      way.push_back({search_.start});
+    } else {
+      scratch_.origin.Unpack(index_, lead_, exit_.cell,
+                             index_.labels.LabelOf(exit_.corner, Heading::kIn), way);
+    }
+    AppendReversed(exit_.end, way);
+    NameLinks(index_.tables, way);
   }
 
   const GridSearch& search_;
-  const JumpTables& tables_;
-  const RouteIndex& index_;
-  const TableLocator locator_;
+  const JumpIndex& index_;
   IndexScratch& scratch_;
+  // The best way so far.
+  uint64_t price_ = kNoPrice;
+  Origin::Lead lead_;
+  Ramp exit_{};
 };
 
 }  // namespace
 
 SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
                          const RouteIndex& index) {
-  if (WalkStraightThere(search, TableLocator(tables.jumps))) return {SearchEnd::kGoal};
-  RunTuned([&] {
-    IndexQuery query(search, tables, index);
-    const Best best = query.FindBest();
-    if (search.cost_alone == nullptr) return query.Unpack(best, search.way);
-    *search.cost_alone = LengthOfFixedPoint(best.cost) * search.layer.min_cost();
-    search.way.push_back({best.goal});
+  return RunTuned([&]() -> SearchResult {
+    if (WalkStraightThere(search, tables)) return {SearchEnd::kGoal};
+    return {IndexQuery(search, JumpIndex{tables, index}).Run()};
   });
-  return {SearchEnd::kGoal};
 }
 
 }  // namespace jerboa

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "maps/grid/direction.h"
 
 namespace jerboa {
 
 LabelDraft::LabelDraft(const CornerGraph& graph, const IndexBudget& budget)
     : graph_(graph),
       budget_(budget),
-      labels_(graph.size()),
+      labels_{Labels(graph.size()), Labels(graph.two_way() ? 0 : graph.size())},
       is_hub_(graph.size()),
       index_in_tree_(graph.size()),
       root_to_hub_(graph.size(), kUnreached) {}
@@ -29,8 +28,8 @@ bool LabelDraft::WithinBudget(size_t extra_bytes) {
   return status_.ok();
 }
 
-bool LabelDraft::IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hub) const {
-  const std::vector<Entry>& label = labels_[corner];
+bool LabelDraft::IsCovered(const std::vector<Entry>& label, uint32_t distance,
+                           uint32_t first_hub) const {
   const auto through = [&](size_t i) { return root_to_hub_[label[i].hub] + label[i].distance; };
   // From the end, as the latest hubs are the nearest and so the likeliest to cover.
   size_t i = label.size();
@@ -46,10 +45,13 @@ bool LabelDraft::IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hu
   return false;
 }
 
-std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
+std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root, Heading heading) {
+  const Labels& labels = LabelsFor(Opposite(heading));
+  const std::vector<Entry>& own = LabelOf(root, heading);
+  bool revised = false;  // An edge that is cheaper than a step can settle a corner again.
   tree_.clear();
   records_.clear();
-  for (const Entry& entry : labels_[root]) {
+  for (const Entry& entry : own) {
     root_to_hub_[entry.hub] = entry.distance;
     if (records_.empty() || entry.distance < records_.back().distance) records_.push_back(entry);
   }
@@ -57,25 +59,30 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
   auto first_hub = static_cast<uint32_t>(hubs_.size());
   const auto settle = [&](uint32_t corner, uint32_t distance) {
     if (space_.settled % 4096 == 0) WithinBudget();
-    if (distance + graph_.longest_edge() >= kUnreached) {
+    if (uint64_t{distance} + graph_.longest_edge() >= kUnreached) {
       status_.Update(absl::ResourceExhaustedError("the map's paths are too long for an index"));
     }
     for (; !records_.empty() && records_.back().distance <= distance; records_.pop_back()) {
       first_hub = records_.back().hub;
     }
-    if (!status_.ok() || IsCovered(corner, distance, first_hub)) return false;
+    if (!status_.ok() || IsCovered(labels[corner], distance, first_hub)) return false;
+    if (const uint32_t known = index_in_tree_[corner];
+        known < tree_.size() && tree_[known].corner == corner) {
+      tree_[known].distance = distance;
+      return revised = true;
+    }
     index_in_tree_[corner] = static_cast<uint32_t>(tree_.size());
     tree_.push_back({corner, distance, index_in_tree_[space_.marks.ParentOf(corner)]});
     return true;
   };
   const auto expect = [&](uint32_t corner) {
-    const std::vector<Entry>& label = labels_[corner];
+    const std::vector<Entry>& label = labels[corner];
     for (size_t i = 0; i < std::min<size_t>(label.size(), 64); i += 8) {
       __builtin_prefetch(&label[label.size() - 1 - i]);
     }
-    __builtin_prefetch(graph_.EdgesOf(corner).data());
+    __builtin_prefetch(graph_.EdgesOf(corner, heading).data());
   };
-  Flood flood(graph_, space_, kStraightCost);
+  Flood flood(graph_, space_, graph_.ground().gait().straight, heading);
   flood.AddStart(root);
   flood.SpreadBy(
       [&](std::span<const Place> corners) {
@@ -86,23 +93,35 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root) {
         }
       },
       [](uint64_t) { return false; });
-  for (const Entry& entry : labels_[root]) root_to_hub_[entry.hub] = kUnreached;
+  for (const Entry& entry : own) root_to_hub_[entry.hub] = kUnreached;
+  if (revised) RegrowTree();
   return tree_;
 }
 
-void LabelDraft::AddHub(uint32_t corner) {
-  UncoveredFrom(corner);
-  const auto rank = static_cast<uint32_t>(hubs_.size());
-  for (const TreeNode& node : tree_) {
-    std::vector<Entry>& label = labels_[node.corner];
-    if (label.size() == label.capacity()) {
-      const size_t more = std::max<size_t>(8, label.size() / 3);
-      label.reserve(label.size() + more);
-      label_bytes_ += more * sizeof(Entry);
-    }
-    label.push_back({rank, node.distance});
+void LabelDraft::RegrowTree() {
+  std::ranges::sort(tree_, {},
+                    [](const TreeNode& node) { return std::pair(node.distance, node.corner); });
+  for (uint32_t i = 0; i < tree_.size(); ++i) {
+    index_in_tree_[tree_[i].corner] = i;
+    tree_[i].parent = index_in_tree_[space_.marks.ParentOf(tree_[i].corner)];
   }
-  entries_ += tree_.size();
+}
+
+void LabelDraft::AddHub(uint32_t corner) {
+  const auto rank = static_cast<uint32_t>(hubs_.size());
+  for (const Heading heading : {Heading::kOut, Heading::kIn}) {
+    for (const TreeNode& node : UncoveredFrom(corner, heading)) {
+      std::vector<Entry>& label = LabelOf(node.corner, Opposite(heading));
+      if (label.size() == label.capacity()) {
+        const size_t more = std::max<size_t>(8, label.size() / 3);
+        label.reserve(label.size() + more);
+        label_bytes_ += more * sizeof(Entry);
+      }
+      label.push_back({rank, node.distance});
+    }
+    entries_ += tree_.size();
+    if (graph_.two_way()) break;
+  }
   hubs_.push_back(corner);
   is_hub_[corner] = true;
   space_.marks.CloseStart();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,7 @@ namespace jerboa {
 //
 // Corners become hubs one by one. A pair of corners is covered once a shortest way between them has
 // a hub on it, and each new hub joins the labels of just the corners that it is not yet covered to.
+// Unless the graph is two-way, a corner has a label for the ways out of it and one for those in.
 class LabelDraft {
  public:
   struct Entry {
@@ -39,9 +41,9 @@ class LabelDraft {
   // Not OK once the budget is spent; nothing else then means anything.
   const absl::Status& status() const { return status_; }
 
-  // The shortest-path tree of the corners that `root`, which is no hub, is not yet covered to.
-  // Valid until the next call.
-  std::span<const TreeNode> UncoveredFrom(uint32_t root);
+  // The shortest-path tree of the corners that `root`, which is no hub, is not yet covered to, or
+  // with kIn from. Valid until the next call.
+  std::span<const TreeNode> UncoveredFrom(uint32_t root, Heading heading);
 
   void AddHub(uint32_t corner);
 
@@ -51,7 +53,9 @@ class LabelDraft {
   const std::vector<uint32_t>& hubs() const { return hubs_; }
 
   // Sorted by hub.
-  std::vector<Entry>& LabelOf(uint32_t corner) { return labels_[corner]; }
+  std::vector<Entry>& LabelOf(uint32_t corner, Heading heading) {
+    return LabelsFor(heading)[corner];
+  }
   size_t entries() const { return entries_; }
 
   // Checks the budget as if `extra_bytes` were held besides the draft. False once it is spent.
@@ -60,13 +64,20 @@ class LabelDraft {
  private:
   static constexpr uint32_t kUnreached = NodeMarks<uint32_t>::kUnreached;
 
-  // Whether a hub, of rank `first_hub` or later, joins the root to `corner` within `distance`.
-  bool IsCovered(uint32_t corner, uint32_t distance, uint32_t first_hub) const;
+  using Labels = std::vector<std::vector<Entry>>;
+
+  Labels& LabelsFor(Heading heading) {
+    return labels_[heading == Heading::kIn && !graph_.two_way()];
+  }
+
+  // Whether a hub of `label`, of rank `first_hub` or later, joins it to the root within `distance`.
+  bool IsCovered(const std::vector<Entry>& label, uint32_t distance, uint32_t first_hub) const;
+  void RegrowTree();
 
   const CornerGraph& graph_;
   const IndexBudget& budget_;
   absl::Status status_;
-  std::vector<std::vector<Entry>> labels_;
+  std::array<Labels, 2> labels_;
   std::vector<uint32_t> hubs_;
   std::vector<bool> is_hub_;
   size_t entries_ = 0;

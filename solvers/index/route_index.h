@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "maps/grid/bitmap.h"
 #include "memory/large_array.h"
-#include "solvers/jps/corners.h"
 #include "solvers/jps/jump_tables.h"
-#include "solvers/search/grid/grid_search.h"
+#include "solvers/search/grid/way.h"
 #include "solvers/workspace.h"
 
 namespace jerboa {
@@ -32,51 +30,70 @@ class RouteIndex {
     uint32_t via() const { return bits >> kHubBits; }
 
     uint32_t bits;
-    uint32_t distance;  // Fixed-point, and below 2^31.
+    uint32_t distance;  // A price, and below 2^31.
   };
 
   using Label = std::span<const Entry>;
 
   // RESOURCE_EXHAUSTED or CANCELLED by the budget, which also bounds what the build holds.
-  static absl::StatusOr<std::unique_ptr<RouteIndex>> Build(const Bitmap& free,
-                                                           const Corners& corners,
+  static absl::StatusOr<std::unique_ptr<RouteIndex>> Build(const JumpTables& tables,
                                                            const IndexBudget& budget);
 
-  // Sorted by hub. The last entry is the corner itself.
-  Label LabelOf(uint32_t corner) const {
-    return {entries_.data() + first_entry_[corner], entries_.data() + first_entry_[corner + 1]};
+  uint32_t corners() const { return place_of_hub_.size(); }
+
+  // With the distances out of the corner, or into it. Sorted by hub. The last entry is the corner
+  // itself.
+  Label LabelOf(uint32_t corner, Heading heading) const {
+    const Side& side = SideFor(heading);
+    const Entry* const entries = side.entries.data();
+    return {entries + side.first_entry[corner], entries + side.first_entry[corner + 1]};
   }
 
-  // Appends the corners on the way from the hub of label[position], which is left out, to the
-  // label's own corner. All shortest walks between one of them and the next are free.
-  void AppendWayFromHub(Label label, size_t position, Way& way) const;
+  // Appends the corners from the hub of label[position], which is left out, to the label's own
+  // corner. From one to the next is a rough arc, or else all shortest walks are free.
+  void AppendWayFromHub(Label label, Heading heading, size_t position, Way& way) const;
 
   Cell CellOfHub(uint32_t hub) const { return CellOf(place_of_hub_[hub]); }
 
   size_t Bytes() const;
 
+  static void Fields(auto& self, auto& archive) {
+    archive(self.out_, self.in_, self.place_of_hub_);
+  }
+
  private:
-  // A shortest way from one hub to a higher, with only lower ones between them.
+  // A shortest way between one hub and a higher, with only lower ones between them.
   struct Shortcut {
     uint32_t to;
     uint32_t first_turn;  // Its turns end where the next shortcut's begin.
   };
 
-  // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
-  absl::Status Freeze(LabelDraft& draft);
-  void AppendTurns(LabelDraft& draft, uint32_t corner, uint32_t hub, uint32_t distance);
+  // The labels of one heading.
+  struct Side {
+    // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
+    absl::Status Freeze(LabelDraft& draft, Heading heading);
+    void AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner, uint32_t hub,
+                     uint32_t distance);
+    size_t Bytes() const;
 
-  std::vector<uint32_t> first_entry_;  // By corner.
-  LargeArray<Entry> entries_;
-  std::vector<uint32_t> first_shortcut_;  // By the rank of the lower end.
-  std::vector<Shortcut> shortcuts_;
+    static void Fields(auto& self, auto& archive) {
+      archive(self.first_entry, self.entries, self.first_shortcut, self.shortcuts, self.turns);
+    }
+
+    std::vector<uint32_t> first_entry;  // By corner.
+    LargeArray<Entry> entries;
+    std::vector<uint32_t> first_shortcut;  // By the rank of the lower end.
+    std::vector<Shortcut> shortcuts;
+    std::vector<Place> turns;  // From the lower end, without the higher.
+  };
+
+  const Side& SideFor(Heading heading) const {
+    return heading == Heading::kOut || in_.first_entry.empty() ? out_ : in_;
+  }
+
+  Side out_;
+  Side in_;  // Empty if every way can be retraced at its cost.
   std::vector<Place> place_of_hub_;
-  std::vector<Place> turns_;  // From the lower end, without the higher.
 };
-
-// Looks the way up in the index, and expands no node. The layer must be one that `tables` hold for,
-// and the goals must be reachable and have no range.
-SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
-                         const RouteIndex& index);
 
 }  // namespace jerboa

@@ -1,6 +1,8 @@
 #include "solvers/jps/corner_graph.h"
 
+#include <array>
 #include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "base/checkpoint.h"
@@ -10,18 +12,20 @@
 namespace jerboa {
 namespace {
 
+constexpr uint32_t kTooDear = 1U << 31;  // For any index.
+
 // Finds each edge once, from its upper end or, if it is level, its left.
 class EdgeFinder {
  public:
-  EdgeFinder(const Bitmap& free, const Corners& corners)
-      : free_(free),
+  EdgeFinder(const EvenGround& ground, const Corners& corners)
+      : free_(ground.cells()),
+        sides_needed_(2 - static_cast<int>(ground.gait().corners)),
         corners_(corners),
-        plain_rows_(free.width(), free.height(),
+        plain_rows_(free_.width(), free_.height(),
                     [&](int32_t y, uint8_t* row) {
-                      for (int32_t byte = 0; byte * 8 < free.width(); byte += 8) {
-                        const uint64_t word =
-                            Bitmap::WordAt(free.Row(y), byte) & ~Corners::Find(free, y, byte);
-                        std::memcpy(row + byte, &word, sizeof(word));
+                      for (int32_t byte = 0; byte * 8 < free_.width(); byte += 8) {
+                        const uint64_t word = Bitmap::WordAt(free_.Row(y), byte);
+                        Bitmap::PutWord(row, byte, word & ~Corners::Find(ground, y, byte));
                       }
                     }),
         plain_columns_(plain_rows_.Transposed()) {}
@@ -29,6 +33,7 @@ class EdgeFinder {
   // Calls found(corner's id) for each, and returns the number of steps that it took.
   template <class Found>
   size_t From(Cell from, Found found) const {
+    if (!free_.Get(from)) return 1;
     const auto stop_at = [&](Cell cell) {
       if (free_.Get(cell)) found(corners_.IdOf(cell));
     };
@@ -56,7 +61,8 @@ class EdgeFinder {
   template <int kSign, class StopAt>
   size_t Fan(Cell cell, int32_t along, int32_t down, const StopAt& stop_at) const {
     for (size_t steps = 1;; ++steps) {
-      if (!free_.Get({cell.x + kSign, cell.y}) || !free_.Get({cell.x, cell.y + 1})) return steps;
+      if (free_.Get({cell.x + kSign, cell.y}) + free_.Get({cell.x, cell.y + 1}) < sides_needed_)
+        return steps;
       cell = {cell.x + kSign, cell.y + 1};
       if (!plain_rows_.Get(cell)) {
         stop_at(cell);
@@ -74,6 +80,7 @@ class EdgeFinder {
   }
 
   const Bitmap& free_;
+  int sides_needed_;
   const Corners& corners_;
   Bitmap plain_rows_;  // The free cells that are not corners.
   Bitmap plain_columns_;
@@ -81,12 +88,13 @@ class EdgeFinder {
 
 }  // namespace
 
-std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners& corners,
+std::optional<CornerGraph> CornerGraph::Build(const EvenGround& ground, const Corners& corners,
                                               const KeepGoing& keep_going) {
   CornerGraph graph;
+  graph.ground_ = &ground;
   Checkpoint(corners.count() * sizeof(Cell));
   graph.cells_ = corners.List();
-  const EdgeFinder finder(free, corners);
+  const EdgeFinder finder(ground, corners);
   std::vector<std::pair<uint32_t, uint32_t>> pairs;
   const bool whole = RunTuned([&] {
     size_t steps = 0;
@@ -101,14 +109,33 @@ std::optional<CornerGraph> CornerGraph::Build(const Bitmap& free, const Corners&
   });
   if (!whole) return std::nullopt;
 
-  graph.edges_ = Lists<Edge>(corners.count(), [&](auto put) {
-    for (const auto& [a, b] : std::views::reverse(pairs)) {
-      const uint32_t cost = OctileCost(graph.cells_[a], graph.cells_[b]);
-      graph.longest_edge_ = std::max(graph.longest_edge_, cost);
-      put(a, {b, cost});
-      put(b, {a, cost});
-    }
-  });
+  using Arc = std::tuple<uint32_t, uint32_t, uint32_t>;
+  std::array<std::vector<Arc>, 2> rough;  // As they lead, and turned round.
+  for (uint32_t from = 0; from < corners.count(); ++from) {
+    if (!ground.IsGate(graph.cells_[from])) continue;
+    ground.ForEachRoughArc(graph.cells_[from], Heading::kOut, [&](Cell to, double price) {
+      const auto cost = static_cast<uint32_t>(std::min<double>(price + 0.5, kTooDear));
+      CheckpointIfFull(rough[0]);
+      rough[0].emplace_back(from, corners.IdOf(to), cost);
+      rough[1].emplace_back(corners.IdOf(to), from, cost);
+    });
+  }
+  const auto edges_with = [&](std::vector<Arc>& arcs) {
+    return Lists<Edge>(corners.count(), [&](auto put) {
+      for (const auto& [a, b] : std::views::reverse(pairs)) {
+        const uint32_t cost = ground.gait().Across(graph.cells_[a], graph.cells_[b]);
+        put(a, {b, cost});
+        put(b, {a, cost});
+      }
+      for (const auto& [from, to, cost] : arcs) put(from, {to, cost});
+    });
+  };
+  for (std::vector<Arc>& arcs : rough) std::ranges::sort(arcs);
+  graph.edges_ = edges_with(rough[0]);
+  if (rough[0] != rough[1]) graph.edges_in_ = edges_with(rough[1]);
+  for (const Edge& edge : graph.edges_.values()) {
+    graph.longest_edge_ = std::max(graph.longest_edge_, edge.cost);
+  }
   return graph;
 }
 

@@ -4,29 +4,29 @@
 
 namespace jerboa {
 
-uint64_t Corners::Find(const Bitmap& free, int32_t y, int32_t byte) {
-  struct Words {
-    uint64_t west, here, east;
+uint64_t Corners::Find(const EvenGround& ground, int32_t y, int32_t byte) {
+  const auto [above, row, below] = ground.cells().WordsAround(y, byte);
+  const auto turns = [rule = ground.gait().corners](uint64_t side, uint64_t other,
+                                                    uint64_t beyond) {
+    if (rule == CornerRule::kBothFree) return side & other & ~beyond;
+    return beyond & (rule == CornerRule::kOneFree ? side ^ other : ~(side & other));
   };
-  const auto read = [&](int32_t row_y) {
-    const uint8_t* const row = free.Row(row_y);
-    const uint64_t word = Bitmap::WordAt(row, byte);
-    return Words{word << 1 | row[byte - 1] >> 7, word, word >> 1 | uint64_t{row[byte + 8]} << 63};
-  };
-  const Words row = read(y);
   uint64_t corners = 0;
-  for (const Words& other : {read(y - 1), read(y + 1)}) {
-    corners |= other.here & ((row.west & ~other.west) | (row.east & ~other.east));
+  for (const Bitmap::Words& next : {above, below}) {
+    corners |= turns(row.west, next.here, next.west) | turns(row.east, next.here, next.east);
   }
-  return corners & row.here;
+  const Bitmap* const gates = ground.gates();
+  return (corners & row.here) | (gates != nullptr ? Bitmap::WordAt(gates->Row(y), byte) : 0);
 }
 
-Corners::Corners(const Bitmap& free)
-    : across_((free.width() + 63) / 64 * 8), blocks_(across_ * ((free.height() + 7) / 8)) {
+Corners::Corners(const EvenGround& ground)
+    : across_((ground.cells().width() + 63) / 64 * 8),
+      blocks_(across_ * ((ground.cells().height() + 7) / 8)) {
+  const Bitmap& free = ground.cells();
   for (int32_t y = 0; y < free.height(); ++y) {
     for (int32_t byte = 0; byte * 8 < free.width(); byte += 8) {
       Block* block = &blocks_[(y >> 3) * across_ + byte];
-      for (uint64_t word = Find(free, y, byte); word != 0; word >>= 8, ++block) {
+      for (uint64_t word = Find(ground, y, byte); word != 0; word >>= 8, ++block) {
         block->bits |= (word & 0xFF) << (y & 7) * 8;
       }
     }

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "maps/geometry.h"
-#include "maps/grid/bitmap.h"
+#include "solvers/jps/even_ground.h"
 
 namespace jerboa {
 
-// The free cells that lie diagonally off a wall's outer corner, numbered from 0. Shortest paths
-// bend nowhere else, and every straight jump ends on one. Immutable.
+// The cells at which a shortest path can bend round the outer corner of a wall, and the gates,
+// numbered from 0. Every jump that finds anything ends on one. Immutable.
 class Corners {
  public:
-  explicit Corners(const Bitmap& free);
+  explicit Corners(const EvenGround& ground);
 
   uint32_t count() const { return count_; }
 
@@ -32,7 +32,7 @@ class Corners {
   size_t Bytes() const { return blocks_.size() * sizeof(Block); }
 
   // Which of the 64 cells that begin at byte `byte` of row `y` are corners.
-  static uint64_t Find(const Bitmap& free, int32_t y, int32_t byte);
+  static uint64_t Find(const EvenGround& ground, int32_t y, int32_t byte);
 
  private:
   // 8x8 cells.

@@ -10,25 +10,26 @@ class LandmarkEstimator {
  public:
   LandmarkEstimator(const JumpTables& tables, std::span<const Cell> landmarks, Cell start,
                     Cell goal)
-      : tables_(tables), start_(start), goal_(goal) {
+      : tables_(tables), gait_(tables.ground.gait()), start_(start), goal_(goal) {
     // The goal's way to a landmark is direct, or leads through one of its jump points.
     using Lanes [[gnu::vector_size(16)]] = uint32_t;
     std::array<Lanes, 2> least;
     least.fill(Lanes{} + Landmarks<true>::kTop);
-    const TableLocator locator(tables.jumps);
-    const Reaches reaches = ForEachJumpPoint<true>(
-        locator, goal, locator.Moves(goal), [&](Cell corner, uint32_t cost, Direction) {
-          const auto* const beyond = tables.landmarks.At(tables.corners.IdOf(corner));
-          for (size_t i = 0; i < least.size(); ++i) {
-            const Lanes through = std::bit_cast<Lanes>(beyond[i]) + cost;
-            least[i] = through < least[i] ? through : least[i];
-          }
-        });
+    const auto pass = [&](Cell corner, uint32_t cost, Direction /*arrival*/) {
+      const auto* const beyond = tables.landmarks.At(tables.corners.IdOf(corner));
+      for (size_t i = 0; i < least.size(); ++i) {
+        const Lanes through = std::bit_cast<Lanes>(beyond[i]) + cost;
+        least[i] = through < least[i] ? through : least[i];
+      }
+    };
+    const TableLocator locator = tables.locator();
+    const Reaches reaches = ForEachJumpPoint<true>(locator, goal, locator.Moves(goal), pass);
+    if (locator.IsGate(goal)) pass(goal, 0, kEast);
     for (size_t i = 0; i < JumpTables::kMostLandmarks; ++i) {
       if (i >= landmarks.size() || landmarks[i] == goal) {
         least[i / 4][i % 4] = 0;
       } else if (IsDirect(locator, goal, reaches, landmarks[i])) {
-        least[i / 4][i % 4] = OctileCost(goal, landmarks[i]);
+        least[i / 4][i % 4] = gait_.Across(goal, landmarks[i]);
       }
     }
     for (size_t i = 0; i < least.size(); ++i) {
@@ -37,13 +38,14 @@ class LandmarkEstimator {
   }
 
   uint32_t Estimate(Cell cell) const {
-    const auto octile = static_cast<int32_t>(OctileCost(cell, goal_));
+    const auto octile = static_cast<int32_t>(gait_.Across(cell, goal_));
     if (cell == goal_ || cell == start_) return octile;
     return std::max(tables_.landmarks.Bound(tables_.corners.IdOf(cell), heights_), octile);
   }
 
  private:
   const JumpTables& tables_;
+  const Gait& gait_;
   Cell start_;
   Cell goal_;
   Landmarks<true>::Goals heights_;  // The goal's.
@@ -51,30 +53,44 @@ class LandmarkEstimator {
 
 }  // namespace
 
-SearchResult SearchByScans(const GridSearch& search, Solver solver) {
-  const auto octile = [&] { return OctileEstimator(search); };
-  if (solver == Solver::kJps) {
-    return SearchJumps<false>(search, ScanLocator<CellScan>(search.layer), octile);
-  }
-  const ScanLocator<BitScan> locator(search.layer);
-  return solver == Solver::kJpsBit ? SearchJumps<false>(search, locator, octile)
-                                   : SearchJumps<true>(search, locator, octile);
+SearchResult SearchByScans(const GridSearch& search, Solver solver, const Gait& gait) {
+  const auto run = [&]<bool kPrune>(const auto& locator) -> SearchResult {
+    if (WalkStraightThere(search, locator)) return {SearchEnd::kGoal, 0, 1};
+    const double even = search.layer.min_cost();
+    return SearchJumps<kPrune>(search, locator, even, OctileEstimator(search, gait, even, false));
+  };
+  const auto choose = [&]<bool kUsual> {
+    if (solver == Solver::kJps)
+      return run.template operator()<false>(ScanLocator<CellScan, kUsual>(search.layer, gait));
+    const ScanLocator<BitScan, kUsual> locator(search.layer, gait);
+    return solver == Solver::kJpsBit ? run.template operator()<false>(locator)
+                                     : run.template operator()<true>(locator);
+  };
+  return gait.cuts() || gait.squeezes ? choose.operator()<false>() : choose.operator()<true>();
 }
 
 SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTables& tables,
-                           bool use_landmarks) {
-  const TableLocator locator(tables.jumps);
-  const auto octile = [&] { return OctileEstimator(search); };
-  if (solver == Solver::kJpsBitPre) return SearchJumps<false>(search, locator, octile);
+                           Guidance guidance) {
+  const TableLocator locator = tables.locator();
+  const EvenGround& ground = tables.ground;
   const std::span<const Goal> goals = search.goals.goals();
-  const std::span<const Cell> landmarks =
-      tables.LandmarksIn(search.regions.base().Of(search.start));
-  if (!use_landmarks || landmarks.empty() || goals.size() > 1) {
-    return SearchJumps<true>(search, locator, octile);
+  const Cell goal = goals[0].cell;
+  const double even = ground.CostOn(search.layer);
+  if (WalkStraightThere(search, tables)) return {SearchEnd::kGoal, 0, 1};
+  if (guidance == Guidance::kLandmarks && solver == Solver::kJpsBitPrunePre && goals.size() == 1) {
+    const std::span<const Cell> landmarks =
+        tables.LandmarksIn(search.regions.base().Of(search.start));
+    if (!landmarks.empty()) {
+      return SearchJumps<true>(search, locator, even,
+                               LandmarkEstimator(tables, landmarks, search.start, goal));
+    }
   }
-  return SearchJumps<true>(search, locator, [&] {
-    return LandmarkEstimator(tables, landmarks, search.start, goals[0].cell);
-  });
+  const OctileEstimator octile(search, ground.gait(), even, ground.has_shortcuts());
+  const SearchResult result = solver == Solver::kJpsBitPre
+                                  ? SearchJumps<false>(search, locator, even, octile)
+                                  : SearchJumps<true>(search, locator, even, octile);
+  NameLinks(tables, search.way);
+  return result;
 }
 
 }  // namespace jerboa

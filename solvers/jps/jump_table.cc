@@ -14,128 +14,149 @@ using Code = JumpTable::Code;
 // One byte for each cell of a row and of its border, in which form the sweeps vectorise.
 class ByteRow {
  public:
-  explicit ByteRow(int32_t width) : bytes_(width + 16) {}
+  explicit ByteRow(int32_t width) : bytes_(width + 2) {}
 
   uint8_t* cells() { return bytes_.data() + 1; }
-
-  // 255 for a free cell, and 0 for a blocked one.
-  void Unpack(const Bitmap& free, int32_t y) {
-    for (int32_t x = 0; x < free.width(); x += 8) {
-      const uint64_t spread = free.Row(y)[x / 8] * 0x0101010101010101U & 0x8040201008040201U;
-      const uint64_t ones = (spread + 0x7F7F7F7F7F7F7F7FU) >> 7 & 0x0101010101010101U;
-      const uint64_t bytes = ones * 255;
-      std::memcpy(cells() + x, &bytes, sizeof(bytes));
-    }
-  }
+  void Clear() { std::ranges::fill(bytes_, 0); }
 
  private:
   std::vector<uint8_t> bytes_;
 };
 
-// A cell's code from that of the next cell on. `can_step` is 255 or 0, and only the top bit of
-// `stops` counts.
-inline Code CodeBefore(Code next, uint8_t can_step, uint8_t stops) {
-  const Code further = next + ((next & JumpTable::kFar) != JumpTable::kFar);
-  return ((stops & JumpTable::kJumpBit) != 0 ? JumpTable::kJumpBit + 1 : further) & can_step;
+// Each cell's legal moves, and the directions in which a jump stops on it.
+void SurveyRow(const EvenGround& ground, int32_t y, uint8_t* moves, uint8_t* stops) {
+  const Bitmap& even = ground.cells();
+  for (int32_t byte = 0; byte * 8 < even.width(); byte += 8) {
+    const std::array<Bitmap::Words, 3> rows = even.WordsAround(y, byte);
+    uint64_t inside = ~uint64_t{0};
+    for (const Bitmap::Words& row : rows) inside &= row.west & row.here & row.east;
+    for (uint64_t rest = inside; rest != 0; rest &= rest - 1) {
+      moves[byte * 8 + std::countr_zero(rest)] = 0xFF;
+    }
+    for (uint64_t rest = rows[1].here & ~inside; rest != 0; rest &= rest - 1) {
+      const int32_t x = byte * 8 + std::countr_zero(rest);
+      moves[x] = ground.gait().MovesFrom(even, {x, y});
+      stops[x] = ground.gait().Stops(moves[x]);
+    }
+    if (ground.gates() == nullptr) continue;
+    for (uint64_t rest = Bitmap::WordAt(ground.gates()->Row(y), byte); rest != 0;
+         rest &= rest - 1) {
+      stops[byte * 8 + std::countr_zero(rest)] = 0xFF;
+    }
+  }
 }
 
-// Whether a wall beside the last cell has ended beside this one.
-inline uint8_t Opens(uint8_t beside, uint8_t beside_last) { return beside & ~beside_last; }
+// A cell's code, from its moves and from the next cell's stops and code.
+template <Direction kDirection>
+Code CodeBefore(uint8_t moves, uint8_t stops, Code next) {
+  constexpr Code kFar = JumpTable::FarOf(kDirection);
+  constexpr Code kStop = JumpTable::kJumpBit + 1 + IsDiagonal(kDirection) * JumpTable::kCornerBit;
+  const Code further = next + ((next & kFar) != kFar);
+  const Code code = (stops & 1 << kDirection) != 0 ? kStop : further;
+  return (moves & 1 << kDirection) != 0 ? code : 0;
+}
 
-void SweepAlongRow(int32_t width, const uint8_t* __restrict above, const uint8_t* __restrict here,
-                   const uint8_t* __restrict below, Code* __restrict east, Code* __restrict west) {
+void SweepAlongRow(int32_t width, const uint8_t* __restrict moves, const uint8_t* __restrict stops,
+                   Code* __restrict east, Code* __restrict west) {
   // First each cell's code as if its neighbour were a wall or a jump point; 1 where it is neither.
   for (int32_t x = 0; x < width; ++x) {
-    east[x] =
-        CodeBefore(0, here[x + 1], Opens(above[x + 1], above[x]) | Opens(below[x + 1], below[x]));
-    west[x] =
-        CodeBefore(0, here[x - 1], Opens(above[x - 1], above[x]) | Opens(below[x - 1], below[x]));
+    east[x] = CodeBefore<kEast>(moves[x], stops[x + 1], 0);
+    west[x] = CodeBefore<kWest>(moves[x], stops[x - 1], 0);
   }
   Code to_east = 0;
   Code to_west = 0;
   for (int32_t x = 0, back = width - 1; x < width; ++x, --back) {
-    to_west = west[x] = west[x] == 1 ? CodeBefore(to_west, 255, 0) : west[x];
-    to_east = east[back] = east[back] == 1 ? CodeBefore(to_east, 255, 0) : east[back];
+    to_west = west[x] = west[x] == 1 ? CodeBefore<kWest>(255, 0, to_west) : west[x];
+    to_east = east[back] = east[back] == 1 ? CodeBefore<kEast>(255, 0, to_east) : east[back];
   }
 }
 
-void SweepAcrossRows(int32_t width, const uint8_t* __restrict here, const uint8_t* __restrict ahead,
-                     const Code* __restrict next, Code* __restrict codes) {
+// All but `moves` and `codes` are the row ahead's: its stops, and its codes for this direction and
+// for a diagonal's two parts.
+template <Direction kDirection>
+void SweepAcrossRows(int32_t width, const uint8_t* __restrict moves,
+                     const uint8_t* __restrict stops, const Code* __restrict next,
+                     const Code* __restrict left, const Code* __restrict right,
+                     Code* __restrict codes) {
+  constexpr int32_t kDx = kStepX[kDirection];
   for (int32_t x = 0; x < width; ++x) {
-    codes[x] = CodeBefore(next[x], ahead[x],
-                          Opens(ahead[x - 1], here[x - 1]) | Opens(ahead[x + 1], here[x + 1]));
-  }
-}
-
-// `next`, `along` and `across` are the row ahead's codes: this diagonal's, and its two parts'.
-void SweepDiagonal(int32_t width, int32_t dx, const uint8_t* __restrict here,
-                   const uint8_t* __restrict ahead, const Code* __restrict next,
-                   const Code* __restrict along, const Code* __restrict across,
-                   Code* __restrict codes) {
-  for (int32_t x = 0; x < width; ++x) {
-    codes[x] = CodeBefore(next[x + dx], here[x + dx] & ahead[x] & ahead[x + dx],
-                          along[x + dx] | across[x + dx]);
+    const bool turns = IsDiagonal(kDirection) && (left[x + kDx] | right[x + kDx]) >= 128;
+    const Code onward = next[x + kDx];
+    codes[x] =
+        CodeBefore<kDirection>(moves[x], stops[x + kDx], turns ? JumpTable::kJumpBit : onward);
   }
 }
 
 }  // namespace
 
-JumpTable::JumpTable(const Bitmap& free)
-    : entries_(static_cast<size_t>(free.width()) * free.height()) {
-  for (uint32_t d = 0; d < 8; ++d) strides_[d] = ptrdiff_t{kStepY[d]} * free.width() + kStepX[d];
+JumpTable::JumpTable(const EvenGround& ground)
+    : across_((ground.cells().width() + 7) / 8),
+      blocks_(across_ * ((ground.cells().height() + 7) / 8)) {
+  ground.cells().ForEachWord([&](Cell first, uint64_t word) {
+    uint32_t* block = &blocks_[(first.y >> 3) * across_ + (first.x >> 3)];
+    for (; word != 0; word >>= 8, ++block) {
+      *block |= (uint32_t{(word & 0x0F) != 0} | uint32_t{(word & 0xF0) != 0} << 1) << (first.y & 6);
+    }
+  });
+  uint32_t lines = 0;
+  for (uint32_t& block : blocks_) block |= std::exchange(lines, lines + std::popcount(block)) << 8;
+  entries_ = LargeArray<Entry>(size_t{lines} * 8);
   RunTuned([&] {
-    Sweep<-1>(free);
-    Sweep<1>(free);
+    Sweep<-1>(ground);
+    Sweep<1>(ground);
   });
 }
 
 // Fills the three directions that head north (-1) or south (+1), starting from the row in which
 // they end. The first sweep also fills east and west, which the second reads back.
 template <int kSignY>
-void JumpTable::Sweep(const Bitmap& free) {
-  constexpr Direction kAcross = kSignY < 0 ? kNorth : kSouth;
-  constexpr Direction kAndEast = kSignY < 0 ? kNorthEast : kSouthEast;
-  constexpr Direction kAndWest = kSignY < 0 ? kNorthWest : kSouthWest;
-  const int32_t width = free.width();
-  const int32_t first = kSignY < 0 ? 0 : free.height() - 1;
-  ByteRow ahead(width);
-  ByteRow here(width);
-  ByteRow behind(width);
-  std::vector<ByteRow> codes(8, here);
-  std::vector<ByteRow> next(8, here);
-  here.Unpack(free, first);
-  for (int32_t y = first; y >= 0 && y < free.height(); y -= kSignY) {
+void JumpTable::Sweep(const EvenGround& ground) {
+  static constexpr Direction kAcross = kSignY < 0 ? kNorth : kSouth;
+  static constexpr Direction kLeft = Turn(kAcross, -1);
+  static constexpr Direction kRight = Turn(kAcross, 1);
+  const int32_t width = ground.cells().width();
+  const int32_t height = ground.cells().height();
+  ByteRow moves(width + 4);
+  ByteRow stops = moves;
+  ByteRow stops_ahead = moves;
+  std::vector<ByteRow> codes(8, moves);
+  std::vector<ByteRow> next(8, moves);
+  const auto sweep = [&]<Direction kDirection> {
+    SweepAcrossRows<kDirection>(width, moves.cells(), stops_ahead.cells(), next[kDirection].cells(),
+                                next[Turn(kDirection, -1)].cells(),
+                                next[Turn(kDirection, 1)].cells(), codes[kDirection].cells());
+  };
+  for (int32_t y = kSignY < 0 ? 0 : height - 1; y >= 0 && y < height; y -= kSignY) {
     if (y % 16 == 15) Checkpoint();
-    behind.Unpack(free, y - kSignY);
-    Entry* const row = &entries_[static_cast<size_t>(y) * width];
+    moves.Clear();
+    stops.Clear();
+    SurveyRow(ground, y, moves.cells(), stops.cells());
+    sweep.template operator()<kLeft>();
+    sweep.template operator()<kAcross>();
+    sweep.template operator()<kRight>();
     Code* __restrict const east = codes[kEast].cells();
     Code* __restrict const west = codes[kWest].cells();
-    Code* __restrict const across = codes[kAcross].cells();
-    Code* __restrict const and_east = codes[kAndEast].cells();
-    Code* __restrict const and_west = codes[kAndWest].cells();
-    SweepAcrossRows(width, here.cells(), ahead.cells(), next[kAcross].cells(), across);
-    SweepDiagonal(width, 1, here.cells(), ahead.cells(), next[kAndEast].cells(),
-                  next[kEast].cells(), next[kAcross].cells(), and_east);
-    SweepDiagonal(width, -1, here.cells(), ahead.cells(), next[kAndWest].cells(),
-                  next[kWest].cells(), next[kAcross].cells(), and_west);
-    if constexpr (kSignY < 0) {
-      SweepAlongRow(width, ahead.cells(), here.cells(), behind.cells(), east, west);
-      for (int32_t x = 0; x < width; ++x) {
-        row[x].codes = {east[x], 0, 0, 0, west[x], and_west[x], across[x], and_east[x]};
-      }
-    } else {
-      for (int32_t x = 0; x < width; ++x) {
-        std::array<Code, 8>& entry = row[x].codes;
-        east[x] = entry[kEast];
-        west[x] = entry[kWest];
-        entry[kAndEast] = and_east[x];
-        entry[kAcross] = across[x];
-        entry[kAndWest] = and_west[x];
+    const Code* __restrict const left = codes[kLeft].cells();
+    const Code* __restrict const across = codes[kAcross].cells();
+    const Code* __restrict const right = codes[kRight].cells();
+    if constexpr (kSignY < 0) SweepAlongRow(width, moves.cells(), stops.cells(), east, west);
+    for (int32_t first = 0; first < width; first += 4) {
+      if ((ground.cells().Row(y)[first / 8] >> first % 8 & 0xF) == 0) continue;
+      Entry* entry = &entries_[&view().At({first, y}) - entries_.data()];
+      for (int32_t x = first; x < first + 4; ++x, ++entry) {
+        if constexpr (kSignY < 0) {
+          entry->codes = {east[x], 0, 0, 0, west[x], left[x], across[x], right[x]};
+        } else {
+          east[x] = entry->codes[kEast];
+          west[x] = entry->codes[kWest];
+          entry->codes[kLeft] = left[x];
+          entry->codes[kAcross] = across[x];
+          entry->codes[kRight] = right[x];
+        }
       }
     }
     std::swap(codes, next);
-    std::swap(ahead, here);
-    std::swap(here, behind);
+    std::swap(stops, stops_ahead);
   }
 }
 

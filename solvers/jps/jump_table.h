@@ -1,30 +1,34 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
-#include "maps/grid/bitmap.h"
 #include "maps/grid/direction.h"
 #include "memory/large_array.h"
+#include "solvers/jps/even_ground.h"
 
 namespace jerboa {
 
 // The JPS+ table (Harabor and Grastien, "Improving Jump Point Search", 2014): for each cell and
-// direction, how far it is to the next jump point or, failing that, to the wall. A diagonal's jump
-// points are the cells from which a straight jump finds one.
+// direction, how far it is to the next jump point or, failing that, to the wall. A diagonal also
+// stops at its turning points: the cells from which a straight jump finds one.
 //
 // A search's time goes mostly on cache misses in this table, so a distance gets one byte, and the
-// rare long jump is read in several strides. Immutable.
+// rare long jump is read in several strides. A cache line holds 4x2 cells, and there is none for
+// those that are all wall. Immutable.
 class JumpTable {
  public:
-  // The low seven bits are the distance; the top bit says that it ends on a jump point.
+  // The low bits are the distance; the top bit says that it ends on a stop.
   using Code = uint8_t;
   static constexpr Code kJumpBit = 128;
-  // This distance means "at least so far": go on for kStride cells, and read again.
-  static constexpr Code kFar = 127;
-  static constexpr int32_t kStride = kFar - 1;
+  // Of a diagonal: the stop is a jump point, and not only a turning point.
+  static constexpr Code kCornerBit = 64;
+  // The bits of the distance. All set, they mean "at least so far": go one less, and read again.
+  static constexpr Code FarOf(uint32_t direction) { return IsDiagonal(direction) ? 63 : 127; }
 
   struct Entry {
     // The legal single steps: the directions whose code is not zero.
@@ -39,21 +43,37 @@ class JumpTable {
     std::array<Code, 8> codes;
   };
 
-  static constexpr size_t kBytesPerCell = 8;
+  // A copy of what a look-up needs, which the compiler can keep in registers.
+  struct View {
+    // `cell` must be even ground.
+    const Entry& At(Cell cell) const {
+      const uint32_t block = blocks[(cell.y >> 3) * across + (cell.x >> 3)];
+      const uint32_t before = (1U << ((cell.y & 6) | (cell.x >> 2 & 1))) - 1;
+      const size_t line = (block >> 8) + std::popcount(block & before);
+      return entries[line * 8 + (cell.y & 1) * 4 + (cell.x & 3)];
+    }
 
-  explicit JumpTable(const Bitmap& free);
+    const uint32_t* blocks;
+    const Entry* entries;
+    size_t across;
+  };
 
-  // Entries lie row by row, so stride(d) further on is the next in direction d.
-  const Entry& At(Cell cell) const { return entries_[cell.y * strides_[kSouth] + cell.x]; }
-  ptrdiff_t stride(uint32_t direction) const { return strides_[direction]; }
+  // No map with more cells can have one.
+  static constexpr size_t kMostCells = size_t{1} << 26;
 
-  size_t Bytes() const { return entries_.Bytes(); }
+  explicit JumpTable(const EvenGround& ground);
+
+  View view() const { return {blocks_.data(), entries_.data(), across_}; }
+
+  size_t Bytes() const { return entries_.Bytes() + blocks_.size() * sizeof(uint32_t); }
 
  private:
   template <int kSignY>
-  void Sweep(const Bitmap& free);
+  void Sweep(const EvenGround& ground);
 
-  std::array<ptrdiff_t, 8> strides_;
+  // For each 8x8 cells: the number of their first line, and in the low byte which lines they have.
+  size_t across_;
+  std::vector<uint32_t> blocks_;
   LargeArray<Entry> entries_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solvers/jps/corner_graph.h"
+#include "solvers/jps/jump_successors.h"
 
 namespace jerboa {
 namespace {
@@ -20,13 +21,13 @@ constexpr size_t kFewestLandmarks = 2;
 
 }  // namespace
 
-JumpTables::JumpTables(const GridRegions& regions)
-    : jumps(regions.layer().rows()), corners(regions.layer().rows()) {
+JumpTables::JumpTables(const GridRegions& regions, EvenGround even)
+    : ground(std::move(even)), jumps(ground), corners(ground) {
   const GridLayer& layer = regions.layer();
-  if (corners.count() < kFewestCorners) return;
+  if (corners.count() < kFewestCorners || WhatBarsJumps(layer) != nullptr) return;
   const size_t budget = kWorkPerCell * layer.width() * layer.height();
   size_t count = 0;
-  const auto graph = CornerGraph::Build(layer.rows(), corners, [&](size_t steps, size_t edges) {
+  const auto graph = CornerGraph::Build(ground, corners, [&](size_t steps, size_t edges) {
     const size_t each = corners.count() * kWorkPerCornerSettled + edges * kWorkPerEdgeRelaxed;
     // Building the graph's lists costs about as much as one search of them.
     const size_t spent = steps * kWorkPerScanStep + each;
@@ -55,7 +56,7 @@ JumpTables::JumpTables(const GridRegions& regions)
   for (size_t lane = 0; lane < count; ++lane) {
     for (const uint32_t region : surveyed_)
       cells.push_back(graph->cell(surveyor.sites[region].place));
-    surveyor.Measure(*graph, kStraightCost, lane, landmarks);
+    surveyor.Measure(*graph, ground.gait().straight, lane, landmarks);
   }
   sites_ = Lists<Cell>(surveyed_.size(), [&](auto put) {
     for (size_t i = 0; i < cells.size(); ++i) put(i % surveyed_.size(), cells[i]);
@@ -68,8 +69,29 @@ std::span<const Cell> JumpTables::LandmarksIn(uint32_t region) const {
   return sites_[found - surveyed_.begin()];
 }
 
+void NameLinks(const JumpTables& tables, Way& way) {
+  const EvenGround& ground = tables.ground;
+  const GridLayer& layer = ground.layer();
+  if (layer.links().empty()) return;
+  for (size_t i = 1; i < way.size(); ++i) {
+    const Cell from = way[i - 1].cell;
+    const Cell to = way[i].cell;
+    way[i].hop = nullptr;
+    if (from == to || !ground.IsGate(from) || !ground.IsGate(to)) continue;
+    const Hop* const hop = layer.links().Cheapest(from, to);
+    if (hop == nullptr) continue;
+    const double price = ground.gait().PriceOf(hop->cost / ground.CostOn(layer));
+    bool walks = ground.gait().Across(from, to) <= price && ground.cells().Get(from) &&
+                 IsDirect(tables.locator(), from, kUnknownReaches, to);
+    ground.ForEachRoughArc(from, Heading::kOut, [&](Cell other, double step) {
+      walks = walks || (other == to && step < price);
+    });
+    if (!walks) way[i].hop = hop;
+  }
+}
+
 size_t JumpTables::Bytes() const {
-  return jumps.Bytes() + corners.Bytes() + landmarks.Bytes() + sites_.Bytes();
+  return ground.Bytes() + jumps.Bytes() + corners.Bytes() + landmarks.Bytes() + sites_.Bytes();
 }
 
 }  // namespace jerboa

@@ -6,7 +6,7 @@
 
 #include "base/lists.h"
 #include "solvers/jps/corners.h"
-#include "solvers/jps/jump_table.h"
+#include "solvers/jps/jump_locators.h"
 #include "solvers/path_query.h"
 #include "solvers/search/grid/grid_regions.h"
 #include "solvers/search/grid/grid_search.h"
@@ -14,31 +14,29 @@
 
 namespace jerboa {
 
-// What keeps jump point search from a layer, in a few words; null if nothing does.
+// What keeps jump point search by scans from a layer, in a few words; null if nothing does.
 inline const char* WhatBarsJumps(const GridLayer& layer) {
-  const Profile& profile = layer.profile();
   if (!layer.uniform()) return "terrain costs";
   if (!layer.links().empty()) return "links";
-  if (layer.has_walls()) return "walls between cells";
-  const bool usual = profile.moves == 8 && profile.corners == CornerRule::kBothFree &&
-                     profile.diagonal_cost == std::numbers::sqrt2;
-  return usual ? nullptr : "this profile's way of moving";
+  return layer.has_walls() ? "walls between cells" : nullptr;
 }
 
-// All that JPS+ precomputes when a map loads. It holds for any layer that can be jumped on and has
-// the same free cells as the one it was built for. Immutable.
+// All that JPS+ precomputes for a layer without patches. Immutable.
 struct JumpTables {
   static constexpr size_t kMostLandmarks = 8;
 
   // The work on landmarks is held in proportion to the map's area, as a load waits for it: a map
-  // that is dense with corners gets fewer, or none.
-  explicit JumpTables(const GridRegions& regions);
+  // that is dense with corners gets fewer, or none. So does one with links or terrain.
+  JumpTables(const GridRegions& regions, EvenGround even);
+
+  TableLocator locator() const { return {ground, jumps}; }
 
   // Empty for a region without landmarks.
   std::span<const Cell> LandmarksIn(uint32_t region) const;
 
   size_t Bytes() const;
 
+  EvenGround ground;
   JumpTable jumps;
   Corners corners;
   Landmarks<true> landmarks;  // By corner. Zero in the lanes that have no landmark.
@@ -48,13 +46,18 @@ struct JumpTables {
   Lists<Cell> sites_;               // For each of those.
 };
 
-// Jump point search. Nothing may bar jumps on the layer, and the goals must have no range.
-// `solver` is kJps, kJpsBit or kJpsBitPrune.
-SearchResult SearchByScans(const GridSearch& search, Solver solver);
+// Says of each waypoint of a shortest way by which link it is reached, unless walking is as cheap.
+void NameLinks(const JumpTables& tables, Way& way);
+
+// Jump point search. The goals must have no range. A staircase mover's way is yet to be
+// straightened.
+
+// Nothing may bar jumps on the layer. `solver` is kJps, kJpsBit or kJpsBitPrune.
+SearchResult SearchByScans(const GridSearch& search, Solver solver, const Gait& gait);
 
 // `solver` is kJpsBitPre or kJpsBitPrunePre. Only the second stops on nothing but corners, and so
 // can use the landmarks.
 SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTables& tables,
-                           bool use_landmarks);
+                           Guidance guidance);
 
 }  // namespace jerboa

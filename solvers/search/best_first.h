@@ -52,7 +52,7 @@ struct SearchOptions {
 };
 
 // Which estimate a search is to use.
-enum class Guidance { kNone, kOpenGround, kLandmarks };
+enum class Guidance { kNone, kOpenGround, kLandmarks, kIndex };
 
 enum class SearchEnd {
   kGoal,

@@ -58,6 +58,10 @@ struct PriceScale {
 // Whether a search follows arcs out of its starts, or back from its goals.
 enum class Heading { kOut, kIn };
 
+constexpr Heading Opposite(Heading heading) {
+  return heading == Heading::kOut ? Heading::kIn : Heading::kOut;
+}
+
 // Stands for a function that takes an arc: its other end, its cost, which is not negative, and
 // `via`, by which its network knows it.
 template <class Cost>

@@ -13,9 +13,7 @@ namespace jerboa {
 namespace {
 
 // A look-up in a cache costs about as much as a search by any other.
-bool IsSlow(Solver named) {
-  return (named != Solver::kAuto && named <= Solver::kJps) || named == Solver::kHpa;
-}
+bool IsSlow(Solver named) { return named != Solver::kAuto && named <= Solver::kJps; }
 
 absl::Status CheckAdmissible(const Profile& profile, Heuristic heuristic) {
   if (profile.moves == 4) return absl::OkStatus();
@@ -31,86 +29,116 @@ absl::Status CheckAdmissible(const Profile& profile, Heuristic heuristic) {
   return absl::OkStatus();
 }
 
+constexpr char kPatches[] = "an instance's patches";
+
+// Expansions are neither limited nor shown by an index, so such a query is always searched.
+bool IsCounted(const PathQuery& query) { return query.max_expansions > 0 || query.trace; }
+constexpr char kCounted[] = "max_expansions or a trace";
+
+absl::Status NoIndex() {
+  return absl::FailedPreconditionError(
+      "the map has no index: it is not built yet, passed its budget, or is turned off");
+}
+
 class GridPlanner {
  public:
   GridPlanner(const PathQuery& query, const GridLayer& layer, const LayerAids& aids, PathPlan& plan)
-      : query_(query), layer_(layer), aids_(aids), plan_(plan), bar_(WhatBarsJumps(layer)) {}
+      : query_(query),
+        layer_(layer),
+        plan_(plan),
+        has_labels_(aids.index.get() != nullptr),
+        has_hierarchy_(aids.hierarchy.get() != nullptr),
+        has_landmarks_(aids.landmarks.get() != nullptr),
+        tables_(aids.tables.get()),
+        bar_(WhatBarsJumps(layer)),
+        as_base_(IsAsItsBase(layer)) {}
 
   absl::Status Plan() {
-    plan_.edition = (aids_.index.get() != nullptr) + 2 * (aids_.landmarks.get() != nullptr) +
-                    4 * (aids_.clusters.get() != nullptr);
-    if (query_.solver != Solver::kAuto) return PlanNamed();
+    plan_.edition = has_labels_ || has_hierarchy_ || has_landmarks_;
+    if (query_.solver != Solver::kAuto && query_.solver != Solver::kHpa) return PlanNamed();
     JERBOA_RETURN_IF_ERROR(CheckAdmissible(layer_.profile(), query_.heuristic));
-    plan_.cacheable = aids_.tables == nullptr && WhatBarsJumps(layer_.base()) != nullptr;
-    plan_.by_rim = HasRange(query_) && IsRimQuicker();
+    plan_.cacheable = !has_labels_ && WhatBarsJumps(layer_.base()) != nullptr;
     if (query_.heuristic != Heuristic::kAuto) {
-      plan_.hindrance = "a named heuristic";
-      plan_.Add({Solver::kAStar});
-    } else if (HasRange(query_) && !plan_.by_rim) {
-      plan_.hindrance = bar_ != nullptr ? bar_ : "a range";
-      plan_.Add(GuidedSearch());
+      plan_.Add({.note = "a named heuristic"});
+    } else if ((has_labels_ || has_hierarchy_) && !IsCounted(query_)) {
+      if (query_.solver == Solver::kAuto) TryNearby();
+      LookUp();
     } else {
-      PlanFastest();
+      Search(has_labels_ || has_hierarchy_ ? kCounted : WhyNoIndex());
     }
-    plan_.solver = plan_.attempts().back().solver;
+    // HPA is another name for the index, by which its callers expect to be answered.
+    plan_.solver = query_.solver == Solver::kHpa ? Solver::kHpa : plan_.attempts().back().solver;
     return absl::OkStatus();
   }
 
  private:
+  const char* WhyNoIndex() const {
+    if (has_landmarks_) return "too large for an index";
+    return IsCounted(query_) ? kCounted : "no index yet";
+  }
+
   // About how far the goal is, by the longer axis, less so many cells.
   double Beyond(double cells) const {
     const Point way = query_.goal - query_.start;
     return std::max(std::abs(way.x), std::abs(way.y)) - cells * layer_.units().cell_size();
   }
 
-  // Only A* can search for a range. But from afar, jumping to the few cells on its rim is many
-  // times quicker, even after finding them.
-  bool IsRimQuicker() const {
+  // Jumps cannot look for a range. But from afar, jumping to the few cells on its rim is many times
+  // quicker than A*, even after finding them.
+  bool SuitsJumps() const {
+    constexpr double kLongestRim = 16;
+    if (!HasRange(query_)) return true;
     const double range = query_.range->max;
-    return bar_ == nullptr && query_.heuristic == Heuristic::kAuto && query_.other_goals.empty() &&
-           range <= GoalSet::kLongestRim * layer_.units().cell_size() &&
+    return bar_ == nullptr && query_.other_goals.empty() &&
+           range <= kLongestRim * layer_.units().cell_size() &&
            Beyond(16) > 3 * range + query_.snap_radius;
   }
 
-  // A* with the strongest estimate that holds.
-  Attempt GuidedSearch() const {
-    const bool hold = aids_.landmarks.get() != nullptr && layer_.only_harder_than_base();
-    return {Solver::kAStar, hold ? Guidance::kLandmarks : Guidance::kOpenGround};
+  // A look-up costs much the same at any distance, so a short search may be the quicker.
+  void TryNearby() {
+    constexpr int32_t kNear = 32;
+    constexpr uint64_t kBrief = 12;
+    if (!query_.other_goals.empty() || !layer_.links().empty()) return;
+    if (HasRange(query_) || has_hierarchy_) {
+      const double reach = HasRange(query_) ? query_.range->max : 0;
+      if (Beyond(has_hierarchy_ ? 0 : 12) <= reach) plan_.Add({.max_expansions = 32});
+    } else if (Beyond(kNear) <= 0 && bar_ == nullptr) {
+      plan_.Add({as_base_ ? Solver::kJpsBitPrunePre : Solver::kJpsBitPrune, Guidance::kOpenGround,
+                 false, kBrief});
+    }
+  }
+
+  void LookUp() {
+    if (has_labels_ || as_base_) {
+      plan_.Add({Solver::kIndex, as_base_ ? Guidance::kNone : Guidance::kIndex});
+    } else if (layer_.only_harder_than_base()) {
+      plan_.Add({Solver::kIndex, Guidance::kNone, true});
+    }
+    if (!as_base_) plan_.Add(DirectSearch(kPatches));
+  }
+
+  void Search(const char* why) {
+    if (tables_ != nullptr && SuitsJumps()) {
+      if (as_base_)
+        return plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, false, 0, why});
+      // Where patches only make things harder, the base's best way is still best if they leave it.
+      if (!IsCounted(query_) && layer_.only_harder_than_base())
+        plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, true, 0, why});
+    }
+    plan_.Add(DirectSearch(why));
   }
 
   // The quickest that sees an instance's patches.
-  Attempt DirectSearch() const {
-    return bar_ == nullptr ? Attempt{Solver::kJpsBitPrune} : GuidedSearch();
-  }
-
-  const char* WhatBarsTables() const {
-    if (bar_ != nullptr) return bar_;
-    if (layer_.rows().repainted()) return "an instance's patches";
-    return aids_.tables == nullptr ? "a profile that has no jump table" : nullptr;
-  }
-
-  void PlanFastest() {
-    // A look-up costs the same at any distance: about as much as this many expansions.
-    constexpr uint64_t kExpansionsOfALookup = 12;
-    constexpr int32_t kNearSteps = 32;
-    // Expansions are neither limited nor shown by an index, and its arrival must change no outcome.
-    const bool counted = query_.max_expansions > 0 || query_.trace;
-    plan_.hindrance = WhatBarsTables();
-    // Where patches only make things harder, the base's best way is still best if they leave it.
-    const bool on_base = plan_.hindrance != nullptr;
-    if (!on_base || (aids_.tables != nullptr && !counted && layer_.only_harder_than_base())) {
-      if (aids_.index.get() == nullptr || counted) {
-        if (!on_base) plan_.hindrance = counted ? "max_expansions or a trace" : "no index yet";
-        plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, on_base});
-      } else {
-        if (Beyond(kNearSteps) <= 0) {
-          plan_.Add(
-              {Solver::kJpsBitPrunePre, Guidance::kOpenGround, on_base, kExpansionsOfALookup});
-        }
-        plan_.Add({Solver::kIndex, Guidance::kNone, on_base});
-      }
+  Attempt DirectSearch(const char* why) const {
+    Attempt attempt{.note = why};
+    if (bar_ == nullptr && SuitsJumps()) {
+      attempt.solver = Solver::kJpsBitPrune;
+    } else if (has_hierarchy_) {
+      attempt.guidance = Guidance::kIndex;
+    } else if (has_landmarks_ && layer_.only_harder_than_base()) {
+      attempt.guidance = Guidance::kLandmarks;
     }
-    if (on_base) plan_.Add(DirectSearch());
+    return attempt;
   }
 
   // What the solver that the query names cannot honour; null if nothing.
@@ -121,18 +149,13 @@ class GridPlanner {
       return any_heuristic || query_.heuristic == Heuristic::kZero ? nullptr : "a heuristic";
     }
     if (solver == Solver::kGreedy || solver == Solver::kAStar) return nullptr;
-    if (solver != Solver::kHpa && bar_ != nullptr) return bar_;
-    if (HasRange(query_)) return "a range";
-    if (solver == Solver::kHpa) {
-      if (layer_.has_walls()) return "walls between cells";
-      if (query_.max_expansions > 0) return "max_expansions";
-      if (!any_heuristic) return "a named heuristic";
-      return layer_.only_harder_than_base() ? nullptr
-                                            : "patches that open cells or make them cheaper";
-    }
+    if (solver != Solver::kIndex && bar_ != nullptr) return bar_;
+    if (solver != Solver::kIndex && HasRange(query_)) return "a range";
     if (!any_heuristic && query_.heuristic != Heuristic::kOctile)
       return "a heuristic other than octile";
-    return solver >= Solver::kJpsBitPre ? WhatBarsTables() : nullptr;
+    if (solver < Solver::kJpsBitPre || solver == Solver::kIndex) return nullptr;
+    if (!as_base_) return kPatches;
+    return tables_ == nullptr ? "a profile that has no jump table" : nullptr;
   }
 
   absl::Status PlanNamed() {
@@ -141,28 +164,39 @@ class GridPlanner {
       return absl::InvalidArgumentError(absl::StrCat(
           "the solver ", NameOf(solver), " cannot honour ", bar, "; use auto or astar"));
     }
-    if ((solver == Solver::kIndex && aids_.index.get() == nullptr) ||
-        (solver == Solver::kHpa && aids_.clusters.get() == nullptr)) {
-      return absl::FailedPreconditionError(
-          "the map has no index: it is not built yet, passed its budget, or is turned off");
+    if (solver == Solver::kIndex) {
+      if (!has_labels_ && !has_hierarchy_) return NoIndex();
+      LookUp();
+      return absl::OkStatus();
     }
     plan_.cacheable = IsSlow(solver);
     const bool by_landmarks =
         solver == Solver::kJpsBitPrunePre && query_.heuristic == Heuristic::kAuto;
     plan_.Add({solver, by_landmarks ? Guidance::kLandmarks : Guidance::kOpenGround});
-    if (solver == Solver::kHpa) plan_.Add(DirectSearch());  // In case patches spoil its route.
     return solver == Solver::kAStar ? CheckAdmissible(layer_.profile(), query_.heuristic)
                                     : absl::OkStatus();
   }
 
   const PathQuery& query_;
   const GridLayer& layer_;
-  const LayerAids& aids_;
   PathPlan& plan_;
+  const bool has_labels_;  // Read before `tables_`, which may arrive just before them.
+  const bool has_hierarchy_;
+  const bool has_landmarks_;
+  const JumpTables* const tables_;
   const char* const bar_;
+  const bool as_base_;
 };
 
 }  // namespace
+
+bool IsAsItsBase(const GridLayer& layer) {
+  const GridLayer& base = layer.base();
+  if (&layer == &base) return true;
+  if (layer.rows().repainted()) return false;
+  if (!layer.uniform() || !base.uniform()) return !layer.MayDifferIn(layer.bounds());
+  return layer.min_cost() == base.min_cost() || layer.links().empty();
+}
 
 absl::Status PlanOnGrid(const PathQuery& query, const GridLayer& layer, const LayerAids& aids,
                         PathPlan& plan) {
@@ -189,27 +223,38 @@ absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan) {
   return absl::OkStatus();
 }
 
-absl::Status PlanOnGraph(const PathQuery& query, PathPlan& plan) {
+absl::Status PlanOnGraph(const PathQuery& query, bool indexed, PathPlan& plan) {
   const auto refuse = [](const auto&... what) {
     return absl::InvalidArgumentError(absl::StrCat("a graph cannot honour ", what...));
   };
   if (query.shape == Shape::kSmooth) return refuse("smoothing, as it knows of no walls");
   if (HasRange(query) && query.range->needs_sight)
     return refuse("needs_sight, as it knows of no walls");
-  Guidance guidance = Guidance::kNone;
+  plan.edition = indexed;
+  Attempt search{.guidance = Guidance::kNone};
+  const bool is_auto = query.solver == Solver::kAuto;
   if (query.solver == Solver::kDijkstra) {
-    plan.solver = Solver::kDijkstra;
-  } else if (query.solver != Solver::kAuto && query.solver != Solver::kAStar) {
+    plan.solver = search.solver = Solver::kDijkstra;
+  } else if (!is_auto && query.solver != Solver::kAStar && query.solver != Solver::kIndex) {
     return refuse("the solver ", NameOf(query.solver), ": use astar or dijkstra");
   } else if (query.heuristic == Heuristic::kAuto) {
-    guidance = Guidance::kLandmarks;
+    search.guidance = Guidance::kLandmarks;
   } else if (query.heuristic == Heuristic::kEuclidean) {
-    guidance = Guidance::kOpenGround;
+    search.guidance = Guidance::kOpenGround;
   } else if (query.heuristic != Heuristic::kZero) {
     return refuse("a grid's heuristic: use euclidean or zero");
   }
+  if (query.solver == Solver::kIndex && !indexed) return NoIndex();
+  if (is_auto && query.heuristic != Heuristic::kAuto) {
+    search.note = "a named heuristic";
+  } else if (is_auto && (IsCounted(query) || !indexed)) {
+    search.note = IsCounted(query) ? kCounted : "no index yet";
+  } else if (is_auto || query.solver == Solver::kIndex) {
+    plan.Add({Solver::kIndex, Guidance::kNone, true});
+    search.note = kPatches;
+  }
   plan.cacheable = IsSlow(query.solver);
-  plan.Add({plan.solver, guidance});
+  plan.Add(search);
   return absl::OkStatus();
 }
 

@@ -21,6 +21,7 @@ struct Attempt {
   // It searches the map without patches, whose way counts only if they leave it alone.
   bool on_base = false;
   uint64_t max_expansions = 0;  // Its own limit, if it is only worth a brief try.
+  const char* note = "";        // As Path::note, if it is this one that answers.
 };
 
 struct PathPlan {
@@ -30,9 +31,6 @@ struct PathPlan {
   std::span<const Attempt> attempts() const { return {room.data(), count}; }
 
   Solver solver = Solver::kAStar;  // To name in an answer that needs no search.
-  bool by_rim = false;             // A range is to be replaced by the cells on its rim.
-  // What kept a faster solver from an `auto` query, in a few words; null if nothing did.
-  const char* hindrance = nullptr;
   // Whether the answer is slow enough to be worth caching. It is the same for the same request,
   // World::serial and `edition`, which changes as an index arrives.
   bool cacheable = false;
@@ -42,11 +40,14 @@ struct PathPlan {
   size_t count = 0;
 };
 
+// Whether what was precomputed for the layer's base holds for the layer.
+bool IsAsItsBase(const GridLayer& layer);
+
 // Each fills a new plan with the solver that the query names, or for kAuto the fastest exact ones;
 // or says what the map or that solver cannot honour. `aids` are those of the layer's base.
 absl::Status PlanOnGrid(const PathQuery& query, const GridLayer& layer, const LayerAids& aids,
                         PathPlan& plan);
 absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan);
-absl::Status PlanOnGraph(const PathQuery& query, PathPlan& plan);
+absl::Status PlanOnGraph(const PathQuery& query, bool indexed, PathPlan& plan);
 
 }  // namespace jerboa

@@ -13,9 +13,7 @@ namespace {
 // What is wrong; empty if nothing is.
 using Fault = std::string;
 
-bool IsExact(Solver solver) {
-  return solver != Solver::kBfs && solver != Solver::kGreedy && solver != Solver::kHpa;
-}
+bool IsExact(Solver solver) { return solver != Solver::kBfs && solver != Solver::kGreedy; }
 
 bool Jumps(Solver solver) { return solver >= Solver::kJps && solver <= Solver::kJpsBitPrunePre; }
 
@@ -259,17 +257,16 @@ Fault ReportFault(const Model& model, const PathQuery& query, const Path& path) 
   if (query.max_expansions > 0 && path.expanded > query.max_expansions) {
     return "it passes max_expansions";
   }
-  // HPA gives way to an exact solver where patches have spoilt its route.
-  const bool named = query.solver != Solver::kAuto && query.solver != Solver::kHpa;
+  // The index gives way to a search where too much has changed, and HPA is only a name.
+  const bool named =
+      query.solver != Solver::kAuto && query.solver != Solver::kHpa &&
+      (query.solver != Solver::kIndex || (*path.note == 0 && path.solver != Solver::kAStar));
   if (path.solver == Solver::kAuto || (named && path.solver != query.solver)) {
     return "it names the wrong solver";
   }
   if (!query.trace && !path.trace.empty()) return "it has a trace";
   for (const Point& point : path.trace) {
-    // HPA searches the gates of the bare map, shut or not.
-    const bool fits =
-        query.solver == Solver::kHpa ? model.IsOnMap(point) : !model.PlacesAt(point).empty();
-    if (!fits) return "its trace is off open ground at " + Describe(point);
+    if (model.PlacesAt(point).empty()) return "its trace is off open ground at " + Describe(point);
   }
   return "";
 }

@@ -139,7 +139,9 @@ class Judge:
         return SAME_COST
 
     def _path(self, request: Json, old: Json, new: Json, where: str) -> Faults:
-        free = ("cost", "x", "y", "z", "links", *(() if "solver" in request else ("solver",)))
+        # HPA could always give way to another solver, or not.
+        named = request.get("solver", "SOLVER_HPA") != "SOLVER_HPA"
+        free = ("cost", "x", "y", "z", "links", *(() if named else ("solver",)))
         yield from same(without(old, *free), new, where)
         shares, slack = self._cost_shares(request, old), self._slack(request)
         yield from within(old["cost"], new["cost"], shares, f"{where}.cost", slack)
@@ -198,11 +200,18 @@ class Judge:
         # A shorter route may pass other doors.
         same_way = math.isclose(old["cost"], new["cost"])
 
+        # An equally short one may pass the same door at its other end.
+        def doors(leg: Json) -> list[Json]:
+            return [
+                without(door, "x", "y") | {"on_route": (door["x"], door["y"]) in points_of(leg)}
+                for door in leg["doors"]
+            ]
+
         def outline(route: Json) -> list[Json]:
             return [
                 without(leg, "x", "y", "length", "doors")
                 | {"ends": points_of(leg)[:1] + points_of(leg)[-1:]}
-                | {"doors": leg["doors"] if same_way else bool(leg["doors"])}
+                | {"doors": doors(leg) if same_way else bool(leg["doors"])}
                 for leg in route["legs"]
             ]
 

@@ -37,7 +37,7 @@ void ReadTerrainTable(const Json& entries, bool for_one_mover, TerrainTable& tab
 void ReadMovement(const Json& rules, Profile& profile) {
   profile.moves = static_cast<int>(rules["moves"].IntegerOr(profile.moves, -1000, 1000));
   if (profile.moves != 4 && profile.moves != 8) rules["moves"].Fail("must be 4 or 8");
-  profile.diagonal_cost = rules["diagonal_cost"].NumberOr(profile.diagonal_cost, 1, 2);
+  profile.diagonal_cost = rules["diagonal_cost"].NumberOr(profile.diagonal_cost, 1, 4);
   const Json corners = rules["corner_rule"];
   if (!corners.present()) return;
   const std::string rule = corners.String();

@@ -6,7 +6,6 @@
 #include <span>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "maps/grid/grid_layer.h"
 #include "solvers/path_query.h"
 #include "solvers/search/grid/line.h"
@@ -37,13 +36,6 @@ class GoalSet {
     std::ranges::sort(goals_, {}, [](const Goal& g) { return std::pair(KeyOf(g.cell), g.index); });
   }
 
-  // The longest range for ReplaceRangeByRim.
-  static constexpr int32_t kLongestRim = 16;
-
-  // Replaces the one goal and its range by the cells through which a walk from outside
-  // comes into range.
-  void ReplaceRangeByRim(const GridLayer& layer, absl::FunctionRef<bool(Cell)> is_reachable);
-
   std::span<const Goal> goals() const { return goals_; }
   const std::optional<GoalRange>& range() const { return range_; }
 
@@ -66,9 +58,16 @@ class GoalSet {
   // There must be a range.
   bool InRange(const GridLayer& layer, Cell cell, const Goal& goal) const {
     // The goal's own cell is at no distance, wherever in it the goal stands.
-    const double distance = cell == goal.cell ? 0 : std::sqrt(SquaredDistance(cell, goal.centre));
-    return distance <= range_->max + kDistanceSlack && distance >= range_->min - kDistanceSlack &&
+    const double squared = cell == goal.cell ? 0 : SquaredDistance(cell, goal.centre);
+    return !IsBeyondRange(squared) && !IsShortOfRange(squared) &&
            (!range_->needs_sight || CanSee(layer, cell, goal.cell));
+  }
+  bool IsBeyondRange(double squared) const {
+    return squared > (range_->max + kDistanceSlack) * (range_->max + kDistanceSlack);
+  }
+  bool IsShortOfRange(double squared) const {
+    const double least = std::max(0.0, range_->min - kDistanceSlack);
+    return squared < least * least;
   }
 
   // A box that holds every cell at which `goal` is reached.

@@ -25,6 +25,9 @@ class GridRegions {
   const GridLayer& layer() const { return layer_; }
   const GridRegions& base() const { return base_; }
 
+  // Whether the work is done, or there is none.
+  bool known() const { return labels_ != nullptr || !layer_.rows().repainted(); }
+
   // From 1 to count(). `cell` must be free.
   uint32_t Of(Cell cell) const {
     const Labels& labels = Get();

@@ -33,7 +33,8 @@ struct Metric {
       case Heuristic::kChebyshev:
         return {.longer = scale.step};
       case Heuristic::kOctile:
-        return {scale.step, scale.PriceOf(scale.cheapest, profile.diagonal_cost) - scale.step};
+        return {scale.step,
+                scale.PriceOf(scale.cheapest, std::min(profile.diagonal_cost, 2.0)) - scale.step};
       default:
         return {};
     }
@@ -172,7 +173,7 @@ class GridTopology {
 
   // Null for a step.
   const Hop* HopOfArc(uint32_t via) const {
-    return via >= kFirstHop ? &layer_.links().hops()[via - kFirstHop] : nullptr;
+    return via >= kFirstHop && via != kNoArc ? &layer_.links().hops()[via - kFirstHop] : nullptr;
   }
 
   Cost LowerBound(Place from, Place to) const {

@@ -3,8 +3,8 @@
 namespace jerboa {
 
 Guide::Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& scale,
-             Heuristic heuristic)
-    : metric_(Metric::For(heuristic, layer.profile(), scale)) {
+             const Metric& metric)
+    : metric_(metric) {
   for (const Goal& goal : goals.goals()) Add(0, goals.BoxOf(layer, goal), 0);
   const size_t mouths = count_;
   const auto for_each_shortcut = [&](auto visit) {

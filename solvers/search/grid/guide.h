@@ -18,7 +18,10 @@ class Guide {
  public:
   // It speaks in the prices of `scale`.
   Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& scale,
-        Heuristic heuristic = Heuristic::kAuto);
+        Heuristic heuristic = Heuristic::kAuto)
+      : Guide(layer, goals, scale, Metric::For(heuristic, layer.profile(), scale)) {}
+  Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& scale,
+        const Metric& metric);
 
   double Estimate(Cell cell) const {
     double least = std::numeric_limits<double>::infinity();

@@ -104,19 +104,25 @@ bool IsWalkable(const GridLayer& layer, const Way& way) {
     return layer.IsClear(from, direction, steps);
   };
   for (size_t i = 1; i < way.size(); ++i) {
-    if (!ForEachLine(way[i - 1].cell, way[i].cell, clear)) return false;
+    if (way[i].hop != nullptr ? !layer.IsFree(way[i].cell)
+                              : !ForEachLine(way[i - 1].cell, way[i].cell, clear))
+      return false;
   }
   return true;
 }
 
 void Truncate(const GridLayer& layer, double max_cost, Way& way) {
-  Waypoint last = way[0];
+  Waypoint last;
   size_t kept = 1;  // The waypoints that have been reached.
+  const auto arrive = [&](const Waypoint& next) {
+    last = next;
+    while (kept < way.size() && way[kept].cell == next.cell) ++kept;
+  };
+  arrive(way[0]);
   ForEachStep(layer, way, [&](const Waypoint& next, double step) {
     max_cost -= step;
     if (max_cost < 0) return false;
-    last = next;
-    while (kept < way.size() && way[kept].cell == next.cell) ++kept;
+    arrive(next);
     return true;
   });
   way.resize(kept);

@@ -19,7 +19,7 @@ using Way = std::vector<Waypoint>;
 // The way's cost, in cells, summed step by step.
 double CostOf(const GridLayer& layer, const Way& way);
 
-// Whether a way without links can be walked on `layer`, which need not be the one it was found on.
+// Whether a way can be walked on `layer`, which need not be the one it was found on.
 bool IsWalkable(const GridLayer& layer, const Way& way);
 
 // Keeps the longest beginning of the way that costs at most `max_cost`, in cells.

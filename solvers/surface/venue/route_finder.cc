@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "solvers/index/hierarchy/graph_index.h"
 
 namespace jerboa::indoor {
 namespace {
@@ -71,7 +72,8 @@ class RouteFinder {
         search_(workspace.Get<GraphSearch>()) {}
 
   absl::StatusOr<Route> Find(const RouteQuery& query, const GraphLandmarks& landmarks,
-                             std::span<const uint32_t> shut, Guidance guidance) && {
+                             const Hierarchy* index, std::span<const uint32_t> shut,
+                             Guidance guidance) && {
     JERBOA_ASSIGN_OR_RETURN(const bool start_inside, Locate(query.start, "start", scratch_.start));
     JERBOA_ASSIGN_OR_RETURN(const bool goal_inside, Locate(query.goal, "goal", scratch_.goal));
     if (!start_inside || !goal_inside) return Route{Outcome::kOutOfBounds};
@@ -82,7 +84,11 @@ class RouteFinder {
     ListTerminals(scratch_.goal, search_.goals);
     CloseZones(query);
     const GraphNetwork network{venue_.graph, {.shut = shut, .closed_zones = scratch_.closed_zones}};
-    const SearchResult result = search_.Run(network, landmarks, guidance, {}, workspace_);
+    const bool is_stored =
+        index != nullptr && !query.trace && LookUpWay(*index, network, workspace_, search_);
+    const SearchResult result = is_stored
+                                    ? SearchResult{SearchEnd::kGoal}
+                                    : search_.Run(network, landmarks, guidance, {}, workspace_);
     if (result.end == SearchEnd::kStopped) return StoppedError();
 
     route_.expanded = result.expanded;
@@ -344,9 +350,9 @@ class RouteFinder {
 }  // namespace
 
 absl::StatusOr<Route> FindRoute(const Venue& venue, const GraphLandmarks& landmarks,
-                                std::span<const uint32_t> shut, const RouteQuery& query,
-                                Workspace& workspace, Guidance guidance) {
-  return RouteFinder(venue, workspace).Find(query, landmarks, shut, guidance);
+                                const Hierarchy* index, std::span<const uint32_t> shut,
+                                const RouteQuery& query, Workspace& workspace, Guidance guidance) {
+  return RouteFinder(venue, workspace).Find(query, landmarks, index, shut, guidance);
 }
 
 }  // namespace jerboa::indoor

@@ -6,15 +6,21 @@
 #include <span>
 #include <vector>
 
+#include "base/archive.h"
 #include "base/checkpoint.h"
+#include "base/published.h"
+#include "base/status_macros.h"
+#include "solvers/index/hierarchy/graph_index.h"
 #include "solvers/world.h"
+#include "solvers/world/saved_index.h"
 
 namespace jerboa {
 
 // What graphs and venues share: an instance is the map and a list of shut features.
 //
-// `Self` derives from this and inherits its constructor. `Map` has info, Bytes(),
-// FeaturesNamed(text) and NoSuchFeature(text), which is the message for a text that names none.
+// `Self` derives from this and inherits its constructor. `Map` has info, Bytes(), network(), a
+// mutable `index`, FeaturesNamed(text) and NoSuchFeature(text), which is the message for a text
+// that names none.
 template <class Self, class Map>
 class FeatureWorld : public World {
  public:
@@ -35,6 +41,36 @@ class FeatureWorld : public World {
     return sizeof(*this) +
            (is_instance_ ? patches().Bytes() + shut_.capacity() * sizeof(uint32_t) : map_->Bytes());
   }
+
+  absl::Status BuildIndex(const IndexBudget& budget) const override {
+    if (index() != nullptr) return absl::OkStatus();
+    JERBOA_ASSIGN_OR_RETURN(Hierarchy made, BuildHierarchy(map_->network(), budget));
+    map_->index.Set(std::make_shared<Hierarchy>(std::move(made)));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> SaveIndex() const override {
+    if (index() == nullptr) return World::SaveIndex();
+    ArchiveWriter archive;
+    archive(kIndexLayout, map_->network().edges().size(), *index());
+    return std::move(archive.bytes);
+  }
+
+  absl::Status RestoreIndex(std::string_view saved, const IndexBudget& budget) const override {
+    if (saved.size() > budget.max_bytes) return NoRoomForIndex();
+    ArchiveReader archive(saved);
+    uint64_t layout = 0;
+    size_t edges = 0;
+    archive(layout, edges);
+    if (layout != kIndexLayout || edges != map_->network().edges().size()) return ForeignIndex();
+    auto read = std::make_shared<Hierarchy>();
+    archive(*read);
+    if (!archive.finished() || read->size() != map_->network().size()) return ForeignIndex();
+    map_->index.Set(std::move(read));
+    return absl::OkStatus();
+  }
+
+  size_t IndexBytes() const override { return index() != nullptr ? index()->Bytes() : 0; }
 
   const WorldInfo& info() const override { return map_->info; }
 
@@ -61,6 +97,7 @@ class FeatureWorld : public World {
                                "\": graphs and venues have none");
   }
 
+  const Hierarchy* index() const { return map_->index.get(); }  // Null until it is built.
   const Map& map() const { return *map_; }
   std::span<const uint32_t> shut() const { return shut_; }  // Sorted.
 

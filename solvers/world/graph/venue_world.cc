@@ -104,9 +104,11 @@ struct VenueMap {
            venue.fitting_names.Suggest(text);
   }
   size_t Bytes() const { return venue.Bytes() + landmarks.Bytes(); }
+  const Graph& network() const { return venue.graph; }
 
   Venue venue;
   GraphLandmarks landmarks;
+  mutable Published<Hierarchy> index;
   WorldInfo info;
 };
 
@@ -124,7 +126,7 @@ class VenueWorld final : public FeatureWorld<VenueWorld, VenueMap> {
   using World::Answer;
 
   absl::StatusOr<Route> Answer(const RouteQuery& query, Workspace& workspace) const override {
-    return indoor::FindRoute(map().venue, map().landmarks, shut(), query, workspace);
+    return indoor::FindRoute(map().venue, map().landmarks, index(), shut(), query, workspace);
   }
 };
 

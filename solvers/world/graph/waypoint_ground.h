@@ -4,9 +4,11 @@
 #include <ranges>
 #include <vector>
 
+#include "solvers/index/hierarchy/graph_index.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/graph/graph_search.h"
 #include "solvers/search/graph/waypoint_topology.h"
+#include "solvers/world/planner.h"
 
 namespace jerboa {
 
@@ -25,13 +27,15 @@ class WaypointGround {
   using Spot = Place;
 
   WaypointGround(const Waypoints& map, const WaypointTopology& topology,
-                 const GraphLandmarks& landmarks, const PathQuery& query, Guidance guidance,
-                 Workspace& workspace)
+                 const GraphLandmarks& landmarks, const Hierarchy* index, const PathQuery& query,
+                 const PathPlan& plan, Workspace& workspace, Path& path)
       : map_(map),
         topology_(topology),
         landmarks_(landmarks),
+        index_(index),
         query_(query),
-        guidance_(guidance),
+        plan_(plan),
+        path_(path),
         workspace_(workspace),
         search_(workspace.Get<GraphSearch>()) {}
 
@@ -93,7 +97,16 @@ class WaypointGround {
 
   SearchResult Search(const SearchLimits& limits, std::vector<Point>* trace) {
     search_.starts.assign({{start_}});
-    const SearchResult result = search_.Run(topology_, landmarks_, guidance_, limits, workspace_);
+    if (plan_.count > 1 && LookUpWay(*index_, topology_, workspace_, search_)) {
+      path_.solver = Solver::kIndex;
+      path_.note = "";
+      return {SearchEnd::kGoal};
+    }
+    const Attempt& attempt = plan_.attempts().back();
+    path_.note =
+        plan_.count > 1 && topology_.barriers.shut.empty() ? "no way in the index" : attempt.note;
+    const SearchResult result =
+        search_.Run(topology_, landmarks_, attempt.guidance, limits, workspace_);
     if (trace != nullptr)
       search_.ForEachExpanded([&](Place node) { trace->push_back(topology_.PositionOf(node)); });
     return result;
@@ -132,8 +145,10 @@ class WaypointGround {
   const Waypoints& map_;
   const WaypointTopology& topology_;
   const GraphLandmarks& landmarks_;
+  const Hierarchy* index_;
   const PathQuery& query_;
-  const Guidance guidance_;
+  const PathPlan& plan_;
+  Path& path_;
   Workspace& workspace_;
   GraphSearch& search_;
   Place start_ = 0;

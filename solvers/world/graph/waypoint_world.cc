@@ -41,8 +41,10 @@ struct WaypointMap : Waypoints {
     return absl::StrCat("no node or edge has the id \"", id.substr(0, 100), "\"");
   }
   size_t Bytes() const { return Waypoints::Bytes() + landmarks.Bytes(); }
+  const Graph& network() const { return graph; }
 
   GraphLandmarks landmarks;
+  mutable Published<Hierarchy> index;
   WorldInfo info;
 };
 
@@ -90,7 +92,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
 
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
-    return PlanOnGraph(query, plan);
+    return PlanOnGraph(query, index() != nullptr, plan);
   }
 
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
@@ -98,8 +100,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     JERBOA_RETURN_IF_ERROR(Answer(query, plan));
     path.solver = plan.solver;
     const WaypointTopology topology = TopologyIn(workspace);
-    WaypointGround ground(map(), topology, map().landmarks, query, plan.attempts()[0].guidance,
-                          workspace);
+    WaypointGround ground(map(), topology, map().landmarks, index(), query, plan, workspace, path);
     return PathFinder(ground, query, workspace, path).Run();
   }
 

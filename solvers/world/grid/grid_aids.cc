@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/archive.h"
 #include "base/checkpoint.h"
+#include "base/status_macros.h"
 #include "solvers/index/cell_landmarks.h"
-#include "solvers/index/cluster_graph.h"
+#include "solvers/index/hierarchy/cell_hierarchy.h"
 #include "solvers/index/route_index.h"
+#include "solvers/world/saved_index.h"
 
 namespace jerboa {
 namespace {
@@ -13,81 +16,163 @@ namespace {
 // Once a map's tables hold this much, its further profiles make do with bit scans.
 constexpr size_t kMostTableBytes = size_t{512} << 20;
 
+enum class Saved : uint8_t { kNothing, kLabels, kHierarchy };
+
+// Whether every way has the same cost on both, but for one factor.
+bool AreAlike(const GridLayer& a, const GridLayer& b) {
+  const auto way_of_moving = [](const Profile& profile) {
+    return std::tie(profile.moves, profile.corners, profile.diagonal_cost);
+  };
+  if (way_of_moving(a.profile()) != way_of_moving(b.profile())) return false;
+  if (WhatBarsJumps(a) == nullptr && WhatBarsJumps(b) == nullptr)
+    return a.rows().SameBitsAs(b.rows());
+  return a.profile().size == b.profile().size && a.profile().terrain == b.profile().terrain;
+}
+
+// Null if the ground is too varied, or the map too large.
+std::unique_ptr<JumpTables> MakeTables(const GridRegions& regions) {
+  if (ExtentOf(regions.layer()).size() > JumpTable::kMostCells) return nullptr;
+  std::optional<EvenGround> ground = EvenGround::Of(regions.layer());
+  return ground ? std::make_unique<JumpTables>(regions, *std::move(ground)) : nullptr;
+}
+
+// The best that the budget allows.
+absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget, LayerAids& aids) {
+  if (aids.index.get() != nullptr || aids.hierarchy.get() != nullptr ||
+      aids.landmarks.get() != nullptr) {
+    return absl::OkStatus();
+  }
+  const auto publish = [](auto made, auto& published) {
+    if (made.ok()) published.Set(*std::move(made));
+    return made.status();
+  };
+  if (WhatBarsJumps(regions.layer()) == nullptr) {
+    if (aids.tables.get() == nullptr) return absl::OkStatus();
+    return publish(RouteIndex::Build(*aids.tables.get(), budget), aids.index);
+  }
+  if (auto tables = MakeTables(regions); tables != nullptr && tables->Bytes() < budget.max_bytes) {
+    auto index =
+        RouteIndex::Build(*tables, {budget.max_bytes - tables->Bytes(), budget.should_stop});
+    if (index.ok()) aids.tables.Set(std::move(tables));
+    if (!absl::IsResourceExhausted(index.status())) return publish(std::move(index), aids.index);
+  }
+  const absl::Status status =
+      publish(CellHierarchy::Build(regions.layer(), budget), aids.hierarchy);
+  if (!absl::IsResourceExhausted(status)) return status;
+  return publish(CellLandmarks::Build(regions, budget), aids.landmarks);
+}
+
 }  // namespace
 
 GridAids::GridAids(const RegionsByProfile& layers) {
-  size_t least_bytes = 0;  // Of the tables.
   for (const auto& each : layers) {
     const GridRegions& regions = *each;
-    const bool jumps = WhatBarsJumps(regions.layer()) == nullptr;
     auto shared = std::ranges::find_if(distinct_, [&](const Shared& other) {
-      const GridLayer& layer = other.regions->layer();
-      return jumps && WhatBarsJumps(layer) == nullptr &&
-             layer.rows().SameBitsAs(regions.layer().rows());
+      return AreAlike(other.regions->layer(), regions.layer());
     });
     if (shared == distinct_.end()) {
-      shared = distinct_.insert(shared, {&regions, std::make_unique<LayerAids>()});
-      if (jumps && least_bytes < kMostTableBytes) {
-        least_bytes += JumpTable::kBytesPerCell * ExtentOf(regions.layer()).size();
-      }
+      shared = distinct_.insert(shared, {&regions, std::make_unique<LayerAids>(regions.layer())});
     }
     of_profile_.push_back(shared->aids.get());
   }
-  Checkpoint(least_bytes);
   for (const auto& [regions, aids] : distinct_) {
-    if (WhatBarsJumps(regions->layer()) == nullptr && TableBytes() < kMostTableBytes) {
-      aids->tables = std::make_unique<JumpTables>(*regions);
-    }
+    if (WhatBarsJumps(regions->layer()) != nullptr || TableBytes() >= kMostTableBytes) continue;
+    if (auto tables = MakeTables(*regions)) aids->tables.Set(std::move(tables));
   }
+}
+
+IndexBudget GridAids::WhatIsLeft(const IndexBudget& budget) const {
+  return {budget.max_bytes - std::min(budget.max_bytes, IndexBytes()), budget.should_stop};
 }
 
 absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
   // What does not fit leaves room for what comes after it. The first failure is the one reported.
   absl::Status status;
-  const auto build = [&](auto& published, auto make) {
-    if (published.get() != nullptr || absl::IsCancelled(status)) return;
-    auto made = make(IndexBudget{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
-                                 budget.should_stop});
-    if (status.ok() || absl::IsCancelled(made.status())) status = made.status();
-    if (made.ok()) published.Set(*std::move(made));
-  };
-  for (const Shared& shared : distinct_) {
-    const GridLayer& layer = shared.regions->layer();
-    LayerAids& aids = *shared.aids;
-    if (aids.tables != nullptr) {
-      build(aids.index, [&](const IndexBudget& rest) {
-        return RouteIndex::Build(layer.rows(), aids.tables->corners, rest);
-      });
-    } else if (WhatBarsJumps(layer) != nullptr) {
-      build(aids.landmarks,
-            [&](const IndexBudget& rest) { return CellLandmarks::Build(*shared.regions, rest); });
+  for (const auto& [regions, aids] : distinct_) {
+    absl::Status built = BuildFor(*regions, WhatIsLeft(budget), *aids);
+    if (absl::IsCancelled(built)) return built;
+    status.Update(built);
+  }
+  return status;
+}
+
+absl::StatusOr<std::string> GridAids::SaveIndex() const {
+  ArchiveWriter archive;
+  archive(kIndexLayout, distinct_.size());
+  for (const auto& [regions, aids] : distinct_) {
+    if (aids->index.get() != nullptr) {
+      archive(Saved::kLabels, *aids->index.get());
+    } else if (aids->hierarchy.get() != nullptr) {
+      archive(Saved::kHierarchy, aids->hierarchy.get()->hierarchy);
+    } else if (WhatBarsJumps(regions->layer()) == nullptr && aids->tables.get() == nullptr) {
+      archive(Saved::kNothing);
+    } else {
+      return absl::UnimplementedError("only a whole index is saved");
     }
   }
-  // Last, as they serve only those who ask for HPA. A map is indexed without them.
-  const absl::Status without_clusters = status;
-  for (const Shared& shared : distinct_) {
-    const GridLayer& layer = shared.regions->layer();
-    if (layer.has_walls()) continue;
-    build(shared.aids->clusters,
-          [&](const IndexBudget& rest) { return ClusterGraph::Build(layer, rest); });
+  return std::move(archive.bytes);
+}
+
+absl::Status GridAids::RestoreIndex(std::string_view saved, const IndexBudget& budget) {
+  if (saved.size() > budget.max_bytes) return NoRoomForIndex();
+  ArchiveReader archive(saved);
+  uint64_t layout = 0;
+  size_t count = 0;
+  archive(layout, count);
+  if (layout != kIndexLayout || count != distinct_.size()) return ForeignIndex();
+  struct Parts {
+    std::unique_ptr<JumpTables> tables;
+    std::unique_ptr<RouteIndex> index;
+    std::unique_ptr<CellHierarchy> hierarchy;
+  };
+  std::vector<Parts> read;
+  size_t bytes = saved.size();
+  for (const auto& [regions, aids] : distinct_) {
+    Parts& parts = read.emplace_back();
+    Saved kind = Saved::kNothing;
+    archive(kind);
+    if (kind == Saved::kLabels) {
+      archive(*(parts.index = std::make_unique<RouteIndex>()));
+      const JumpTables* tables = aids->tables.get();
+      if (tables == nullptr) tables = (parts.tables = MakeTables(*regions)).get();
+      if (tables == nullptr || tables->corners.count() != parts.index->corners())
+        return ForeignIndex();
+      bytes += parts.tables != nullptr ? tables->Bytes() : 0;
+    } else if (kind == Saved::kHierarchy) {
+      parts.hierarchy = std::make_unique<CellHierarchy>(regions->layer());
+      archive(parts.hierarchy->hierarchy);
+      if (parts.hierarchy->hierarchy.size() != parts.hierarchy->numbers.count())
+        return ForeignIndex();
+    }
+    if (bytes > budget.max_bytes) return NoRoomForIndex();
   }
-  return without_clusters;
+  if (!archive.finished()) return ForeignIndex();
+  for (size_t i = 0; i < count; ++i) {
+    LayerAids& aids = *distinct_[i].aids;
+    if (read[i].tables != nullptr) aids.tables.Set(std::move(read[i].tables));
+    if (read[i].index != nullptr) aids.index.Set(std::move(read[i].index));
+    if (read[i].hierarchy != nullptr) aids.hierarchy.Set(std::move(read[i].hierarchy));
+  }
+  return absl::OkStatus();
 }
 
 size_t GridAids::IndexBytes() const {
-  const auto bytes_of = [](const auto* aid) { return aid != nullptr ? aid->Bytes() : 0; };
+  const auto bytes_of = [](const auto& aid) {
+    return aid.get() != nullptr ? aid.get()->Bytes() : 0;
+  };
   size_t bytes = 0;
   for (const auto& [regions, aids] : distinct_) {
-    bytes += bytes_of(aids->index.get()) + bytes_of(aids->landmarks.get()) +
-             bytes_of(aids->clusters.get());
+    bytes += bytes_of(aids->index) + bytes_of(aids->hierarchy) + bytes_of(aids->landmarks);
+    if (WhatBarsJumps(regions->layer()) != nullptr) bytes += bytes_of(aids->tables);
   }
   return bytes;
 }
 
 size_t GridAids::TableBytes() const {
   size_t bytes = 0;
-  for (const Shared& shared : distinct_) {
-    if (shared.aids->tables != nullptr) bytes += shared.aids->tables->Bytes();
+  for (const auto& [regions, aids] : distinct_) {
+    if (WhatBarsJumps(regions->layer()) == nullptr && aids->tables.get() != nullptr)
+      bytes += aids->tables.get()->Bytes();
   }
   return bytes;
 }

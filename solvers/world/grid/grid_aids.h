@@ -1,42 +1,39 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "base/published.h"
 #include "solvers/jps/jump_tables.h"
 
 namespace jerboa {
 
-class ClusterGraph;
+struct CellHierarchy;
 class CellLandmarks;
+class Openings;
 class RouteIndex;
 
-// A value that one thread sets, once, while any number read it.
-template <class T>
-class Published {
- public:
-  // Null until it is set.
-  const T* get() const { return pointer_.load(std::memory_order_acquire); }
+// What has been precomputed for one layer of a map without patches. Layers that are alike share it.
+// It gets at most one of the last three.
+struct LayerAids {
+  explicit LayerAids(const GridLayer& layer) : gait(layer) {}
 
-  void Set(std::shared_ptr<const T> value) {
-    owner_ = std::move(value);
-    pointer_.store(owner_.get(), std::memory_order_release);
-  }
-
- private:
-  std::shared_ptr<const T> owner_;
-  std::atomic<const T*> pointer_ = nullptr;
+  const Gait gait;                     // For scans.
+  Published<JumpTables> tables;        // From the load if nothing bars jumps; else with the index.
+  Published<RouteIndex> index;         // Where nearly all the ground has one cost.
+  Published<CellHierarchy> hierarchy;  // Elsewhere,
+  Published<CellLandmarks> landmarks;  // or these, if that cannot be built.
 };
 
-// What has been precomputed for one layer of a map without patches. Layers that are alike share it.
-struct LayerAids {
-  std::unique_ptr<const JumpTables> tables;  // Null if anything bars jumps.
-  Published<RouteIndex> index;               // Only where there are tables.
-  Published<CellLandmarks> landmarks;        // Only where jumps are barred.
-  Published<ClusterGraph> clusters;          // Not where there are walls between cells.
+// One profile's layer of a map or of an instance, with all that is known of it.
+struct AidedLayer {
+  const GridRegions& regions;
+  const LayerAids& aids;
+  Published<Openings>* openings;  // Null if no cell is eased. The first query to need them sets it.
 };
 
 // None is absent; they are optional only to be made in place.
@@ -54,6 +51,10 @@ class GridAids {
   // As World::BuildIndex. Whatever was built is kept, even if something else fails.
   absl::Status BuildIndex(const IndexBudget& budget);
 
+  // As World::SaveIndex and World::RestoreIndex.
+  absl::StatusOr<std::string> SaveIndex() const;
+  absl::Status RestoreIndex(std::string_view saved, const IndexBudget& budget);
+
   size_t TableBytes() const;
   size_t IndexBytes() const;
 
@@ -62,6 +63,8 @@ class GridAids {
     const GridRegions* regions;
     std::unique_ptr<LayerAids> aids;
   };
+
+  IndexBudget WhatIsLeft(const IndexBudget& budget) const;
 
   std::vector<Shared> distinct_;
   std::vector<const LayerAids*> of_profile_;

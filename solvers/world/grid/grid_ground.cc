@@ -2,9 +2,10 @@
 
 #include <optional>
 
-#include "solvers/index/cluster_graph.h"
+#include "solvers/index/hierarchy/cell_hierarchy.h"
+#include "solvers/index/index_search.h"
 #include "solvers/index/landmark_guide.h"
-#include "solvers/index/route_index.h"
+#include "solvers/index/openings.h"
 #include "solvers/jps/jump_tables.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/grid/nearest.h"
@@ -15,11 +16,12 @@ namespace {
 
 struct PathScratch final : Workspace::Part {
   size_t Bytes() const override {
-    return sizeof(*this) + goals.Bytes() + reachable.Bytes() + cells.capacity() * sizeof(Cell) +
-           (way.capacity() + spare.capacity()) * sizeof(Waypoint);
+    return sizeof(*this) + goals.Bytes() + rim.Bytes() + reachable.Bytes() +
+           cells.capacity() * sizeof(Cell) + (way.capacity() + spare.capacity()) * sizeof(Waypoint);
   }
 
   GoalSet goals;
+  GoalSet rim;
   Reachable reachable;
   std::vector<Cell> cells;
   Way way;
@@ -31,17 +33,18 @@ class GridGround {
  public:
   using Spot = Cell;
 
-  GridGround(const GridRegions& regions, const LayerAids& aids, const PathQuery& query,
-             PathPlan& plan, Workspace& workspace, Solver& solver)
-      : layer_(regions.layer()),
+  GridGround(const AidedLayer& aided, const PathQuery& query, PathPlan& plan, Workspace& workspace,
+             Path& path)
+      : layer_(aided.regions.layer()),
         units_(layer_.units()),
-        regions_(regions),
-        aids_(aids),
+        regions_(aided.regions),
+        aids_(aided.aids),
+        openings_(aided.openings),
         query_(query),
         plan_(plan),
         workspace_(workspace),
         scratch_(workspace.Get<PathScratch>()),
-        solver_(solver) {}
+        path_(path) {}
 
   bool IsOnMap(const Point& point) const { return layer_.bounds().Contains(units_.CellAt(point)); }
 
@@ -58,13 +61,17 @@ class GridGround {
   }
   std::span<const Cell> nearest() const { return scratch_.cells; }
 
+  // An instance's regions may take longer to mend than a query to answer, so one that needs them
+  // only if it fails begins without.
   void Begin(Cell start) {
     start_ = start;
-    scratch_.reachable.Reset(regions_.crossings(), regions_.Of(start));
+    hopeful_ = !regions_.known() && plan_.count > 1 && query_.other_goals.empty() &&
+               !HasRange(query_) && Stand(query_.goal);
+    if (!hopeful_) FindRegions();
   }
 
-  // Regions are exact here. A search is exhausted only by a range that holds no cell after all.
-  bool MayReach(Cell cell) { return scratch_.reachable.Contains(regions_.Of(cell)); }
+  // Exact, unless it is hopeful. Then, or for a range that holds no cell, a search is exhausted.
+  bool MayReach(Cell cell) { return hopeful_ || scratch_.reachable.Contains(regions_.Of(cell)); }
   void KeepToSearched() { ranges_are_empty_ = true; }
   static SearchEnd Explore() { return SearchEnd::kExhausted; }
 
@@ -93,16 +100,14 @@ class GridGround {
                    (layer_.IsFree(cell) && MayReach(cell) && goals.InRange(layer_, cell, goal));
       });
     }
-    if (!possible) return;
-    goals.Add(goal);
-    if (plan_.by_rim) goals.ReplaceRangeByRim(layer_, [&](Cell cell) { return MayReach(cell); });
+    if (possible) goals.Add(goal);
   }
 
   bool has_goals() const { return !scratch_.goals.goals().empty(); }
 
   SearchResult Search(const SearchLimits& limits, std::vector<Point>* trace) {
     scratch_.goals.Seal();
-    if (HasRange(query_) && !plan_.by_rim && !scratch_.goals.range()) PlanWithoutRange();
+    if (HasRange(query_) && !scratch_.goals.range()) PlanWithoutRange();
     scratch_.cells.clear();
     GridSearch search{layer_, regions_, start_, scratch_.goals, workspace_, scratch_.way, limits};
     search.limits.max_cost = InCells(limits.max_cost);
@@ -135,69 +140,134 @@ class GridGround {
     PlanOnGrid(plain, layer_, aids_, plan_ = {}).IgnoreError();
   }
 
+  void FindRegions() {
+    hopeful_ = false;
+    scratch_.reachable.Reset(regions_.crossings(), regions_.Of(start_));
+  }
+
   SearchResult FollowPlan(const GridSearch& search) {
     const std::span<const Attempt> attempts = plan_.attempts();
-    bool spoilt = false;  // Whether patches lie on the base's way.
+    const Attempt* spoilt = nullptr;  // The one that may fare better with no limit.
     for (const Attempt& attempt : attempts.first(attempts.size() - 1)) {
-      if (attempt.on_base && spoilt) continue;
-      const GridRegions& regions = attempt.on_base ? regions_.base() : regions_;
-      GridSearch trial{regions.layer(), regions, start_, search.goals, workspace_, search.way};
-      if (attempt.max_expansions > 0) trial.limits.max_expansions = attempt.max_expansions;
-      trial.trace = search.trace;
-      const SearchResult result = Run(attempt, trial);
-      if (result.end == SearchEnd::kStopped) return result;
-      if (result.end != SearchEnd::kGoal) continue;
-      spoilt = attempt.on_base &&
-               (!IsWalkable(layer_, search.way) ||
-                CostOf(layer_, search.way) > CostOf(layer_.base(), search.way) * (1 + 1e-12));
-      if (!spoilt) return result;
+      const SearchResult result = Try(attempt, search);
+      if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
+      if (hopeful_ && attempt.guidance == Guidance::kIndex) spoilt = &attempt;
+    }
+    if (hopeful_) {
+      FindRegions();
+      if (!MayReach(search.goals.goals()[0].cell)) {
+        search.way.clear();
+        return {SearchEnd::kExhausted};
+      }
+      const SearchResult result = spoilt != nullptr ? Try(*spoilt, search) : SearchResult{};
+      if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
     }
     return Run(attempts.back(), search);
   }
 
+  // Without the caller's max_cost, which is held against the way afterwards.
+  SearchResult Try(const Attempt& attempt, const GridSearch& search) {
+    constexpr uint64_t kExpansionsOnHope = 256;
+    const GridRegions& regions = attempt.on_base ? regions_.base() : regions_;
+    GridSearch trial{regions.layer(), regions, start_, search.goals, workspace_, search.way};
+    if (hopeful_ && !attempt.on_base) trial.limits.max_expansions = kExpansionsOnHope;
+    if (attempt.max_expansions > 0) trial.limits.max_expansions = attempt.max_expansions;
+    trial.limits.max_expansions =
+        std::min(trial.limits.max_expansions, search.limits.max_expansions);
+    trial.trace = search.trace;
+    const SearchResult result = Run(attempt, trial);
+    if (result.end != SearchEnd::kGoal || !attempt.on_base) return result;
+    const bool holds =
+        IsWalkable(layer_, search.way) &&
+        CostOf(layer_, search.way) <= CostOf(layer_.base(), search.way) * (1 + 1e-12) &&
+        search.goals.ReachedAt(layer_, search.way.back().cell) != nullptr;
+    return holds ? result : SearchResult{};
+  }
+
   SearchResult Run(const Attempt& attempt, const GridSearch& search) {
     search.way.clear();
-    const bool by_landmarks = attempt.guidance == Guidance::kLandmarks;
-    switch (solver_ = attempt.solver) {
-      case Solver::kJps:
-      case Solver::kJpsBit:
-      case Solver::kJpsBitPrune:
-        return SearchByScans(search, solver_);
-      case Solver::kJpsBitPre:
-      case Solver::kJpsBitPrunePre:
-        return SearchByTable(search, solver_, *aids_.tables, by_landmarks);
-      case Solver::kIndex:
-        return SearchIndex(search, *aids_.tables, *aids_.index.get());
-      case Solver::kHpa:
-        return SearchClusters(search, *aids_.clusters.get(), aids_.landmarks.get());
-      default:
-        return by_landmarks ? SearchWithLandmarks(search, *aids_.landmarks.get())
-                            : SearchCells(search, solver_, query_.heuristic);
+    path_.solver = attempt.solver == Solver::kIndex && query_.solver == Solver::kHpa
+                       ? Solver::kHpa
+                       : attempt.solver;
+    path_.note = attempt.note;
+    const bool by_index = attempt.guidance == Guidance::kIndex;
+    if (attempt.solver < Solver::kJps) {
+      if (by_index) return SearchByPotentials(search, *aids_.hierarchy.get());
+      return attempt.guidance == Guidance::kLandmarks
+                 ? SearchWithLandmarks(search, *aids_.landmarks.get())
+                 : SearchCells(search, attempt.solver, query_.heuristic);
     }
+    if (attempt.solver == Solver::kIndex && aids_.hierarchy.get() != nullptr)
+      return SearchHierarchy(search, *aids_.hierarchy.get());
+    const SearchResult result =
+        attempt.solver == Solver::kIndex ? LookUp(search, by_index) : Jump(attempt, search);
+    if (aids_.gait.staircase) {
+      const bool by_scans = attempt.solver < Solver::kJpsBitPre;
+      const double even =
+          by_scans ? layer_.min_cost()
+                   : aids_.tables.get()->ground.CostOn(by_index ? layer_.base() : search.layer);
+      Straighten(search.layer, even, search.way, scratch_.spare);
+    }
+    return result;
+  }
+
+  SearchResult LookUp(const GridSearch& search, bool among_patches) {
+    const JumpTables& tables = *aids_.tables.get();
+    const RouteIndex& index = *aids_.index.get();
+    if (!among_patches) return SearchIndex(search, tables, index);
+    const Openings* openings = openings_ != nullptr ? openings_->get() : nullptr;
+    if (openings_ != nullptr && openings == nullptr)
+      openings = &openings_->Set(std::make_shared<Openings>(layer_, JumpIndex{tables, index}));
+    const SearchResult result = SearchInstance(search, tables, index, openings);
+    if (result.expanded > 0) path_.note = "patches on the way";
+    return result;
+  }
+
+  SearchResult Jump(const Attempt& attempt, const GridSearch& search) {
+    const auto jump = [&](const GridSearch& to_cells) {
+      return attempt.solver < Solver::kJpsBitPre
+                 ? SearchByScans(to_cells, attempt.solver, aids_.gait)
+                 : SearchByTable(to_cells, attempt.solver, *aids_.tables.get(), attempt.guidance);
+    };
+    if (!search.goals.range()) return jump(search);
+    const Goal& goal = search.goals.goals()[0];
+    RangeArea& area = workspace_.Get<RangeArea>();
+    area.Fill(search.layer, search.goals, goal);
+    GoalSet& rim = scratch_.rim;
+    rim.Reset();
+    area.ForEachOnRim([&](Cell cell, DirectionSet) {
+      if (!layer_.IsFree(cell) || MayReach(cell)) rim.Add({cell, goal.index, goal.centre});
+    });
+    if (rim.goals().empty()) return {};
+    rim.Seal();
+    return jump({search.layer, search.regions, start_, rim, workspace_, search.way, search.limits,
+                 nullptr, search.trace});
   }
 
   const GridLayer& layer_;
   const GridUnits& units_;
   const GridRegions& regions_;
   const LayerAids& aids_;
+  Published<Openings>* openings_;
   const PathQuery& query_;
   PathPlan& plan_;
   Workspace& workspace_;
   PathScratch& scratch_;
-  Solver& solver_;  // The one that ran.
+  Path& path_;
   Cell start_;
+  bool hopeful_ = false;  // Whether the regions have been put off.
   bool ranges_are_empty_ = false;
   std::optional<double> cost_alone_;
 };
 
 }  // namespace
 
-absl::Status FindGridPath(const GridRegions& regions, const LayerAids& aids, const PathQuery& query,
-                          Workspace& workspace, Path& path) {
+absl::Status FindGridPath(const AidedLayer& layer, const PathQuery& query, Workspace& workspace,
+                          Path& path) {
   PathPlan plan;
-  JERBOA_RETURN_IF_ERROR(PlanOnGrid(query, regions.layer(), aids, plan));
+  JERBOA_RETURN_IF_ERROR(PlanOnGrid(query, layer.regions.layer(), layer.aids, plan));
   path.solver = plan.solver;
-  GridGround ground(regions, aids, query, plan, workspace, path.solver);
+  GridGround ground(layer, query, plan, workspace, path);
   return PathFinder(ground, query, workspace, path).Run();
 }
 

@@ -8,7 +8,7 @@
 namespace jerboa {
 
 // World::FindPath on the layer of `regions`. `aids` are those of its base, and `path` is clear.
-absl::Status FindGridPath(const GridRegions& regions, const LayerAids& aids, const PathQuery& query,
-                          Workspace& workspace, Path& path);
+absl::Status FindGridPath(const AidedLayer& layer, const PathQuery& query, Workspace& workspace,
+                          Path& path);
 
 }  // namespace jerboa

@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "maps/grid/grid_map.h"
 #include "maps/grid/grid_patch.h"
+#include "solvers/index/openings.h"
 #include "solvers/queries/grid/grid_queries.h"
 #include "solvers/world/grid/grid_aids.h"
 #include "solvers/world/grid/grid_ground.h"
@@ -55,7 +56,21 @@ class GridWorld final : public World {
         version_(previous.version_),
         patched_(std::make_unique<GridMap>(previous.map_, patches(), touched)),
         map_(*patched_),
-        own_regions_(RegionsOf(map_, &version_->regions)) {}
+        own_regions_(RegionsOf(map_, &version_->regions)) {
+    for (size_t i = 0; i < map_.profiles().size(); ++i) {
+      const GridLayer& layer = map_.layer(i);
+      if (layer.only_harder_than_base()) continue;
+      openings_.resize(map_.profiles().size());
+      const Openings* const known =
+          previous.OpeningsOf(i) != nullptr ? previous.openings_[i]->get() : nullptr;
+      const bool hold = known != nullptr &&
+                        layer.eased().data() == previous.map_.layer(i).eased().data() &&
+                        std::ranges::all_of(touched, [&](const PatchSet::Entry& patch) {
+                          return known->AreClearOf(layer, ExtentOf(*patch));
+                        });
+      openings_[i] = hold ? previous.openings_[i] : std::make_shared<Published<Openings>>();
+    }
+  }
 
   absl::StatusOr<MapView> View(const ViewQuery& query) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
@@ -66,11 +81,18 @@ class GridWorld final : public World {
     return version_->aids.BuildIndex(budget);
   }
 
+  absl::StatusOr<std::string> SaveIndex() const override { return version_->aids.SaveIndex(); }
+
+  absl::Status RestoreIndex(std::string_view saved, const IndexBudget& budget) const override {
+    return version_->aids.RestoreIndex(saved, budget);
+  }
+
   size_t IndexBytes() const override { return version_->aids.IndexBytes(); }
 
   size_t Bytes() const override {
     size_t bytes = sizeof(*this) + map_.Bytes();
-    for (const auto& each : regions()) bytes += each->Bytes();
+    for (const auto& each : regions())
+      bytes += each->Bytes() + Openings::EstimateBytes(each->layer());
     return bytes + (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
   }
 
@@ -81,6 +103,10 @@ class GridWorld final : public World {
     return patched_ != nullptr ? own_regions_ : version_->regions;
   }
 
+  Published<Openings>* OpeningsOf(size_t profile) const {
+    return openings_.empty() ? nullptr : openings_[profile].get();
+  }
+
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
     return PlanOnGrid(query, map_.layer(profile), version_->aids.Of(profile), plan);
@@ -88,7 +114,8 @@ class GridWorld final : public World {
 
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return FindGridPath(*regions()[profile], version_->aids.Of(profile), query, workspace, path);
+    return FindGridPath({*regions()[profile], version_->aids.Of(profile), OpeningsOf(profile)},
+                        query, workspace, path);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -134,7 +161,8 @@ class GridWorld final : public World {
   std::shared_ptr<GridVersion> version_;
   std::unique_ptr<const GridMap> patched_;  // Null unless this is an instance.
   const GridMap& map_;
-  const RegionsByProfile own_regions_;  // Empty unless this is an instance.
+  const RegionsByProfile own_regions_;                          // Empty unless this is an instance.
+  std::vector<std::shared_ptr<Published<Openings>>> openings_;  // By profile, if any is eased.
 };
 
 }  // namespace

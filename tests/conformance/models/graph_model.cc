@@ -29,7 +29,8 @@ std::string GraphSketch::Json() const {
                       absl::StrJoin(edge_lines, ","), "]}");
 }
 
-GraphModel::GraphModel(const GraphSketch& graph, const std::set<std::string>& shut) : Model({}) {
+GraphModel::GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed)
+    : Model({}), indexed_(indexed) {
   for (const Point& at : graph.nodes) AddPlace(at, !shut.contains(std::to_string(size())));
   for (const GraphSketch::Edge& edge : graph.edges) {
     const double cost = edge.cost.value_or(Distance(position(edge.from), position(edge.to)));
@@ -78,8 +79,11 @@ std::string GraphModel::ShapeFault(const Path& path, Shape /*shape*/) const {
 std::vector<Refusal> GraphModel::RefusalsOf(const PathQuery& query) const {
   std::vector<Refusal> refusals;
   if (query.solver != Solver::kAuto && query.solver != Solver::kAStar &&
-      query.solver != Solver::kDijkstra) {
+      query.solver != Solver::kDijkstra && query.solver != Solver::kIndex) {
     refusals.push_back({"solver"});
+  }
+  if (query.solver == Solver::kIndex && !indexed_) {
+    refusals.push_back({.word = "index", .code = absl::StatusCode::kFailedPrecondition});
   }
   if (query.heuristic > Heuristic::kZero) {
     // Dijkstra uses no heuristic, so it may take no notice of one.

@@ -27,7 +27,7 @@ struct GraphSketch {
 
 class GraphModel final : public Model {
  public:
-  GraphModel(const GraphSketch& graph, const std::set<std::string>& shut);
+  GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed);
 
   std::optional<Place> Under(const Point& point, double snap_radius) const override;
   bool IsOnMap(const Point& point) const override;
@@ -37,6 +37,9 @@ class GraphModel final : public Model {
   std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
   Point PointOn(Place place, std::mt19937& random) const override;
   Point PointOffMap(std::mt19937& random) const override;
+
+ private:
+  bool indexed_;
 };
 
 }  // namespace jerboa::conformance

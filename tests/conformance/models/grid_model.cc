@@ -69,10 +69,8 @@ GridModel::GridModel(const GridState& grid, const std::string& profile)
   rules_.bounds().ForEach([&](Cell cell) {
     AddPlace(PointIn(cell, middle, middle), rules_.IsFree(cell));
     const Terrain& now = rules_.TerrainAt(cell);
-    const Terrain& was = bare.TerrainAt(cell);
     if (!now.blocked) costs.insert(now.cost);
     reshaped_ = reshaped_ || rules_.IsFree(cell) != bare.IsFree(cell);
-    eased_ = eased_ || (!now.blocked && (was.blocked || now.cost < was.cost));
   });
   uneven_ = costs.size() > 1;
   for (Place from = 0; from < size(); ++from) {
@@ -176,13 +174,10 @@ bool GridModel::Overestimates(Heuristic heuristic) const {
 }
 
 void GridModel::AddJumpRefusals(const PathQuery& query, std::vector<Refusal>& refusals) const {
-  const Profile& mover = rules_.profile();
   if (may_be_uneven_) refusals.push_back({"terrain", uneven_});
   if (has_any_link_) refusals.push_back({"links"});
-  if (mover.moves != 8 || mover.corners != CornerRule::kBothFree ||
-      mover.diagonal_cost != std::numbers::sqrt2) {
-    refusals.push_back({"profile"});
-  }
+  if (has_walls_) refusals.push_back({"walls"});
+  if (query.range && query.range->max > 0) refusals.push_back({"range"});
   if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kOctile) {
     refusals.push_back({"heuristic"});
   }
@@ -195,6 +190,7 @@ std::vector<Refusal> GridModel::RefusalsOf(const PathQuery& query) const {
   std::vector<Refusal> refusals;
   switch (query.solver) {
     case Solver::kAuto:
+    case Solver::kHpa:
     case Solver::kAStar:
       if (Overestimates(query.heuristic)) refusals.push_back({"heuristic"});
       return refusals;
@@ -204,20 +200,17 @@ std::vector<Refusal> GridModel::RefusalsOf(const PathQuery& query) const {
       return refusals;
     case Solver::kGreedy:
       return refusals;
-    case Solver::kHpa:
-      if (query.heuristic != Heuristic::kAuto) refusals.push_back({"heuristic"});
-      if (query.max_expansions > 0) refusals.push_back({"max_expansions"});
-      if (eased_) refusals.push_back({"patches"});
-      break;
+    case Solver::kIndex:
+      if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kOctile) {
+        refusals.push_back({"heuristic"});
+      }
+      if (!indexed_)
+        refusals.push_back({.word = "index", .code = absl::StatusCode::kFailedPrecondition});
+      return refusals;
     default:
       AddJumpRefusals(query, refusals);
+      return refusals;
   }
-  if (has_walls_) refusals.push_back({"walls"});
-  if (query.range && query.range->max > 0) refusals.push_back({"range"});
-  if (query.solver >= Solver::kIndex && !indexed_) {
-    refusals.push_back({.word = "index", .code = absl::StatusCode::kFailedPrecondition});
-  }
-  return refusals;
 }
 
 Point GridModel::AnyPointIn(Cell cell, std::mt19937& random) const {

@@ -51,8 +51,7 @@ class GridModel final : public Model {
   bool has_walls_;
   bool uneven_ = false;         // Whether open cells differ in cost,
   bool may_be_uneven_ = false;  // or would with all that patches have covered.
-  bool reshaped_ = false;       // Whether patches have shut or opened a place,
-  bool eased_ = false;          // and whether they have opened a cell or made it cheaper.
+  bool reshaped_ = false;       // Whether patches have shut or opened a place.
 };
 
 }  // namespace jerboa::conformance

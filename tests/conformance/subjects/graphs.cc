@@ -58,9 +58,13 @@ Subject Graphs(std::string name, bool odd) {
     const GraphSketch graph = RandomGraph(random, odd);
     const std::string json = graph.Json();
     const auto world = ReadWorld(MemorySource("g.graph.json", {{"g.graph.json", json}})).value();
-    examine({*world, GraphModel(graph, {}), json});
+    const bool indexed = !OneIn(random, 3);
+    if (indexed) {
+      ASSERT_EQ(world->BuildIndex({}), absl::OkStatus());
+    }
+    examine({*world, GraphModel(graph, {}, indexed), json});
     const std::set<std::string> shut = SomeFeatures(random, graph);
-    examine({*Shutting(*world, shut), GraphModel(graph, shut),
+    examine({*Shutting(*world, shut), GraphModel(graph, shut, indexed),
              absl::StrCat(json, "\nshut: ", absl::StrJoin(shut, " "))});
   };
   return {std::move(name), {"FindPath", "CheckPath", "NearestWalkable", "RandomPoint"}, 40, draw};

@@ -91,6 +91,11 @@ void VaryAnything(std::mt19937& random, GridData& data) {
   if (OneIn(random, 3)) AddFrame(random, data);
 }
 
+void VaryAnythingAmongPuddles(std::mt19937& random, GridData& data) {
+  AddPuddles(random, data);
+  VaryAnything(random, data);
+}
+
 void VaryAnythingAmongWalls(std::mt19937& random, GridData& data) {
   VaryAnything(random, data);
   AddWalls(random, data);
@@ -105,9 +110,16 @@ const Enrolment kGrids({
     Grids("GridsWithOneFreeCorner", MoversWith(&Profile::corners, {CornerRule::kOneFree})),
     Grids("GridsWithCutCorners", MoversWith(&Profile::corners, {CornerRule::kAlways})),
     Grids("GridsWithFourMoves", MoversWith(&Profile::moves, {4})),
-    Grids("GridsWithOtherDiagonals", MoversWith(&Profile::diagonal_cost, {1.0, 1.4, 1.7, 2.0})),
+    Grids("GridsWithOtherDiagonals",
+          MoversWith(&Profile::diagonal_cost, {1.0, 1.4, 1.7, 2.0, 2.5, 4.0})),
     Grids("GridsWithBigMovers", MoversWith(&Profile::size, {2, 2, 3})),
     Grids("GridsWithAnything", {.seeds = 60, .vary = VaryAnything}),
+    Grids("GridsWithPuddles",
+          {.longest_side = 70, .grounds = {"."}, .vary = VaryAnythingAmongPuddles}),
+    Grids("GridInstancesWithPuddles", {.longest_side = 70,
+                                       .grounds = {"."},
+                                       .vary = VaryAnythingAmongPuddles,
+                                       .painted = "##..abc"}),
     Grids("GridsWithWalls", {.vary = AddWalls}),
     Grids("GridsWithWallsAndAnything", {.seeds = 60, .vary = VaryAnythingAmongWalls}),
     Grids("GridInstancesWithWalls",

@@ -103,6 +103,9 @@ void DrawVenue(std::mt19937& random, const Examine& examine) {
     const auto world = shut.empty() ? bare : Shutting(*bare, shut);
     const std::string text =
         absl::StrCat(source.read(source.file).value(), "\nshut: ", absl::StrJoin(shut, " "));
+    if (OneIn(random, 2)) {
+      ASSERT_EQ(world->BuildIndex({}), absl::OkStatus());
+    }
     for (const bool accessible : {false, true}) {
       examine({*world, VenueModel(building.venue, accessible, shut), text, "", accessible});
     }

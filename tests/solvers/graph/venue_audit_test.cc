@@ -13,7 +13,7 @@ struct Audited {
       : venue(LoadVenue(source).value()), landmarks(venue.graph), audit(venue) {}
 
   Route Find(const RouteQuery& query, Guidance guidance = Guidance::kLandmarks) {
-    return FindRoute(venue, landmarks, {}, query, workspace, guidance).value();
+    return FindRoute(venue, landmarks, nullptr, {}, query, workspace, guidance).value();
   }
 
   RouteEnd AnyPosition(size_t floor) { return audit.RandomPosition(floor, random); }

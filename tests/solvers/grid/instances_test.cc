@@ -218,8 +218,9 @@ TEST(LongWork, OnAGridPassesCheckpointsInProportion) {
             }),
             1000);
   EXPECT_GT(checkpoints([&] { return scene.world->View({.regions = true}).status(); }), 1000);
-  // The first query of a revision works out its regions.
-  EXPECT_GT(checkpoints([&] { return walled.Refusal({}); }), 10);
+  // The first query of a revision that needs its regions works them out.
+  EXPECT_EQ(checkpoints([&] { return walled.Refusal({}); }), 0);
+  EXPECT_GT(checkpoints([&] { return walled.Refusal({.solver = Solver::kAStar}); }), 10);
 }
 
 TEST(LongWork, OfARevisionsFirstQueryIsNotLostWhenThatIsStopped) {
@@ -232,7 +233,7 @@ TEST(LongWork, OfARevisionsFirstQueryIsNotLostWhenThatIsStopped) {
     status = Supervised(
         [&](size_t) { return ++checkpoints > 10 ? absl::CancelledError() : absl::OkStatus(); },
         [&] {
-          EXPECT_EQ(walled.Find({0, 0}, {900, 0}).cost, 900);
+          EXPECT_EQ(walled.Find({0, 0}, {900, 0}, {.solver = Solver::kJpsBit}).cost, 900);
           return absl::OkStatus();
         });
   }

@@ -32,7 +32,7 @@ TEST(Terrain, NeitherJumpsNorShortcutsCrossDearGround) {
   ExpectWeightedCost({"S9G", "..."}, settings, 2.828);
   const Scene scene = Draw({"S9G", "..."}, settings);
   EXPECT_EQ(scene.Find({.shape = Shape::kSmooth}).points.size(), 3);
-  for (const Solver solver : {Solver::kJps, Solver::kJpsBitPrunePre, Solver::kIndex}) {
+  for (const Solver solver : {Solver::kJps, Solver::kJpsBitPrunePre}) {
     EXPECT_THAT(scene.Refusal({.solver = solver}).ToString(),
                 testing::AllOf(HasSubstr("INVALID_ARGUMENT"), HasSubstr("terrain costs")));
   }

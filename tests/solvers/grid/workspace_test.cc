@@ -143,17 +143,5 @@ TEST(Workspace, SearchesAndFloodsShareOneCap) {
   }
 }
 
-TEST(Index, IsBuiltThoughHpaDoesNotFit) {
-  Rows rows(512, std::string(512, '.'));
-  rows[5][5] = '@';
-  const Scene whole = Draw(rows);
-  ASSERT_EQ(whole.world->BuildIndex({}), absl::OkStatus());
-  const Scene scene = Draw(rows);
-  EXPECT_EQ(scene.world->BuildIndex({.max_bytes = whole.world->IndexBytes() / 2}),
-            absl::OkStatus());
-  EXPECT_EQ(scene.Refusal({.solver = Solver::kIndex}), absl::OkStatus());
-  EXPECT_TRUE(absl::IsFailedPrecondition(scene.Refusal({.solver = Solver::kHpa})));
-}
-
 }  // namespace
 }  // namespace jerboa

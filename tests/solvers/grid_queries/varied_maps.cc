@@ -38,7 +38,8 @@ void VaryMover(std::mt19937& random, Profile& mover) {
   mover.size = PickFrom(random, std::array{1, 1, 1, 2, 3});
   mover.moves = PickFrom(random, std::array{4, 8, 8, 8});
   mover.corners = static_cast<CornerRule>(Pick(random, 3));
-  mover.diagonal_cost = PickFrom(random, std::array{std::numbers::sqrt2, 1.0, 1.5, 2.0});
+  mover.diagonal_cost =
+      PickFrom(random, std::array{std::numbers::sqrt2, 1.0, 1.4, 1.5, 2.0, 2.5, 3.5});
 }
 
 void AddLinks(std::mt19937& random, GridData& data, int count) {
@@ -51,6 +52,19 @@ void AddLinks(std::mt19937& random, GridData& data, int count) {
     if (from == to) continue;
     links.push_back({std::to_string(more), from, to,
                      PickFrom(random, std::array{0.0, 0.0, 0.03, 4.5, 700.0}), OneIn(random, 2)});
+  }
+}
+
+void AddPuddles(std::mt19937& random, GridData& data) {
+  const Reference rules(data);
+  for (int more = 1 + Pick(random, 1 + data.symbols.size() / 400); more > 0; --more) {
+    const Cell min = RandomCell(random, rules);
+    const char symbol = "abbc"[Pick(random, 4)];
+    rules.bounds()
+        .Intersect({min, {min.x + Pick(random, 4), min.y + Pick(random, 4)}})
+        .ForEach([&](Cell cell) {
+          if (rules.IsFree(cell) && !OneIn(random, 6)) data.symbols[rules.IndexOf(cell)] = symbol;
+        });
   }
 }
 

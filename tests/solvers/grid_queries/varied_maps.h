@@ -18,6 +18,9 @@ void VaryMover(std::mt19937& random, Profile& mover);
 // Up to so many: one-way and two-way, free and dear.
 void AddLinks(std::mt19937& random, GridData& data, int count);
 
+// A few small patches of 'a', 'b' and 'c' on what is free.
+void AddPuddles(std::mt19937& random, GridData& data);
+
 // Runs of walls between cells, some of them one-way.
 void AddWalls(std::mt19937& random, GridData& data);
 

@@ -39,7 +39,7 @@ TEST(Index, KeepsToItsBudgetAndLeavesTheMapServing) {
   const Scene scene = Rubble(60);
   for (const size_t bytes : {0, 30'000, 300'000}) {
     EXPECT_TRUE(absl::IsResourceExhausted(scene.world->BuildIndex({.max_bytes = bytes}))) << bytes;
-    EXPECT_LE(scene.world->IndexBytes(), bytes);  // HPA's clusters may fit where labels do not.
+    EXPECT_EQ(scene.world->IndexBytes(), 0);
   }
   for (const int patience : {0, 10, 100}) {
     int asked = 0;
@@ -51,15 +51,52 @@ TEST(Index, KeepsToItsBudgetAndLeavesTheMapServing) {
   EXPECT_EQ(scene.Find().outcome, Outcome::kFound);
 }
 
-TEST(Index, AnInstanceBorrowsOnlyWaysThatItsPatchesLeaveAlone) {
+TEST(Index, AnInstancePaysOnlyForThePatchesOnItsWay) {
   const Scene scene = Rubble(60);
   ASSERT_TRUE(scene.world->BuildIndex({}).ok());
   const Path way = scene.Find({.shape = Shape::kCells});
-  EXPECT_EQ(scene.With({Wall("aside", {0, 59}, {0, 59})}).Find().solver, Solver::kIndex);
+  const Path aside = scene.With({Wall("aside", {0, 59}, {0, 59})}).Find();
+  EXPECT_EQ(aside.solver, Solver::kIndex);
+  EXPECT_EQ(aside.expanded, 0);
+  EXPECT_STREQ(aside.note, "");
   const Cell midway = AsCell(way.points[way.points.size() / 2]);
-  EXPECT_EQ(scene.With({Wall("across", midway, midway)}).Find().solver, Solver::kJpsBitPrune);
-  const Patch cleared{.id = "cleared", .min = Point{0, 0}, .max = Point{59, 59}, .terrain = "."};
-  EXPECT_LT(scene.With({cleared}).Find().cost, way.cost);
+  const Path across = scene.With({Wall("across", midway, midway)}).Find();
+  EXPECT_EQ(across.solver, Solver::kIndex);
+  EXPECT_STREQ(across.note, "patches on the way");
+  const Patch all{.id = "cleared", .min = Point{0, 0}, .max = Point{59, 59}, .terrain = "."};
+  const Path cleared = scene.With({all}).Find();
+  EXPECT_LT(cleared.cost, way.cost);
+  EXPECT_STREQ(cleared.note, "an instance's patches");
+}
+
+TEST(Index, IsRestoredFromItsBytesAndFromNoOthers) {
+  const std::string settings =
+      R"({"terrain": {"m": {"cost": 3}}, "links": [{"id": "drop", "from": {"x": 1, "y": 1}, "to": {"x": 30, "y": 9}}],
+      "profiles": {"wader": {"terrain": {"#": {"blocked": false, "cost": 2}}}}})";
+  Rows rows(40, std::string(40, '.'));
+  for (int y = 2; y < 38; y += 3) rows[y].replace(y % 2 * 4, 36, 36, '#');
+  rows[0][0] = 'S';
+  rows[39][39] = 'G';
+  for (const std::string& each : {std::string(), settings}) {
+    const Scene built = Draw(rows, each);
+    EXPECT_TRUE(absl::IsUnimplemented(built.world->SaveIndex().status()));
+    ASSERT_EQ(built.world->BuildIndex({}), absl::OkStatus());
+    const std::string saved = built.world->SaveIndex().value();
+
+    const Scene scene = Draw(rows, each);
+    for (const std::string& other :
+         {saved.substr(0, saved.size() - 1), saved + "x", "x" + saved.substr(1), std::string()}) {
+      EXPECT_TRUE(absl::IsDataLoss(scene.world->RestoreIndex(other, {})));
+    }
+    EXPECT_TRUE(absl::IsDataLoss(Rubble(40).world->RestoreIndex(saved, {})));
+    EXPECT_TRUE(absl::IsResourceExhausted(scene.world->RestoreIndex(saved, {saved.size() / 2})));
+    EXPECT_EQ(scene.world->IndexBytes(), 0);
+    ASSERT_EQ(scene.world->RestoreIndex(saved, {}), absl::OkStatus());
+    for (const Profile& profile : scene.data.profiles) {
+      const PathQuery query{.solver = Solver::kIndex, .profile = profile.name};
+      EXPECT_EQ(scene.Find(query).points, built.Find(query).points);
+    }
+  }
 }
 
 // More queries than the hub table has stamps, from threads that see the index arrive.

@@ -18,15 +18,17 @@ PathPlan PlanOf(const Scene& scene, PathQuery query = {}) {
   return plan;
 }
 
-// "solver, then solver: hindrance".
+// "solver, then solver: note".
 std::string Told(const PathPlan& plan) {
   std::string text;
   for (const Attempt& attempt : plan.attempts()) {
     absl::StrAppend(&text, text.empty() ? "" : ", then ", NameOf(attempt.solver),
                     attempt.guidance == Guidance::kLandmarks ? " by landmarks" : "",
+                    attempt.guidance == Guidance::kIndex ? " among patches" : "",
                     attempt.on_base ? " on the base" : "");
   }
-  return plan.hindrance != nullptr ? absl::StrCat(text, ": ", plan.hindrance) : text;
+  const char* const note = plan.attempts().back().note;
+  return *note != 0 ? absl::StrCat(text, ": ", note) : text;
 }
 
 Scene Corridor(const std::string& middle, const std::string& settings = "") {
@@ -43,15 +45,15 @@ TEST(Planner, TakesTheFastestThatHoldsAndSaysWhatKeptItFromAFaster) {
   EXPECT_EQ(Told(PlanOf(plain, {.goal = {9, 1}})), "jps-bit-prune-pre, then index");
   EXPECT_EQ(Told(PlanOf(plain, {.max_expansions = 9})),
             "jps-bit-prune-pre by landmarks: max_expansions or a trace");
-  EXPECT_EQ(Told(PlanOf(plain, {.range = GoalRange{0, 4}})), "index");
-  EXPECT_EQ(Told(PlanOf(plain, {.range = GoalRange{0, 17}})), "astar: a range");
-  EXPECT_EQ(Told(PlanOf(plain.With({Wall("door", {5, 0}, {5, 0})}))),
-            "index on the base, then jps-bit-prune: an instance's patches");
-  EXPECT_EQ(Told(PlanOf(plain.With({{.id = "breach", .min = Point{31, 0}, .terrain = "."}}))),
-            "jps-bit-prune: an instance's patches");
-  EXPECT_EQ(Told(PlanOf(Corridor("m", kMud))), "astar: terrain costs");
+  EXPECT_EQ(Told(PlanOf(plain, {.range = GoalRange{0, 30}})), "index");
+  for (const Patch& patch :
+       {Wall("door", {5, 0}, {5, 0}), Patch{.id = "breach", .min = Point{31, 0}, .terrain = "."}}) {
+    EXPECT_EQ(Told(PlanOf(plain.With({patch}))),
+              "index among patches, then jps-bit-prune: an instance's patches");
+  }
+  EXPECT_EQ(Told(PlanOf(Corridor("m", kMud))), "astar: no index yet");
   EXPECT_EQ(Told(PlanOf(Corridor(".", R"({"diagonal_cost": 1.4})"))),
-            "astar: this profile's way of moving");
+            "jps-bit-prune-pre by landmarks: no index yet");
 }
 
 TEST(Planner, CachesOnlySlowAnswersAndNotAcrossTheArrivalOfAnIndex) {
@@ -61,7 +63,8 @@ TEST(Planner, CachesOnlySlowAnswersAndNotAcrossTheArrivalOfAnIndex) {
   const PathPlan before = PlanOf(muddy);
   EXPECT_TRUE(before.cacheable);
   ASSERT_TRUE(muddy.world->BuildIndex({}).ok());
-  EXPECT_EQ(Told(PlanOf(muddy)), "astar by landmarks: terrain costs");
+  EXPECT_EQ(Told(PlanOf(muddy)), "index");
+  EXPECT_FALSE(PlanOf(muddy).cacheable);
   EXPECT_NE(PlanOf(muddy).edition, before.edition);
 }
 

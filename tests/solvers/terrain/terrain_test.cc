@@ -1,4 +1,4 @@
-// Landmarks and HPA.
+// Varied ground: the hierarchy, and the landmarks that stand in where it does not fit.
 
 #include <gmock/gmock.h>
 
@@ -11,8 +11,6 @@
 namespace jerboa {
 namespace {
 
-using testing::HasSubstr;
-
 constexpr char kMud[] = R"({"terrain":{"m":{"cost":3},"r":{"cost":0.5}}})";
 
 Scene Indexed(Scene scene) {
@@ -21,21 +19,26 @@ Scene Indexed(Scene scene) {
   return scene;
 }
 
-// A wall with its gap far from the straight way, between two corners of a field with a puddle.
+// A wall with its gap far from the straight way, between two corners of a field of stripes.
 Rows Detour() {
   Rows rows(100, std::string(100, '.'));
+  for (size_t y = 1; y < 100; y += 3) rows[y].assign(100, 'm');
   for (size_t y = 0; y < 95; ++y) rows[y][50] = '#';
   rows[0][0] = 'S';
   rows[0][99] = 'G';
-  rows[99][0] = 'm';
   return rows;
 }
 
-// Builds the index, perhaps adds patches, and calls check(path, least cost) for several
-// queries that have a way, to one goal or more. The others must be known to have none.
+// Room for landmarks on so many cells, but not for a hierarchy.
+IndexBudget Tight(size_t cells) { return {100 * cells + 4000}; }
+
+// Builds what the budget allows, perhaps adds patches, and calls check(path, least cost) for
+// several queries that have a way, to one goal or more. The others must be known to have none.
 template <class Check>
 void OnQueries(VariedMap& map, PathQuery query, bool may_ease, Check check) {
-  ASSERT_TRUE(map.scene.world->BuildIndex({}).ok());
+  const IndexBudget budget =
+      OneIn(map.random, 2) ? Tight(map.scene.data.symbols.size()) : IndexBudget();
+  map.scene.world->BuildIndex(budget).IgnoreError();
   if (Pick(map.random, 3) == 0) map.AddPatches(may_ease);
   const Cell start = map.FreeCell();
   if (!map.rules.IsFree(start)) return;
@@ -71,7 +74,7 @@ void ExpectExact(const Path& path, double least) {
   EXPECT_NEAR(path.cost, least, 1e-7 * (1 + least));
 }
 
-TEST(Landmarks, KeepAutoExact) {
+TEST(VariedGround, AutoIsExact) {
   OnVariedMaps(300, 70, [](VariedMap& map) {
     PathQuery query;
     if (Pick(map.random, 3) == 0) query.range = {1.0 * Pick(map.random, 3), 6.5};
@@ -79,7 +82,7 @@ TEST(Landmarks, KeepAutoExact) {
   });
 }
 
-TEST(Landmarks, KeepAutoExactWhereCostsAreOddOrHuge) {
+TEST(VariedGround, AutoIsExactWhereCostsAreOddOrHuge) {
   OnVariedMaps(120, 60, [](VariedMap& map) {
     TerrainTable& terrain = map.scene.data.profiles[0].terrain;
     if (Pick(map.random, 2) == 0) {
@@ -94,94 +97,84 @@ TEST(Landmarks, KeepAutoExactWhereCostsAreOddOrHuge) {
   });
 }
 
+TEST(Hierarchy, AnswersWithNoSearchAndGuidesOneRoundPatches) {
+  for (const Rows& rows : Symmetries(Detour())) {
+    const Scene scene = Draw(rows, kMud);
+    const Path plain = scene.Find();
+    EXPECT_STREQ(plain.note, "no index yet");
+    const Path stored = Indexed(scene).Find({.shape = Shape::kCells});
+    EXPECT_EQ(stored.solver, Solver::kIndex);
+    EXPECT_EQ(stored.expanded, 0);
+    EXPECT_STREQ(stored.note, "");
+    EXPECT_NEAR(stored.cost, plain.cost, 1e-9);
+    EXPECT_EQ(scene.Find({.range = GoalRange{0, 40}}).solver, Solver::kIndex);
+
+    const Cell midway = AsCell(stored.points[stored.points.size() / 3]);
+    const Scene blocked = scene.With({Wall("rock", midway, midway)});
+    const Scene breached =
+        scene.With({{.id = "breach", .min = Point{50, 45}, .max = Point{50, 46}, .terrain = "."}});
+    for (const Scene& instance : {blocked, breached}) {
+      const Path path = instance.Find();
+      const Path searched = instance.Find({.solver = Solver::kAStar});
+      EXPECT_STREQ(path.note, "an instance's patches");
+      EXPECT_NEAR(path.cost, searched.cost, 1e-9);
+      EXPECT_LT(path.expanded, searched.expanded / 2);
+    }
+  }
+}
+
+TEST(Hierarchy, LeavesTheMapServingIfItIsStopped) {
+  const Scene scene = Draw(Detour(), kMud);
+  for (const int patience : {0, 10, 100}) {
+    int asked = 0;
+    EXPECT_TRUE(absl::IsCancelled(
+        scene.world->BuildIndex({.should_stop = [&] { return ++asked > patience; }})));
+    EXPECT_EQ(asked, patience + 1);
+  }
+  EXPECT_EQ(scene.world->IndexBytes(), 0);
+  EXPECT_EQ(scene.Find().outcome, Outcome::kFound);
+}
+
 TEST(Landmarks, GuideAutoButNotANamedAStar) {
   for (const Rows& rows : Symmetries(Detour())) {
     const Scene scene = Draw(rows, kMud);
     const uint64_t plain = scene.Find({.solver = Solver::kAStar}).expanded;
-    EXPECT_EQ(Indexed(scene).Find({.solver = Solver::kAStar}).expanded, plain);
-    EXPECT_LT(scene.Find().expanded, plain / 10);
+    ASSERT_EQ(scene.world->BuildIndex(Tight(10'000)), absl::OkStatus());
+    EXPECT_EQ(scene.Find({.solver = Solver::kAStar}).expanded, plain);
+    EXPECT_STREQ(scene.Find().note, "too large for an index");
+    EXPECT_LT(scene.Find().expanded, plain / 2);
     EXPECT_LT(scene.Find({.range = GoalRange{0, 3}}).expanded, plain / 2);
-    EXPECT_LT(scene.With({Wall("rock", {30, 31}, {30, 31})}).Find().expanded, plain / 10);
+    EXPECT_LT(scene.With({Wall("rock", {30, 31}, {30, 31})}).Find().expanded, plain / 2);
   }
 }
 
 TEST(Landmarks, AreFewerInASmallBudget) {
   const Scene scene = Draw(Detour(), kMud);
   const double cost = scene.Find().cost;
-  const size_t ample = Indexed(Draw(Detour(), kMud)).world->IndexBytes();
-  EXPECT_TRUE(absl::IsCancelled(scene.world->BuildIndex({.should_stop = [] { return true; }})));
-  EXPECT_EQ(scene.world->IndexBytes(), 0);
-  EXPECT_TRUE(absl::IsResourceExhausted(scene.world->BuildIndex({ample / 10})));
-  EXPECT_EQ(scene.Find({.solver = Solver::kHpa}).outcome, Outcome::kFound) << "needs far less";
-  EXPECT_TRUE(scene.world->BuildIndex({ample / 3}).ok());
-  EXPECT_LE(scene.world->IndexBytes(), ample / 3);
+  EXPECT_TRUE(absl::IsResourceExhausted(scene.world->BuildIndex({60'000})));
+  EXPECT_TRUE(scene.world->BuildIndex({200'000}).ok());
+  EXPECT_LE(scene.world->IndexBytes(), 200'000);
   EXPECT_NEAR(scene.Find().cost, cost, 1e-9);
 }
 
-TEST(Hpa, FindsALegalWayWheneverThereIsOne) {
-  double ratios = 0;
-  double count = 0;
-  OnVariedMaps(160, 130, [&](VariedMap& map) {
-    const auto bare = map.scene.world;
-    OnQueries(map, {.solver = Solver::kHpa}, false, [&](const Path& path, double cost) {
-      EXPECT_GE(path.cost, cost * (1 - 1e-9));
-      EXPECT_TRUE(path.solver == Solver::kHpa || map.scene.world != bare);
-      if (cost == 0) return;
-      ratios += path.cost / cost;
-      ++count;
-    });
-  });
-  EXPECT_LT(ratios / count, 1.03);
-}
-
-TEST(Hpa, CrossesLinesAtTheirCorners) {
-  for (const int32_t side : {32, 33, 34, 65, 66}) {
-    Rows diagonal(side, std::string(side, '#'));
-    for (int32_t i = 0; i < side; ++i) diagonal[i][i] = i == 0 ? 'S' : i == side - 1 ? 'G' : '.';
-    for (const Rows& rows : Symmetries(diagonal)) {
-      const Scene scene = Indexed(Draw(rows, R"({"profiles":{"rat":{"corner_rule":"always"}}})"));
-      const Path path = scene.Find({.solver = Solver::kHpa, .profile = "rat"});
-      EXPECT_EQ(path.solver, Solver::kHpa);
-      EXPECT_NEAR(path.cost, (side - 1) * std::sqrt(2.0), 1e-9);
-    }
-  }
-}
-
-TEST(Hpa, GivesWayToAnExactSearchWhenADoorShutsItsRoute) {
-  Rows rows = Detour();
-  rows[0][50] = '.';
-  const Scene open = Indexed(Draw(rows, kMud));
-  EXPECT_EQ(open.Find({.solver = Solver::kHpa}).cost, 99);
-  const Scene shut = open.With({Wall("door", {50, 0}, {50, 0})});
-  const Path path = shut.Find({.solver = Solver::kHpa});
-  EXPECT_EQ(path.solver, Solver::kAStar);
-  EXPECT_NEAR(path.cost, shut.Find({.solver = Solver::kDijkstra}).cost, 1e-9);
-}
-
-TEST(Hpa, ServesProfilesThatShareItsGatesAtOtherPrices) {
-  const Scene scene = Indexed(Draw({"S" + std::string(99, '.') + "G"}, R"({"profiles":{"snail":
-      {"terrain":{".":{"cost":5},"S":{"cost":5},"G":{"cost":5}}}}})"));
-  const Path path = scene.Find({.solver = Solver::kHpa, .profile = "snail"});
-  EXPECT_EQ(path.solver, Solver::kHpa);
-  EXPECT_EQ(path.cost, 500);
-}
-
-TEST(Hpa, RefusesWhatItCannotHonour) {
+TEST(Hpa, IsAnotherNameForTheIndexAndNeedsNone) {
   const Scene scene = Draw(Detour(), kMud);
-  const PathQuery hpa{.solver = Solver::kHpa};
-  EXPECT_TRUE(absl::IsFailedPrecondition(scene.Refusal(hpa)));
-  const auto expect_refused = [](const absl::Status& status, const char* cause) {
-    EXPECT_TRUE(absl::IsInvalidArgument(status));
-    EXPECT_THAT(std::string(status.message()), HasSubstr(cause));
-  };
-  expect_refused(Indexed(scene).Refusal({.solver = Solver::kHpa, .range = GoalRange{0, 2}}),
-                 "range");
-  expect_refused(scene.Refusal({.solver = Solver::kHpa, .max_expansions = 9}), "max_expansions");
-  expect_refused(scene.Refusal({.solver = Solver::kHpa, .heuristic = Heuristic::kZero}),
-                 "heuristic");
-  expect_refused(scene.With({{.id = "road", .min = Point{3, 3}, .terrain = "r"}}).Refusal(hpa),
-                 "cheaper");
+  const Path searched = scene.Find({.solver = Solver::kHpa});
+  EXPECT_EQ(searched.solver, Solver::kAStar);
+  const Path stored = Indexed(scene).Find({.solver = Solver::kHpa});
+  EXPECT_EQ(stored.solver, Solver::kHpa);
+  EXPECT_NEAR(stored.cost, searched.cost, 1e-9);
   EXPECT_EQ(scene.Find({.solver = Solver::kHpa, .max_cost = 50}).outcome, Outcome::kLimitReached);
+}
+
+TEST(Index, ServesProfilesThatShareItAtOtherPrices) {
+  const Scene scene = Indexed(
+      Draw({"S" + std::string(99, '.') + "G", std::string(101, '.')}, R"({"profiles":{"snail":
+      {"terrain":{".":{"cost":5},"S":{"cost":5},"G":{"cost":5}}}}})"));
+  EXPECT_EQ(scene.Find({.shape = Shape::kCostOnly, .profile = "snail"}).cost, 500);
+  const Path path = scene.With({Wall("door", {50, 0}, {50, 0})}).Find({.profile = "snail"});
+  EXPECT_EQ(path.solver, Solver::kIndex);
+  EXPECT_NEAR(path.cost, 5 * (98 + 2 * std::sqrt(2.0)), 1e-9);
 }
 
 }  // namespace

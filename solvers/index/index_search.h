@@ -1,0 +1,20 @@
+#pragma once
+
+#include "solvers/index/route_index.h"
+#include "solvers/search/grid/grid_search.h"
+
+namespace jerboa {
+
+class Openings;
+
+// Looks the way up in the index, and expands no node. The layer must be one that `tables` hold for.
+// A staircase mover's way is yet to be straightened.
+SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
+                         const RouteIndex& index);
+
+// The same in an instance of that layer, with its `openings` if any cell is eased. It ends with
+// kLimit, and no way, if too much has changed on the query's way: then search otherwise.
+SearchResult SearchInstance(const GridSearch& search, const JumpTables& tables,
+                            const RouteIndex& index, const Openings* openings);
+
+}  // namespace jerboa

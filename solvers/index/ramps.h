@@ -1,0 +1,207 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "solvers/index/hub_table.h"
+#include "solvers/index/route_index.h"
+#include "solvers/jps/jump_successors.h"
+#include "solvers/search/grid/range_area.h"
+
+// How cells that are no corners join the index. Every shortest way from one has an equal that takes
+// its diagonal steps first, and that either goes straight to its end or passes a jump point.
+
+namespace jerboa {
+
+inline constexpr uint64_t kNoPrice = uint64_t{1} << 40;
+
+// A corner by which `end` joins the others. The way from `end` takes its diagonal steps first.
+struct Ramp {
+  Cell cell;
+  Cell end;
+  uint32_t cost;
+  uint32_t corner;
+};
+
+// A map's index, with the tables that it was built on.
+struct JumpIndex {
+  // Calls found(Cell, price) for the ramps of a free cell, and says how far it looked.
+  template <class Found>
+  Reaches ForEachRamp(Cell end, Found found) const {
+    if (tables.corners.Contains(end)) {
+      found(end, 0);
+      return {};
+    }
+    return ForEachJumpPoint<true>(locator, end, locator.Moves(end),
+                                  [&](Cell cell, uint32_t cost, Direction) { found(cell, cost); });
+  }
+
+  RouteIndex::Label LabelOf(Cell corner, Heading heading) const {
+    return labels.LabelOf(tables.corners.IdOf(corner), heading);
+  }
+
+  // Numbers the ramps, and starts their labels on their way from memory.
+  void Fetch(std::span<Ramp> ramps, Heading heading) const {
+    for (Ramp& ramp : ramps) {
+      ramp.corner = tables.corners.IdOf(ramp.cell);
+      const RouteIndex::Label label = labels.LabelOf(ramp.corner, heading);
+      for (size_t i = 0; i < 32; i += 8) __builtin_prefetch(label.data() + i);
+    }
+  }
+
+  const JumpTables& tables;
+  const RouteIndex& labels;
+  const EvenGround& ground = tables.ground;
+  const Gait& gait = ground.gait();
+  const TableLocator locator = tables.locator();
+};
+
+// A query's start, and the shortest ways from it to any corner.
+class Origin {
+ public:
+  // The way to a corner passes `hub`, or is direct.
+  struct Lead {
+    uint64_t price = kNoPrice;
+    uint32_t hub = kDirect;
+  };
+  static constexpr uint32_t kDirect = ~0U;
+
+  void Reset(const JumpIndex& index, Cell start) {
+    start_ = start;
+    ramps_.clear();
+    reaches_ = !index.ground.layer().IsFree(start)
+                   ? Reaches{}
+                   : index.ForEachRamp(start, [&](Cell cell, uint32_t cost) {
+                       ramps_.push_back({cell, start, cost});
+                     });
+    index.Fetch(ramps_, Heading::kOut);
+    loaded_ = false;
+  }
+
+  Cell cell() const { return start_; }
+  std::span<const Ramp> ramps() const { return ramps_; }
+
+  // The ramps' labels, all in one.
+  HubTable& Hubs(const JumpIndex& index) {
+    if (!std::exchange(loaded_, true)) [[unlikely]] {
+      hubs_.Clear();
+      for (const Ramp& ramp : ramps_)
+        hubs_.Add(index.labels.LabelOf(ramp.corner, Heading::kOut), ramp.cost);
+    }
+    return hubs_;
+  }
+
+  // Whether a way to `cell` passes no ramp. Never for a start that is a corner.
+  bool Sees(const JumpIndex& index, Cell cell) const {
+    return cell != start_ && IsDirect(index.locator, start_, reaches_, cell);
+  }
+
+  Lead LeadTo(const JumpIndex& index, Cell cell, RouteIndex::Label label) {
+    const auto [price, hub] = Hubs(index).Meet(label);
+    const uint32_t across = index.gait.Across(start_, cell);
+    if (across <= price && Sees(index, cell)) return {across};
+    return {price, hub};
+  }
+
+  // Fills `way` from the start up to the label's corner. False if the lead is by something else
+  // that was added to Hubs.
+  bool Unpack(const JumpIndex& index, const Lead& lead, Cell cell, RouteIndex::Label label,
+              Way& way) const {
+    way.clear();
+    if (lead.hub == kDirect) {
+      way.insert(way.end(), {{start_}, {cell}});
+      return true;
+    }
+    const size_t last = PositionOf(lead.hub, label);
+    for (const Ramp& ramp : ramps_) {
+      const RouteIndex::Label out = index.labels.LabelOf(ramp.corner, Heading::kOut);
+      const size_t first = PositionOf(lead.hub, out);
+      if (out[first].hub() != lead.hub ||
+          uint64_t{ramp.cost} + out[first].distance + label[last].distance != lead.price) {
+        continue;
+      }
+      way.push_back({index.labels.CellOfHub(lead.hub)});
+      index.labels.AppendWayFromHub(out, Heading::kOut, first, way);
+      way.push_back({start_});
+      std::ranges::reverse(way);
+      index.labels.AppendWayFromHub(label, Heading::kIn, last, way);
+      return true;
+    }
+    return false;
+  }
+
+  size_t Bytes() const { return hubs_.Bytes() + ramps_.capacity() * sizeof(Ramp); }
+
+ private:
+  // Where the hub is in the label; if it is not there, some other valid position.
+  static size_t PositionOf(uint32_t hub, RouteIndex::Label label) {
+    size_t position = 0;
+    for (size_t count = label.size(); count > 1; count -= count / 2) {
+      position += label[position + count / 2].hub() <= hub ? count / 2 : 0;
+    }
+    return position;
+  }
+
+  Cell start_;
+  Reaches reaches_{};
+  std::vector<Ramp> ramps_;
+  bool loaded_ = false;
+  HubTable hubs_;
+};
+
+// The ramps of all the cells at which a way may end, with each corner listed once, as a rule.
+class Exits {
+ public:
+  void Clear() { ramps.clear(); }
+
+  void Add(Cell cell, Cell end, uint32_t cost) {
+    uint32_t& known = recent_[PlaceOf(cell) * 0x9E3779B1U >> 23];
+    if (known < ramps.size() && ramps[known].cell == cell) {
+      if (cost < ramps[known].cost) ramps[known] = {cell, end, cost};
+      return;
+    }
+    known = ramps.size();
+    ramps.push_back({cell, end, cost});
+  }
+
+  // Adds those of `area`. Calls swept(Cell end, Reaches) for each cell that it looks out from.
+  template <class Swept>
+  void AddArea(const JumpIndex& index, const RangeArea& area, Swept swept) {
+    if (const Bitmap* gates = index.ground.gates()) {
+      area.ForEachAmong(*gates, [&](Cell gate) { Add(gate, gate, 0); });
+    }
+    area.ForEachOnRim([&](Cell end, DirectionSet from) {
+      if (index.ground.IsGate(end)) return;
+      swept(end, ForEachJumpPoint<true>(
+                     index.locator, end, from & index.locator.Moves(end),
+                     [&](Cell cell, uint32_t cost, Direction) { Add(cell, end, cost); }));
+    });
+  }
+
+  size_t Bytes() const { return ramps.capacity() * sizeof(Ramp); }
+
+  std::vector<Ramp> ramps;
+
+ private:
+  std::array<uint32_t, 512> recent_{};
+};
+
+struct IndexScratch final : Workspace::Part {
+  size_t Bytes() const override { return sizeof(*this) + origin.Bytes() + exits.Bytes(); }
+
+  Origin origin;
+  Exits exits;
+};
+
+// Ends a way with the stretch that was found from `end`, and so has its diagonal steps last.
+inline void AppendReversed(Cell end, Way& way) {
+  const Cell last = way.back().cell;
+  if (last == end) return;
+  if (const Cell bend = BendBetween(end, last); bend != last && bend != end) way.push_back({bend});
+  way.push_back({end});
+}
+
+}  // namespace jerboa
