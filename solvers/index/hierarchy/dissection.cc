@@ -9,9 +9,10 @@
 namespace jerboa {
 namespace {
 
-constexpr size_t kLargestLeaf = 3;
+constexpr size_t kLargestLeaf = 16;
 constexpr int kDeepest = 200;
-constexpr size_t kFewestForFlow = 128;
+constexpr size_t kFewestForFlow = 512;
+constexpr double kBankShare = 0.3;  // Of the nodes: those at each end that a flow may not cut.
 
 // Some of the nodes, numbered anew, and the arcs among them.
 struct Piece {
@@ -106,13 +107,18 @@ class Dissector {
     for (uint32_t i = 0; i < piece.size(); ++i) {
       if (sides[i] == kInCut) cut.push_back(piece.nodes[i]);
     }
+    std::ranges::sort(cut);
     const std::vector<uint32_t> children =
         cut.size() < piece.size() ? DissectParts(std::move(piece), std::move(sides), depth + 1)
                                   : std::vector<uint32_t>();
     const auto number = static_cast<uint32_t>(result_.cuts.size());
     for (const uint32_t child : children) result_.cuts[child].parent = number;
     result_.cuts.push_back({static_cast<uint32_t>(result_.nodes.size()), Dissection::kTop});
-    result_.nodes.insert(result_.nodes.end(), cut.begin(), cut.end());
+    // Like the marks of a ruler, so that a node has higher ones close by on both sides. Ways that
+    // begin along the cut then need no arcs of their own.
+    for (size_t stride = 1; stride <= cut.size(); stride *= 2) {
+      for (size_t i = stride - 1; i < cut.size(); i += 2 * stride) result_.nodes.push_back(cut[i]);
+    }
     return number;
   }
 
@@ -179,7 +185,6 @@ class Dissector {
     uint32_t passed = 0;
   };
 
-  static constexpr double kBankShare = 0.2;
   std::span<const RoughPosition> positions_;
   Dissection result_;
   // Of the piece in hand.
