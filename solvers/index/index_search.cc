@@ -13,6 +13,9 @@ class IndexQuery {
       : search_(search), index_(index), scratch_(search.workspace.Get<IndexScratch>()) {}
 
   SearchEnd Run() {
+    const JumpTable::View table = index_.tables.jumps.view();
+    table.PrefetchAround(search_.start);
+    table.PrefetchAround(search_.goals.goals()[0].cell);
     scratch_.origin.Reset(index_, search_.start);
     const std::span<const Goal> goals = search_.goals.goals();
     // The goal that looks nearest comes first, as it may rule the others out.
@@ -55,15 +58,15 @@ class IndexQuery {
       if (area.Contains(start)) return swept(start, {});
       exits.AddArea(index_, area, swept);
     } else {
-      swept(goal.cell, index_.ForEachRamp(goal.cell, [&](Cell cell, uint32_t cost) {
-        exits.ramps.push_back({cell, goal.cell, cost});
-      }));
+      swept(goal.cell,
+            index_.ForEachRamp(goal.cell, [&](Cell cell, uint32_t cost, uint32_t arrival) {
+              exits.ramps.push_back({cell, goal.cell, cost, arrival});
+            }));
     }
     index_.Fetch(exits.ramps, Heading::kIn);
     for (const Ramp& ramp : exits.ramps) {
       if (uint64_t{ramp.cost} + index_.ground.LowerBound(start, ramp.cell) >= price_) continue;
-      const Origin::Lead lead = scratch_.origin.LeadTo(
-          index_, ramp.cell, index_.labels.LabelOf(ramp.corner, Heading::kIn));
+      const Origin::Lead lead = scratch_.origin.LeadTo(index_, ramp.cell, ramp.label);
       if (lead.price + ramp.cost >= price_) continue;
       price_ = lead.price + ramp.cost;
       lead_ = lead;
@@ -82,8 +85,7 @@ class IndexQuery {
     if (exit_.cell == search_.start) {
       way.push_back({search_.start});
     } else {
-      scratch_.origin.Unpack(index_, lead_, exit_.cell,
-                             index_.labels.LabelOf(exit_.corner, Heading::kIn), way);
+      scratch_.origin.Unpack(index_, lead_, exit_, way);
     }
     AppendReversed(exit_.end, way);
     NameLinks(index_.tables, way);

@@ -191,8 +191,7 @@ class InstanceQuery {
       if (std::ranges::find(scratch_.met, i) != scratch_.met.end() || !matters(i)) continue;
       scratch_.met.push_back(i);
       obstacles_.Add(opening(i).site, opening(i).cells);
-      if (scratch_.prices[i] < kNoPrice)
-        origin_.Hubs(index_).Add(opening(i).out, scratch_.prices[i]);
+      if (scratch_.prices[i] < kNoPrice) origin_.Hubs().Add(opening(i).out, scratch_.prices[i]);
       ForgetEstimates();
     }
   }
@@ -243,8 +242,10 @@ class InstanceQuery {
         consider(scratch_.prices[i] + opening(i).Sees(index_, cell));
       return lead;
     }
-    const Reaches reaches = index_.ForEachRamp(
-        cell, [&](Cell corner, uint32_t cost) { consider(LeadTo(corner).price + cost); });
+    const Reaches reaches =
+        index_.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
+          consider(LeadTo(corner).price + cost);
+        });
     const auto walk_from = [&](Cell from, uint64_t price) {
       if (IsDirect(index_.locator, cell, reaches, from))
         consider(price + index_.gait.Across(from, cell));
@@ -264,8 +265,9 @@ class InstanceQuery {
     if (is_post) tried_ = -1;
     if (lead.hub == kNoHub || node.g + lead.price <= tried_) return false;
     tried_ = node.g + lead.price;
-    if (!origin_.Unpack(index_, lead, cell, index_.LabelOf(cell, Heading::kIn), scratch_.trial))
-      return false;
+    Ramp corner{cell, cell, 0};
+    index_.Fetch({&corner, 1}, Heading::kIn);
+    if (!origin_.Unpack(index_, lead, corner, scratch_.trial)) return false;
     NameLinks(index_.tables, scratch_.trial);
     if (obstacles_.Spoil(scratch_.trial)) return false;
     scratch_.stored.swap(scratch_.trial);

@@ -91,8 +91,10 @@ Openings::Openings(const GridLayer& instance, const JumpIndex& index) {
     Opening& opening = all_[i];
     for (const Cell cell : opening.cells) {
       if (!instance.base().IsFree(cell)) continue;
-      const Reaches reaches = index.ForEachRamp(
-          cell, [&](Cell corner, uint32_t cost) { exits[i].Add(corner, cell, cost); });
+      const Reaches reaches =
+          index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
+            exits[i].Add({corner, cell, cost});
+          });
       opening.lookouts.push_back({cell, reaches});
       AddSight(index, cell, reaches, opening.in_sight);
     }
@@ -133,7 +135,7 @@ void Openings::PricesFrom(const JumpIndex& index, Origin& origin,
     const bool is_on_it = opening.site.Grown(1).Contains(start) &&
                           std::ranges::find(opening.cells, start) != opening.cells.end();
     const uint64_t price =
-        is_on_it ? 0 : PriceTo(index, opening, origin.Hubs(index), origin.ramps(), sees);
+        is_on_it ? 0 : PriceTo(index, opening, origin.Hubs(), origin.ramps(), sees);
     for (size_t to = 0; to < all_.size(); ++to) {
       prices[to] = std::min(prices[to], price + between_[first * all_.size() + to]);
     }

@@ -23,20 +23,22 @@ struct Ramp {
   Cell cell;
   Cell end;
   uint32_t cost;
-  uint32_t corner;
+  uint32_t arrival = RouteIndex::kAnyDirection;
+  uint32_t corner = 0;  // These two once it is fetched.
+  RouteIndex::Label label;
 };
 
 // A map's index, with the tables that it was built on.
 struct JumpIndex {
-  // Calls found(Cell, price) for the ramps of a free cell, and says how far it looked.
+  // Calls found(Cell, price, direction of arrival) for the ramps of a free cell, and says how far
+  // it looked.
   template <class Found>
   Reaches ForEachRamp(Cell end, Found found) const {
     if (tables.corners.Contains(end)) {
-      found(end, 0);
+      found(end, 0, RouteIndex::kAnyDirection);
       return {};
     }
-    return ForEachJumpPoint<true>(locator, end, locator.Moves(end),
-                                  [&](Cell cell, uint32_t cost, Direction) { found(cell, cost); });
+    return ForEachJumpPoint<true>(locator, end, locator.Moves(end), found);
   }
 
   RouteIndex::Label LabelOf(Cell corner, Heading heading) const {
@@ -47,8 +49,8 @@ struct JumpIndex {
   void Fetch(std::span<Ramp> ramps, Heading heading) const {
     for (Ramp& ramp : ramps) {
       ramp.corner = tables.corners.IdOf(ramp.cell);
-      const RouteIndex::Label label = labels.LabelOf(ramp.corner, heading);
-      for (size_t i = 0; i < 32; i += 8) __builtin_prefetch(label.data() + i);
+      ramp.label = labels.LabelOf(ramp.corner, heading, ramp.arrival);
+      for (size_t i = 0; i < 32; i += 8) __builtin_prefetch(ramp.label.data() + i);
     }
   }
 
@@ -74,8 +76,8 @@ class Origin {
     ramps_.clear();
     reaches_ = !index.ground.layer().IsFree(start)
                    ? Reaches{}
-                   : index.ForEachRamp(start, [&](Cell cell, uint32_t cost) {
-                       ramps_.push_back({cell, start, cost});
+                   : index.ForEachRamp(start, [&](Cell cell, uint32_t cost, uint32_t arrival) {
+                       ramps_.push_back({cell, start, cost, arrival});
                      });
     index.Fetch(ramps_, Heading::kOut);
     loaded_ = false;
@@ -85,11 +87,10 @@ class Origin {
   std::span<const Ramp> ramps() const { return ramps_; }
 
   // The ramps' labels, all in one.
-  HubTable& Hubs(const JumpIndex& index) {
+  HubTable& Hubs() {
     if (!std::exchange(loaded_, true)) [[unlikely]] {
       hubs_.Clear();
-      for (const Ramp& ramp : ramps_)
-        hubs_.Add(index.labels.LabelOf(ramp.corner, Heading::kOut), ramp.cost);
+      for (const Ramp& ramp : ramps_) hubs_.Add(ramp.label, ramp.cost);
     }
     return hubs_;
   }
@@ -100,34 +101,31 @@ class Origin {
   }
 
   Lead LeadTo(const JumpIndex& index, Cell cell, RouteIndex::Label label) {
-    const auto [price, hub] = Hubs(index).Meet(label);
+    const auto [price, hub] = Hubs().Meet(label);
     const uint32_t across = index.gait.Across(start_, cell);
     if (across <= price && Sees(index, cell)) return {across};
     return {price, hub};
   }
 
-  // Fills `way` from the start up to the label's corner. False if the lead is by something else
-  // that was added to Hubs.
-  bool Unpack(const JumpIndex& index, const Lead& lead, Cell cell, RouteIndex::Label label,
-              Way& way) const {
+  // Fills `way` from the start up to a corner. False if the lead is by something else that was
+  // added to Hubs.
+  bool Unpack(const JumpIndex& index, const Lead& lead, const Ramp& to, Way& way) const {
     way.clear();
     if (lead.hub == kDirect) {
-      way.insert(way.end(), {{start_}, {cell}});
+      way.insert(way.end(), {{start_}, {to.cell}});
       return true;
     }
-    const size_t last = PositionOf(lead.hub, label);
+    const RouteIndex::Entry& last = *std::ranges::find(to.label, lead.hub, &RouteIndex::Entry::hub);
     for (const Ramp& ramp : ramps_) {
-      const RouteIndex::Label out = index.labels.LabelOf(ramp.corner, Heading::kOut);
-      const size_t first = PositionOf(lead.hub, out);
-      if (out[first].hub() != lead.hub ||
-          uint64_t{ramp.cost} + out[first].distance + label[last].distance != lead.price) {
+      const auto first = std::ranges::find(ramp.label, lead.hub, &RouteIndex::Entry::hub);
+      if (first == ramp.label.end() ||
+          uint64_t{ramp.cost} + first->distance + last.distance != lead.price)
         continue;
-      }
       way.push_back({index.labels.CellOfHub(lead.hub)});
-      index.labels.AppendWayFromHub(out, Heading::kOut, first, way);
+      index.labels.AppendWayFromHub(ramp.corner, Heading::kOut, *first, way);
       way.push_back({start_});
       std::ranges::reverse(way);
-      index.labels.AppendWayFromHub(label, Heading::kIn, last, way);
+      index.labels.AppendWayFromHub(to.corner, Heading::kIn, last, way);
       return true;
     }
     return false;
@@ -136,15 +134,6 @@ class Origin {
   size_t Bytes() const { return hubs_.Bytes() + ramps_.capacity() * sizeof(Ramp); }
 
  private:
-  // Where the hub is in the label; if it is not there, some other valid position.
-  static size_t PositionOf(uint32_t hub, RouteIndex::Label label) {
-    size_t position = 0;
-    for (size_t count = label.size(); count > 1; count -= count / 2) {
-      position += label[position + count / 2].hub() <= hub ? count / 2 : 0;
-    }
-    return position;
-  }
-
   Cell start_;
   Reaches reaches_{};
   std::vector<Ramp> ramps_;
@@ -157,27 +146,29 @@ class Exits {
  public:
   void Clear() { ramps.clear(); }
 
-  void Add(Cell cell, Cell end, uint32_t cost) {
-    uint32_t& known = recent_[PlaceOf(cell) * 0x9E3779B1U >> 23];
-    if (known < ramps.size() && ramps[known].cell == cell) {
-      if (cost < ramps[known].cost) ramps[known] = {cell, end, cost};
+  // Of two for one corner, the dearer is on no shortest way.
+  void Add(const Ramp& ramp) {
+    uint32_t& known = recent_[PlaceOf(ramp.cell) * 0x9E3779B1U >> 23];
+    if (known < ramps.size() && ramps[known].cell == ramp.cell) {
+      if (ramp.cost < ramps[known].cost) ramps[known] = ramp;
       return;
     }
     known = ramps.size();
-    ramps.push_back({cell, end, cost});
+    ramps.push_back(ramp);
   }
 
   // Adds those of `area`. Calls swept(Cell end, Reaches) for each cell that it looks out from.
   template <class Swept>
   void AddArea(const JumpIndex& index, const RangeArea& area, Swept swept) {
     if (const Bitmap* gates = index.ground.gates()) {
-      area.ForEachAmong(*gates, [&](Cell gate) { Add(gate, gate, 0); });
+      area.ForEachAmong(*gates, [&](Cell gate) { Add({gate, gate, 0}); });
     }
     area.ForEachOnRim([&](Cell end, DirectionSet from) {
       if (index.ground.IsGate(end)) return;
-      swept(end, ForEachJumpPoint<true>(
-                     index.locator, end, from & index.locator.Moves(end),
-                     [&](Cell cell, uint32_t cost, Direction) { Add(cell, end, cost); }));
+      swept(end, ForEachJumpPoint<true>(index.locator, end, from & index.locator.Moves(end),
+                                        [&](Cell cell, uint32_t cost, uint32_t arrival) {
+                                          Add({cell, end, cost, arrival});
+                                        }));
     });
   }
 

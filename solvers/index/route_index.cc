@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <optional>
 
 #include "base/status_macros.h"
 #include "solvers/index/label_draft.h"
@@ -14,6 +16,24 @@ constexpr size_t kLongestLabel = size_t{1} << (32 - RouteIndex::kHubBits);
 
 absl::Status TooIntricate() {
   return absl::ResourceExhaustedError("the map has too many corners for an index");
+}
+
+// In sixteenths of a turn: twice a direction, or between two.
+uint8_t BearingOf(Cell from, Cell to) {
+  const Direction first = Towards(from, to);
+  const Cell bend = BendBetween(from, to);
+  if (bend == from || bend == to) return 2 * first;
+  return (2 * first + (Towards(bend, to) == Turn(first, 1) ? 1 : 15)) % 16;
+}
+
+// Whether a way that has come straight to a cell of even ground can go on in `direction` and still
+// be a shortest.
+bool IsTaut(const EvenGround& ground, Cell cell, Direction arrival, uint32_t direction) {
+  const Cell last = Step(cell, arrival, -1);
+  const uint32_t turn = (direction - arrival) % 8;
+  if (turn != 2 && turn != 6) return turn < 2 || turn == 7;
+  return ground.gait().diagonal == 2 * ground.gait().straight ||
+         (ground.MovesFrom(last) >> Turn(arrival, turn == 2 ? 1 : -1) & 1) == 0;
 }
 
 }  // namespace
@@ -45,23 +65,24 @@ absl::StatusOr<std::unique_ptr<RouteIndex>> RouteIndex::Build(const JumpTables& 
 
 absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
   const uint32_t corners = draft.graph().size();
-  first_entry.assign(corners + 1, 0);
+  heads.assign(corners + 1, {});
   for (uint32_t corner = 0; corner < corners; ++corner) {
     if (draft.LabelOf(corner, heading).size() > kLongestLabel) return TooIntricate();
-    first_entry[corner + 1] = first_entry[corner] + draft.LabelOf(corner, heading).size();
+    heads[corner + 1].first = heads[corner].first + draft.LabelOf(corner, heading).size();
   }
-  entries = LargeArray<Entry>(first_entry.back());
+  entries = LargeArray<Entry>(heads.back().first);
 
   // From the highest hub down, so that the shortcuts of every hub in a label are known. An entry
   // that none of them explains is a shortcut itself.
   std::vector<uint32_t> shortcut_costs;
+  std::vector<uint8_t> bearings;
   std::vector<uint16_t> position_of(corners);
   first_shortcut.assign(1, 0);
   for (const uint32_t corner : draft.hubs()) {
     if (first_shortcut.size() % 64 == 0 && !draft.WithinBudget(Bytes())) return draft.status();
     const std::vector<LabelDraft::Entry>& label = draft.LabelOf(corner, heading);
     const auto own = static_cast<uint32_t>(label.size() - 1);
-    Entry* const frozen = &entries[first_entry[corner]];
+    Entry* const frozen = &entries[heads[corner].first];
     for (uint32_t i = 0; i <= own; ++i) {
       frozen[i] = {label[i].hub | own << kHubBits, label[i].distance};
       position_of[label[i].hub] = static_cast<uint16_t>(i);
@@ -75,12 +96,20 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
         }
       }
     }
+    const Cell cell = draft.graph().cell(corner);
+    bearings.resize(label.size());
     for (uint32_t i = 0; i < own; ++i) {
       if (frozen[i].via() != own) continue;
       shortcuts.push_back({label[i].hub, static_cast<uint32_t>(turns.size())});
       shortcut_costs.push_back(label[i].distance);
-      AppendTurns(draft, heading, corner, label[i].hub, label[i].distance);
+      bearings[i] =
+          BearingOf(cell, AppendTurns(draft, heading, corner, label[i].hub, label[i].distance));
     }
+    for (uint32_t i = own; i-- > 0;) {
+      if (frozen[i].via() != own) bearings[i] = bearings[frozen[i].via()];
+    }
+    if (!draft.graph().ground().IsGate(cell))
+      SortByBearing(draft.graph().ground(), cell, corner, bearings);
     first_shortcut.push_back(static_cast<uint32_t>(shortcuts.size()));
     // Only lower corners lie inside a shortcut, so this label is not read again.
     draft.LabelOf(corner, heading) = std::vector<LabelDraft::Entry>();
@@ -91,8 +120,51 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
   return absl::OkStatus();
 }
 
+// The corner's own entry is last, and its bearing is set here.
+void RouteIndex::Side::SortByBearing(const EvenGround& ground, Cell cell, uint32_t corner,
+                                     std::span<uint8_t> bearings) {
+  // The order begins at a wall, which no way leads into, and has the own entry opposite.
+  uint32_t wall = 0;
+  while (wall < 7 && ground.cells().Get(Step(cell, wall))) ++wall;
+  bearings.back() = (2 * wall + 8) % 16;
+  std::array<uint32_t, 17> firsts{};
+  const auto rank_of = [&](uint32_t bearing) { return (bearing - 2 * wall) % 16; };
+  for (const uint8_t bearing : bearings) ++firsts[rank_of(bearing) + 1];
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+
+  std::array<uint32_t, 17> next = firsts;
+  std::array<uint16_t, kLongestLabel> moved_to;
+  for (size_t i = 0; i < bearings.size(); ++i) moved_to[i] = next[rank_of(bearings[i])]++;
+  Entry* const label = &entries[heads[corner].first];
+  const std::vector<Entry> by_hub(label, label + bearings.size());
+  for (size_t i = 0; i < by_hub.size(); ++i) {
+    label[moved_to[i]] = {by_hub[i].hub() | uint32_t{moved_to[by_hub[i].via()]} << kHubBits,
+                          by_hub[i].distance};
+  }
+
+  for (const Direction arrival : {kEast, kSouth, kWest, kNorth}) {
+    if (!ground.cells().Get(Step(cell, arrival, -1))) continue;
+    uint32_t first = moved_to[bearings.size() - 1];
+    uint32_t end = first + 1;
+    for (uint32_t bearing = 0; bearing < 16; ++bearing) {
+      const uint32_t rank = rank_of(bearing);
+      if (firsts[rank] == firsts[rank + 1] || !IsTaut(ground, cell, arrival, bearing / 2) ||
+          !IsTaut(ground, cell, arrival, (bearing + 1) / 2 % 8)) {
+        continue;
+      }
+      first = std::min(first, firsts[rank]);
+      end = std::max(end, firsts[rank + 1]);
+    }
+    const auto fit = [](size_t count) {
+      return static_cast<uint8_t>(std::min<size_t>(count, 255));
+    };
+    heads[corner].ends[arrival / 2] = {fit(first), fit(bearings.size() - end)};
+  }
+}
+
 // Follows the labels downhill: some neighbour is always nearer the hub by just the edge's cost.
-void RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner,
+// Gives the first of those.
+Cell RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner,
                                    uint32_t hub, uint32_t distance) {
   const CornerGraph& graph = draft.graph();
   const EvenGround& ground = graph.ground();
@@ -106,11 +178,13 @@ void RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t 
     return entry != label.end() && entry->hub == hub && entry->distance + edge.cost == distance;
   };
   constexpr uint32_t kBent = 8;
+  std::optional<Cell> first;
   for (uint32_t course = kBent; corner != end;) {
     const CornerGraph::Edge edge =
         *std::ranges::find_if(graph.EdgesOf(corner, heading), leads_there);
     const Cell from = graph.cell(corner);
     const Cell to = graph.cell(edge.to);
+    if (!first) first = to;
     const Cell bend = BendBetween(from, to);
     const bool is_line =
         (bend == from || bend == to) && !(ground.IsGate(from) && ground.IsGate(to));
@@ -120,14 +194,16 @@ void RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t 
     distance -= edge.cost;
     corner = edge.to;
   }
+  return *first;
 }
 
-void RouteIndex::AppendWayFromHub(Label label, Heading heading, size_t position, Way& way) const {
+void RouteIndex::AppendWayFromHub(uint32_t corner, Heading heading, const Entry& entry,
+                                  Way& way) const {
   const Side& side = SideFor(heading);
-  for (; position + 1 < label.size(); position = label[position].via()) {
-    const Shortcut* shortcut =
-        &side.shortcuts[side.first_shortcut[label[label[position].via()].hub()]];
-    while (shortcut->to != label[position].hub()) ++shortcut;
+  const Label label = LabelOf(corner, heading);
+  for (const Entry* far = &entry; far->distance != 0; far = &label[far->via()]) {
+    const Shortcut* shortcut = &side.shortcuts[side.first_shortcut[label[far->via()].hub()]];
+    while (shortcut->to != far->hub()) ++shortcut;
     for (uint32_t turn = shortcut[1].first_turn; turn-- > shortcut->first_turn;) {
       way.push_back({CellOf(side.turns[turn])});
     }
@@ -135,8 +211,8 @@ void RouteIndex::AppendWayFromHub(Label label, Heading heading, size_t position,
 }
 
 size_t RouteIndex::Side::Bytes() const {
-  return entries.Bytes() + shortcuts.capacity() * sizeof(Shortcut) +
-         (first_entry.size() + first_shortcut.size() + turns.capacity()) * sizeof(uint32_t);
+  return entries.Bytes() + shortcuts.capacity() * sizeof(Shortcut) + heads.size() * sizeof(Head) +
+         (first_shortcut.size() + turns.capacity()) * sizeof(uint32_t);
 }
 
 size_t RouteIndex::Bytes() const {

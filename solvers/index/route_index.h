@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,7 +27,8 @@ class RouteIndex {
   struct Entry {
     uint32_t hub() const { return bits & ((1U << kHubBits) - 1); }
 
-    // The way to the hub is that to the label's entry at this place, and then one shortcut.
+    // The way to the hub is that to the label's entry at this place, and then one shortcut. The
+    // corner's own entry, which has no distance, ends the chain.
     uint32_t via() const { return bits >> kHubBits; }
 
     uint32_t bits;
@@ -41,17 +43,28 @@ class RouteIndex {
 
   uint32_t corners() const { return place_of_hub_.size(); }
 
-  // With the distances out of the corner, or into it. Sorted by hub. The last entry is the corner
-  // itself.
+  // With the distances out of the corner, or into it.
   Label LabelOf(uint32_t corner, Heading heading) const {
     const Side& side = SideFor(heading);
     const Entry* const entries = side.entries.data();
-    return {entries + side.first_entry[corner], entries + side.first_entry[corner + 1]};
+    return {entries + side.heads[corner].first, entries + side.heads[corner + 1].first};
   }
 
-  // Appends the corners from the hub of label[position], which is left out, to the label's own
+  // The part of that which a shortest way can need if it comes to the corner by a jump in this
+  // direction: about half, as it will not turn back. With kAnyDirection, all.
+  Label LabelOf(uint32_t corner, Heading heading, uint32_t arrival) const {
+    const Side& side = SideFor(heading);
+    const Head& head = side.heads[corner];
+    const auto [skipped, spared] = head.ends[arrival / 2];
+    const uint32_t mask = IsDiagonal(arrival) ? 0 : 0xFF;
+    const Entry* const entries = side.entries.data();
+    return {entries + head.first + (skipped & mask), entries + (&head)[1].first - (spared & mask)};
+  }
+  static constexpr uint32_t kAnyDirection = kSouthEast;
+
+  // Appends the corners from the hub of one of a corner's entries, which is left out, to that
   // corner. From one to the next is a rough arc, or else all shortest walks are free.
-  void AppendWayFromHub(Label label, Heading heading, size_t position, Way& way) const;
+  void AppendWayFromHub(uint32_t corner, Heading heading, const Entry& entry, Way& way) const;
 
   Cell CellOfHub(uint32_t hub) const { return CellOf(place_of_hub_[hub]); }
 
@@ -68,19 +81,27 @@ class RouteIndex {
     uint32_t first_turn;  // Its turns end where the next shortcut's begin.
   };
 
-  // The labels of one heading.
+  struct Head {
+    uint32_t first;
+    // For each straight direction of arrival, how many entries at either end it has no use for.
+    std::array<std::array<uint8_t, 2>, 4> ends;
+  };
+
+  // The labels of one heading. Each is sorted by the bearing on which its ways leave the corner.
   struct Side {
     // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
     absl::Status Freeze(LabelDraft& draft, Heading heading);
-    void AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner, uint32_t hub,
+    Cell AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner, uint32_t hub,
                      uint32_t distance);
+    void SortByBearing(const EvenGround& ground, Cell cell, uint32_t corner,
+                       std::span<uint8_t> bearings);
     size_t Bytes() const;
 
     static void Fields(auto& self, auto& archive) {
-      archive(self.first_entry, self.entries, self.first_shortcut, self.shortcuts, self.turns);
+      archive(self.heads, self.entries, self.first_shortcut, self.shortcuts, self.turns);
     }
 
-    std::vector<uint32_t> first_entry;  // By corner.
+    std::vector<Head> heads;  // By corner.
     LargeArray<Entry> entries;
     std::vector<uint32_t> first_shortcut;  // By the rank of the lower end.
     std::vector<Shortcut> shortcuts;
@@ -88,7 +109,7 @@ class RouteIndex {
   };
 
   const Side& SideFor(Heading heading) const {
-    return heading == Heading::kOut || in_.first_entry.empty() ? out_ : in_;
+    return heading == Heading::kOut || in_.heads.empty() ? out_ : in_;
   }
 
   Side out_;

@@ -87,11 +87,20 @@ void SweepAcrossRows(int32_t width, const uint8_t* __restrict moves,
   }
 }
 
+template <Direction kDirection>
+void SweepFrom(int32_t width, ByteRow& moves, ByteRow& stops, std::vector<ByteRow>& next,
+               std::vector<ByteRow>& codes) {
+  SweepAcrossRows<kDirection>(width, moves.cells(), stops.cells(), next[kDirection].cells(),
+                              next[Turn(kDirection, -1)].cells(), next[Turn(kDirection, 1)].cells(),
+                              codes[kDirection].cells());
+}
+
 }  // namespace
 
 JumpTable::JumpTable(const EvenGround& ground)
     : across_((ground.cells().width() + 7) / 8),
-      blocks_(across_ * ((ground.cells().height() + 7) / 8)) {
+      blocks_(across_ * ((ground.cells().height() + 7) / 8)),
+      last_(ground.layer().bounds().max) {
   ground.cells().ForEachWord([&](Cell first, uint64_t word) {
     uint32_t* block = &blocks_[(first.y >> 3) * across_ + (first.x >> 3)];
     for (; word != 0; word >>= 8, ++block) {
@@ -121,19 +130,14 @@ void JumpTable::Sweep(const EvenGround& ground) {
   ByteRow stops_ahead = moves;
   std::vector<ByteRow> codes(8, moves);
   std::vector<ByteRow> next(8, moves);
-  const auto sweep = [&]<Direction kDirection> {
-    SweepAcrossRows<kDirection>(width, moves.cells(), stops_ahead.cells(), next[kDirection].cells(),
-                                next[Turn(kDirection, -1)].cells(),
-                                next[Turn(kDirection, 1)].cells(), codes[kDirection].cells());
-  };
   for (int32_t y = kSignY < 0 ? 0 : height - 1; y >= 0 && y < height; y -= kSignY) {
     if (y % 16 == 15) Checkpoint();
     moves.Clear();
     stops.Clear();
     SurveyRow(ground, y, moves.cells(), stops.cells());
-    sweep.template operator()<kLeft>();
-    sweep.template operator()<kAcross>();
-    sweep.template operator()<kRight>();
+    SweepFrom<kLeft>(width, moves, stops_ahead, next, codes);
+    SweepFrom<kAcross>(width, moves, stops_ahead, next, codes);
+    SweepFrom<kRight>(width, moves, stops_ahead, next, codes);
     Code* __restrict const east = codes[kEast].cells();
     Code* __restrict const west = codes[kWest].cells();
     const Code* __restrict const left = codes[kLeft].cells();

@@ -53,9 +53,22 @@ class JumpTable {
       return entries[line * 8 + (cell.y & 1) * 4 + (cell.x & 3)];
     }
 
+    // Starts on their way from memory the lines that a walk along each diagonal will read one by
+    // one. `cell` may be any of the map.
+    void PrefetchAround(Cell cell) const {
+      __builtin_prefetch(&At(cell));
+      for (int32_t steps = 2; steps <= 8; steps += 2) {
+        for (const int32_t y : {std::max(cell.y - steps, 0), std::min(cell.y + steps, last.y)}) {
+          __builtin_prefetch(&At({std::max(cell.x - steps, 0), y}));
+          __builtin_prefetch(&At({std::min(cell.x + steps, last.x), y}));
+        }
+      }
+    }
+
     const uint32_t* blocks;
     const Entry* entries;
     size_t across;
+    Cell last;
   };
 
   // No map with more cells can have one.
@@ -63,7 +76,7 @@ class JumpTable {
 
   explicit JumpTable(const EvenGround& ground);
 
-  View view() const { return {blocks_.data(), entries_.data(), across_}; }
+  View view() const { return {blocks_.data(), entries_.data(), across_, last_}; }
 
   size_t Bytes() const { return entries_.Bytes() + blocks_.size() * sizeof(uint32_t); }
 
@@ -74,6 +87,7 @@ class JumpTable {
   // For each 8x8 cells: the number of their first line, and in the low byte which lines they have.
   size_t across_;
   std::vector<uint32_t> blocks_;
+  Cell last_;
   LargeArray<Entry> entries_;
 };
 

@@ -96,7 +96,7 @@ class GridPlanner {
 
   // A look-up costs much the same at any distance, so a short search may be the quicker.
   void TryNearby() {
-    constexpr int32_t kNear = 32;
+    constexpr int32_t kNear = 15;
     constexpr uint64_t kBrief = 12;
     if (!query_.other_goals.empty() || !layer_.links().empty()) return;
     if (HasRange(query_) || has_hierarchy_) {

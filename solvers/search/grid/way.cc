@@ -36,6 +36,11 @@ void ForEachStep(const GridLayer& layer, const Way& way, Visit visit) {
   }
 }
 
+double CostOfSteps(const GridLayer& layer, int64_t steps, int64_t diagonals) {
+  return layer.min_cost() * (static_cast<double>(steps - diagonals) +
+                             static_cast<double>(diagonals) * layer.profile().diagonal_cost);
+}
+
 // Keeps the start, each turn, both ends of each link, and the end. No predictor can guess where a
 // way turns, so every point is written, over the last if it only carries the line on.
 void FindCorners(const Way& way, Way& corners) {
@@ -60,6 +65,37 @@ void FindCorners(const Way& way, Way& corners) {
     walk(bend, way[i].cell);
   }
   corners.resize(last - corners.data() + 1);
+}
+
+// FindCorners, CostOf and WritePoints in one pass, for a way without links over ground of one cost.
+void WriteEvenCorners(const GridLayer& layer, const Way& way, Way& spare, Path& path) {
+  if (spare.size() < way.size() * 2) spare.resize(way.size() * 2);
+  Waypoint* last = spare.data();
+  Cell from = last->cell = way[0].cell;
+  int32_t heading = 0;
+  int64_t steps = 0;
+  int64_t diagonals = 0;
+  const auto walk = [&](int32_t onward, bool moves, Cell to) {
+    last += moves & (onward != heading);
+    last->cell = to;
+    heading ^= (heading ^ onward) & -static_cast<int32_t>(moves);
+  };
+  for (const Waypoint& next : std::span(way).subspan(1)) {
+    const Cell to = next.cell;
+    const Cell sign{Sign(to.x - from.x), Sign(to.y - from.y)};
+    const Cell size{std::abs(to.x - from.x), std::abs(to.y - from.y)};
+    const int32_t diagonal = std::min(size.x, size.y);
+    walk(sign.x + 3 * sign.y, diagonal > 0,
+         {from.x + sign.x * diagonal, from.y + sign.y * diagonal});
+    walk((size.x > diagonal) * sign.x + (size.y > diagonal) * 3 * sign.y, size.x != size.y, to);
+    steps += size.x + size.y - diagonal;
+    diagonals += diagonal;
+    from = to;
+  }
+  const GridUnits units = layer.units();
+  path.points.resize(last - spare.data() + 1);
+  for (size_t i = 0; i < path.points.size(); ++i) path.points[i] = units.PointOf(spare[i].cell);
+  path.cost = CostOfSteps(layer, steps, diagonals) * units.cell_size();
 }
 
 void WritePoints(const GridUnits& units, const Way& points, Path& path) {
@@ -95,8 +131,7 @@ double CostOf(const GridLayer& layer, const Way& way) {
     steps += std::max(dx, dy);
     diagonal += std::min(dx, dy);
   }
-  return cost + layer.min_cost() * (static_cast<double>(steps - diagonal) +
-                                    static_cast<double>(diagonal) * layer.profile().diagonal_cost);
+  return cost + CostOfSteps(layer, steps, diagonal);
 }
 
 bool IsWalkable(const GridLayer& layer, const Way& way) {
@@ -130,6 +165,8 @@ void Truncate(const GridLayer& layer, double max_cost, Way& way) {
 }
 
 void WritePath(const GridLayer& layer, const Way& way, Shape shape, Way& spare, Path& path) {
+  if (shape == Shape::kCorners && layer.uniform() && layer.links().empty())
+    return WriteEvenCorners(layer, way, spare, path);
   double cost = CostOf(layer, way);
   spare.clear();
   if (shape == Shape::kCells) {
