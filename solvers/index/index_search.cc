@@ -16,7 +16,8 @@ class IndexQuery {
     const JumpTable::View table = index_.tables.jumps.view();
     table.PrefetchAround(search_.start);
     table.PrefetchAround(search_.goals.goals()[0].cell);
-    scratch_.origin.Reset(index_, search_.start);
+    scratch_.origin.Reset(Heading::kOut);
+    scratch_.origin.Add(index_, search_.start);
     const std::span<const Goal> goals = search_.goals.goals();
     // The goal that looks nearest comes first, as it may rule the others out.
     const Goal* const first = &*std::ranges::min_element(
@@ -31,6 +32,8 @@ class IndexQuery {
     Write();
     return SearchEnd::kGoal;
   }
+
+  uint64_t price() const { return price_; }
 
  private:
   uint64_t LowerBoundFor(const Goal& goal) const {
@@ -103,10 +106,14 @@ class IndexQuery {
 }  // namespace
 
 SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
-                         const RouteIndex& index) {
+                         const RouteIndex& index, uint64_t* price) {
   return RunTuned([&]() -> SearchResult {
-    if (WalkStraightThere(search, tables)) return {SearchEnd::kGoal};
-    return {IndexQuery(search, JumpIndex{tables, index}).Run()};
+    if (price == nullptr && WalkStraightThere(search, tables)) return {SearchEnd::kGoal};
+    const JumpIndex both{tables, index};
+    IndexQuery query(search, both);
+    const SearchEnd end = query.Run();
+    if (price != nullptr) *price = query.price();
+    return {end};
   });
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/cpu.h"
 #include "solvers/index/index_search.h"
+#include "solvers/index/leads.h"
 #include "solvers/index/obstacles.h"
-#include "solvers/index/openings.h"
 #include "solvers/jps/jump_rule.h"
 
 // A query pays only for the changes on its way. It is answered on the map with just the sites that
@@ -20,20 +20,16 @@ namespace {
 
 constexpr int kMostRounds = 8;
 constexpr size_t kMostPosts = 384;
+// Among more sites than this on one way, scans of the instance's own bitmaps are the quicker.
+constexpr size_t kFewSites = 6;
 
 struct InstanceScratch final : Workspace::Part {
   size_t Bytes() const override {
     return sizeof(*this) + obstacles.Bytes() + successors.capacity() * sizeof(Successor) +
            touched.capacity() * sizeof(Cell) +
-           (stored.capacity() + trial.capacity()) * sizeof(Waypoint) +
-           (prices.capacity() + met.capacity()) * sizeof(uint64_t);
+           (stored.capacity() + trial.capacity()) * sizeof(Waypoint) + leads.Bytes() +
+           goals.Bytes();
   }
-
-  struct Known {
-    Place place;
-    uint32_t hub;
-    uint64_t price;
-  };
 
   struct Successor {
     Cell cell;
@@ -46,9 +42,8 @@ struct InstanceScratch final : Workspace::Part {
   std::vector<Cell> touched;
   Way stored;
   Way trial;
-  std::vector<uint64_t> prices;  // From the start to each opening.
-  std::vector<size_t> met;       // The openings that are among the obstacles.
-  std::array<Known, 256> estimates;
+  Leads leads;
+  Origin goals;
 };
 
 class InstanceQuery {
@@ -64,40 +59,35 @@ class InstanceQuery {
         openings_(openings),
         origin_(search.workspace.Get<IndexScratch>().origin),
         scratch_(search.workspace.Get<InstanceScratch>()),
-        obstacles_(scratch_.obstacles) {}
+        obstacles_(scratch_.obstacles),
+        leads_(scratch_.leads) {}
 
   SearchResult Run() {
     obstacles_.Reset(layer_, index_.gait);
-    scratch_.met.clear();
     if (IsStraightWayClear()) return {SearchEnd::kGoal};
-    RunTuned([&] { origin_.Reset(index_, search_.start); });
-    ForgetEstimates();
-    if (openings_ != nullptr) {
-      openings_->PricesFrom(index_, origin_, scratch_.prices);
-      MeetOpenings([&](size_t i) { return IsAtAnEnd(opening(i).site.Grown(1)); });
-    }
-    uint64_t expanded = 0;
-    for (int round = 0; round < kMostRounds && obstacles_.posts().size() <= kMostPosts; ++round) {
-      const SearchResult result = Search(search_.limits.max_expansions - expanded);
-      expanded += result.expanded;
-      if (result.end != SearchEnd::kGoal && result.end != SearchEnd::kExhausted)
-        return {result.end, 0, expanded};
+    SearchResult result = Begin();
+    uint64_t expanded = result.expanded;
+    bool sifted = openings_ == nullptr;
+    for (int round = 0; result.end == SearchEnd::kGoal || result.end == SearchEnd::kExhausted;
+         ++round) {
       const size_t before = obstacles_.size();
-      MeetOpenings([&](size_t i) {
-        return scratch_.prices[i] + LowerBoundFrom(opening(i).site.Grown(1)) < price_;
-      });
-      if (!MeetSitesOnWay()) break;
-      if (obstacles_.size() == before) return {result.end, 0, before > 0 ? expanded : 0};
+      if (round == kMostRounds || !MeetSitesOnWay()) break;
+      const bool spoilt = obstacles_.size() > before;
+      if (!spoilt && !std::exchange(sifted, true)) MeetPromisingOpenings();
+      if (obstacles_.posts().size() > kMostPosts) break;
+      if (!leads_.Settle() && !spoilt) return {result.end, 0, expanded};
+      result = Search(search_.limits.max_expansions - expanded);
+      expanded += result.expanded;
     }
     search_.way.clear();
-    return {SearchEnd::kLimit, 0, expanded};
+    return {result.end == SearchEnd::kStopped ? result.end : SearchEnd::kLimit, 0, expanded};
   }
 
   // As a rule of the best-first loop. A node's tag is its direction of arrival.
   Plane extent() const { return ExtentOf(layer_); }
   bool IsGoal(Place place) const { return place == PlaceOf(search_.start); }
   Cost Estimate(const Node<Cost>& node) {
-    return node.is_start() ? 0 : LeadTo(CellOf(node.place)).price;
+    return node.is_start() ? 0 : leads_.To(CellOf(node.place)).price;
   }
 
   template <class Emit>
@@ -108,7 +98,7 @@ class InstanceQuery {
     scratch_.successors.clear();
     RunTuned([&] { ListSuccessors(node, is_post); });
     for (const auto& [to, price, arrival] : scratch_.successors) {
-      if (LeadTo(to).price < kNoPrice) emit(PlaceOf(to), price, arrival);
+      if (leads_.To(to).price < kNoPrice) emit(PlaceOf(to), price, arrival);
     }
   }
 
@@ -169,6 +159,61 @@ class InstanceQuery {
            });
   }
 
+  // The first answer.
+  SearchResult Begin() {
+    leads_.Reset(index_, origin_, search_.start);
+    MeetOpenings([&](size_t i) { return IsAtAnEnd(opening(i).site.Grown(1)); });
+    if (obstacles_.size() == 0 && !search_.goals.range()) {
+      search_.way.clear();
+      const GridSearch on_map{layer_.base(), search_.regions.base(), search_.start,
+                              search_.goals, search_.workspace,      search_.way};
+      return SearchIndex(on_map, index_.tables, index_.labels, &price_);
+    }
+    origin_.Reset(Heading::kOut);
+    if (layer_.base().IsFree(search_.start)) origin_.Add(index_, search_.start);
+    leads_.Settle();
+    return Search(search_.limits.max_expansions);
+  }
+
+  // Meets those by which a way might beat the one in hand.
+  void MeetPromisingOpenings() {
+    const size_t count = openings_->all().size();
+    std::array<uint64_t, kMostEasedSites> from_start;
+    std::array<uint64_t, kMostEasedSites> to_goal;
+    std::fill_n(from_start.begin(), count, kNoPrice);
+    std::fill_n(to_goal.begin(), count, kNoPrice);
+    Origin& goals = scratch_.goals;
+    goals.Reset(Heading::kIn);
+    RunTuned([&] {
+      for (size_t first = 0; first < count; ++first) {
+        const uint64_t price =
+            opening(first).site.Grown(1).Contains(search_.start)
+                ? 0
+                : openings_->PriceOf(index_, first, origin_, Heading::kOut, price_);
+        for (size_t i = 0; i < count && price < price_; ++i)
+          from_start[i] = std::min(from_start[i], price + openings_->PriceBetween(first, i));
+      }
+      for (size_t last = 0; last < count; ++last) {
+        const Box around = opening(last).site.Grown(1);
+        uint64_t price = LowerBoundFrom(around);
+        if (from_start[last] + price >= price_) continue;
+        if (!search_.goals.range() && !IsAtAnEnd(around)) {
+          if (goals.sources().empty()) AddGoalsTo(goals);
+          price = openings_->PriceOf(index_, last, goals, Heading::kIn, price_ - from_start[last]);
+        }
+        for (size_t i = 0; i < count; ++i)
+          to_goal[i] = std::min(to_goal[i], openings_->PriceBetween(i, last) + price);
+      }
+    });
+    MeetOpenings([&](size_t i) { return from_start[i] + to_goal[i] < price_; });
+  }
+
+  void AddGoalsTo(Origin& goals) const {
+    for (const Goal& goal : search_.goals.goals()) {
+      if (layer_.base().IsFree(goal.cell)) goals.Add(index_, goal.cell);
+    }
+  }
+
   // Of the way from there to a goal.
   uint64_t LowerBoundFrom(const Box& box) const {
     uint64_t least = kNoPrice;
@@ -188,17 +233,16 @@ class InstanceQuery {
   void MeetOpenings(Matters matters) {
     const size_t count = openings_ != nullptr ? openings_->all().size() : 0;
     for (size_t i = 0; i < count; ++i) {
-      if (std::ranges::find(scratch_.met, i) != scratch_.met.end() || !matters(i)) continue;
-      scratch_.met.push_back(i);
+      if (leads_.Has(opening(i)) || !matters(i)) continue;
+      leads_.Add(opening(i));
       obstacles_.Add(opening(i).site, opening(i).cells);
-      if (scratch_.prices[i] < kNoPrice) origin_.Hubs().Add(opening(i).out, scratch_.prices[i]);
-      ForgetEstimates();
     }
   }
 
-  // False if one is too large.
+  // False if one is too large, or they are too many.
   bool MeetSitesOnWay() {
     obstacles_.FindOthersOn(search_.way, scratch_.touched);
+    if (scratch_.touched.size() > kFewSites && WhatBarsJumps(layer_) == nullptr) return false;
     for (const Cell cell : scratch_.touched) {
       if (obstacles_.Holds(cell)) continue;
       const std::optional<Box> site = SiteAround(layer_, cell);
@@ -209,61 +253,13 @@ class InstanceQuery {
     return true;
   }
 
-  void ForgetEstimates() { scratch_.estimates.fill({kNoArc}); }
-
-  // The cheapest way from the start to a corner or a post, on the map with the openings met.
-  [[gnu::noinline]] Origin::Lead LeadTo(Cell cell) {
-    const Place place = PlaceOf(cell);
-    InstanceScratch::Known& known = scratch_.estimates[place * 0x9E3779B1U >> 24];
-    if (known.place != place) {
-      const Origin::Lead lead = RunTuned([&] { return FindLead(cell); });
-      known = {place, lead.hub, lead.price};
-    }
-    return {known.price, known.hub};
-  }
-
-  static constexpr uint32_t kNoHub = Origin::kDirect - 1;  // Of a lead that is not stored.
-
-  Origin::Lead FindLead(Cell cell) {
-    if (cell == search_.start) return {0, kNoHub};
-    Origin::Lead lead{kNoPrice, kNoHub};
-    const auto consider = [&](uint64_t price) {
-      if (price < lead.price) lead = {price, kNoHub};
-    };
-    for (const size_t i : scratch_.met) {
-      if (opening(i).site.Grown(1).Contains(cell) &&
-          std::ranges::find(opening(i).cells, cell) != opening(i).cells.end()) {
-        return {scratch_.prices[i], kNoHub};
-      }
-    }
-    if (index_.tables.corners.Contains(cell)) {
-      lead = origin_.LeadTo(index_, cell, index_.LabelOf(cell, Heading::kIn));
-      for (const size_t i : scratch_.met)
-        consider(scratch_.prices[i] + opening(i).Sees(index_, cell));
-      return lead;
-    }
-    const Reaches reaches =
-        index_.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
-          consider(LeadTo(corner).price + cost);
-        });
-    const auto walk_from = [&](Cell from, uint64_t price) {
-      if (IsDirect(index_.locator, cell, reaches, from))
-        consider(price + index_.gait.Across(from, cell));
-    };
-    walk_from(search_.start, 0);
-    for (const size_t i : scratch_.met) {
-      for (const auto& lookout : opening(i).lookouts) walk_from(lookout.cell, scratch_.prices[i]);
-    }
-    return lead;
-  }
-
   // Whether the stored way from the start to the node is clear. One whose estimate is no news
   // mostly has the way of a node that was tried.
   bool Finishes(const Node<Cost>& node, bool is_post) {
     const Cell cell = CellOf(node.place);
-    const Origin::Lead lead = LeadTo(cell);
+    const Origin::Lead lead = leads_.To(cell);
     if (is_post) tried_ = -1;
-    if (lead.hub == kNoHub || node.g + lead.price <= tried_) return false;
+    if (lead.hub == Origin::kNotStored || node.g + lead.price <= tried_) return false;
     tried_ = node.g + lead.price;
     Ramp corner{cell, cell, 0};
     index_.Fetch({&corner, 1}, Heading::kIn);
@@ -308,7 +304,7 @@ class InstanceQuery {
     if (result.end != SearchEnd::kGoal) return result;
     const Pool<Node<Cost>>& nodes = loop.nodes();
     Node<Cost> node = nodes[result.goal];
-    price_ = node.g;
+    price_ = std::ceil(node.g);
     way.push_back({search_.start});
     if (!node.is_start() && nodes[node.parent()].place == finish_.place) {
       way = scratch_.stored;
@@ -339,8 +335,9 @@ class InstanceQuery {
   Origin& origin_;
   InstanceScratch& scratch_;
   Obstacles& obstacles_;
+  Leads& leads_;
   // Of the last search.
-  double price_ = 0;
+  uint64_t price_ = 0;
   double tried_ = 0;
   Finish finish_;
 };
@@ -350,7 +347,8 @@ class InstanceQuery {
 SearchResult SearchInstance(const GridSearch& search, const JumpTables& tables,
                             const RouteIndex& index, const Openings* openings) {
   if (openings != nullptr && !openings->workable()) return {SearchEnd::kLimit};
-  return InstanceQuery(search, JumpIndex{tables, index}, openings).Run();
+  const JumpIndex both{tables, index};
+  return InstanceQuery(search, both, openings).Run();
 }
 
 }  // namespace jerboa

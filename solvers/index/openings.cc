@@ -7,7 +7,7 @@
 namespace jerboa {
 namespace {
 
-constexpr size_t kMostOpeningCells = 2048;
+constexpr size_t kMostOpeningCells = 1024;
 
 void AddSight(const JumpIndex& index, Cell from, const Reaches& reaches, Box& sight) {
   const Box& bounds = index.ground.layer().bounds();
@@ -33,28 +33,34 @@ std::vector<RouteIndex::Entry> MergedLabel(const JumpIndex& index, std::span<con
   table.Clear();
   std::vector<RouteIndex::Entry> merged;
   for (const Ramp& ramp : ramps) {
-    table.Add(index.LabelOf(ramp.cell, heading), ramp.cost);
+    table.Add(index.labels.LabelOf(index.tables.corners.IdOf(ramp.cell), heading, ramp.arrival),
+              ramp.cost);
   }
   for (const Ramp& ramp : ramps) {
-    for (const RouteIndex::Entry& entry : index.LabelOf(ramp.cell, heading)) {
+    for (const RouteIndex::Entry& entry :
+         index.labels.LabelOf(index.tables.corners.IdOf(ramp.cell), heading, ramp.arrival)) {
       if (const std::optional<uint32_t> distance = table.Take(entry.hub()))
         merged.push_back({entry.hub(), *distance});
     }
   }
+  std::ranges::sort(merged, {}, &RouteIndex::Entry::distance);
   merged.shrink_to_fit();
   return merged;
 }
 
-// The least price from some cells to an opening. `table` has their ramps' labels, and sees(Cell)
-// gives the price of a direct way from them.
-template <class Sees>
-uint64_t PriceTo(const JumpIndex& index, const Openings::Opening& opening, HubTable& table,
-                 std::span<const Ramp> ramps, Sees sees) {
-  uint64_t least = std::min(kNoPrice, table.Meet(opening.in).distance);
-  for (const auto& lookout : opening.lookouts) least = std::min(least, sees(lookout.cell));
-  for (const Ramp& ramp : ramps)
-    least = std::min(least, ramp.cost + opening.Sees(index, ramp.cell));
-  return least;
+void FindArcs(const GridLayer& instance, const JumpIndex& index, Openings::Opening& opening) {
+  const std::span<const Cell> cells = opening.cells;
+  const double even = index.ground.CostOn(instance.base());
+  for (size_t from = 0; from < cells.size(); ++from) {
+    ForEachPricedArc(
+        instance, index.gait, even, cells[from], 0xFF, Heading::kOut, [&](Cell to, double price) {
+          const size_t number =
+              std::ranges::lower_bound(cells, PlaceOf(to), {}, PlaceOf) - cells.begin();
+          if (number == cells.size() || cells[number] != to) return;
+          opening.arcs.push_back({static_cast<uint16_t>(from), static_cast<uint16_t>(number),
+                                  static_cast<uint32_t>(std::min(price + 1e-6, 1e9))});
+        });
+  }
 }
 
 }  // namespace
@@ -85,33 +91,33 @@ Openings::Openings(const GridLayer& instance, const JumpIndex& index) {
   }
 
   HubTable table;
-  std::vector<Exits> exits(all_.size());
-  for (size_t i = 0; i < all_.size(); ++i) {
+  Exits exits;
+  for (Opening& opening : all_) {
     Checkpoint();
-    Opening& opening = all_[i];
+    exits.Clear();
     for (const Cell cell : opening.cells) {
       if (!instance.base().IsFree(cell)) continue;
       const Reaches reaches =
-          index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
-            exits[i].Add({corner, cell, cost});
+          index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+            exits.Add({corner, cell, cost, arrival});
           });
       opening.lookouts.push_back({cell, reaches});
       AddSight(index, cell, reaches, opening.in_sight);
     }
-    opening.out = MergedLabel(index, exits[i].ramps, Heading::kOut, table);
-    opening.in = MergedLabel(index, exits[i].ramps, Heading::kIn, table);
+    FindArcs(instance, index, opening);
+    opening.out = MergedLabel(index, exits.ramps, Heading::kOut, table);
+    opening.in = MergedLabel(index, exits.ramps, Heading::kIn, table);
   }
 
   const size_t count = all_.size();
-  for (size_t from = 0; from < count; ++from) {
+  Origin origin;
+  for (const Opening& from : all_) {
     Checkpoint();
-    table.Clear();
-    table.Add(all_[from].out, 0);
-    for (const Opening& to : all_) {
-      const bool touch = !to.site.Grown(2).Intersect(all_[from].site).empty();
-      between_.push_back(touch ? 0 : PriceTo(index, to, table, exits[from].ramps, [&](Cell cell) {
-        return all_[from].Sees(index, cell);
-      }));
+    origin.Reset(Heading::kOut);
+    for (const Opening::Lookout& lookout : from.lookouts) origin.Add(index, lookout.cell);
+    for (size_t to = 0; to < count; ++to) {
+      const bool touch = !all_[to].site.Grown(2).Intersect(from.site).empty();
+      between_.push_back(touch ? 0 : PriceOf(index, to, origin, Heading::kOut, kNoPrice));
     }
   }
   for (size_t by = 0; by < count; ++by) {
@@ -123,23 +129,29 @@ Openings::Openings(const GridLayer& instance, const JumpIndex& index) {
   }
 }
 
-void Openings::PricesFrom(const JumpIndex& index, Origin& origin,
-                          std::vector<uint64_t>& prices) const {
-  prices.assign(all_.size(), kNoPrice);
-  const Cell start = origin.cell();
-  const auto sees = [&](Cell cell) {
-    return origin.Sees(index, cell) ? index.gait.Across(start, cell) : kNoPrice;
+uint64_t Openings::PriceOf(const JumpIndex& index, size_t number, Origin& origin, Heading heading,
+                           uint64_t limit) const {
+  const Opening& opening = all_[number];
+  const RouteIndex::Label label = heading == Heading::kOut ? opening.in : opening.out;
+  const auto near = std::ranges::partition_point(
+      label, [&](const RouteIndex::Entry& entry) { return entry.distance < limit; });
+  Origin::Lead lead{std::min(limit, origin.Hubs().Meet({label.begin(), near}).distance)};
+  const Box around = opening.site.Grown(1);
+  const auto may_be_nearer = [&](Cell cell, uint32_t price) {
+    return price + index.gait.Across(cell, around.Clamp(cell)) < lead.price;
   };
-  for (size_t first = 0; first < all_.size(); ++first) {
-    const Opening& opening = all_[first];
-    const bool is_on_it = opening.site.Grown(1).Contains(start) &&
-                          std::ranges::find(opening.cells, start) != opening.cells.end();
-    const uint64_t price =
-        is_on_it ? 0 : PriceTo(index, opening, origin.Hubs(), origin.ramps(), sees);
-    for (size_t to = 0; to < all_.size(); ++to) {
-      prices[to] = std::min(prices[to], price + between_[first * all_.size() + to]);
-    }
+  if (std::ranges::none_of(origin.sources(), [&](const Origin::Source& source) {
+        return may_be_nearer(source.cell, source.price);
+      })) {
+    return lead.price;
   }
+  for (const Opening::Lookout& lookout : opening.lookouts)
+    origin.TryDirect(index, lookout.cell, lead);
+  for (const Ramp& ramp : origin.ramps()) {
+    if (opening.in_sight.Contains(ramp.cell) && may_be_nearer(ramp.cell, ramp.cost))
+      lead.price = std::min(lead.price, ramp.cost + opening.Sees(index, ramp.cell));
+  }
+  return lead.price;
 }
 
 bool Openings::AreClearOf(const GridLayer& next, const Box& changed) const {
@@ -150,8 +162,8 @@ bool Openings::AreClearOf(const GridLayer& next, const Box& changed) const {
 }
 
 size_t Openings::EstimateBytes(const GridLayer& instance) {
-  constexpr size_t kBytesEach = 2048;
-  return std::min<size_t>(instance.eased().size(), 64) * kBytesEach;
+  constexpr size_t kBytesEach = 3072;
+  return std::min<size_t>(instance.eased().size(), kMostEasedSites) * kBytesEach;
 }
 
 }  // namespace jerboa

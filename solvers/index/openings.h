@@ -9,9 +9,8 @@
 
 namespace jerboa {
 
-// The sites at which an instance is easier than its map, as the map's index sees them: each is one
-// more corner, that costs nothing to cross. Ways over those are never dearer than the instance's.
-// Immutable.
+// The sites at which an instance is easier than its map, as the map's index sees them. To rule most
+// out for a query, each is taken for one more corner, that costs nothing to cross. Immutable.
 class Openings {
  public:
   struct Opening {
@@ -23,11 +22,19 @@ class Openings {
       Reaches reaches;
     };
 
+    // A step of the instance, between two of `cells`.
+    struct Arc {
+      uint16_t from;
+      uint16_t to;
+      uint32_t price;
+    };
+
     Box site;
     std::vector<Cell> cells;        // As ForEachOnSite.
     std::vector<Lookout> lookouts;  // Those that are free in the map.
     Box in_sight;                   // Holds all that they reach without passing a ramp.
-    std::vector<RouteIndex::Entry> out;
+    std::vector<Arc> arcs;
+    std::vector<RouteIndex::Entry> out;  // The labels of all its ramps in one, the nearest first.
     std::vector<RouteIndex::Entry> in;
   };
 
@@ -39,8 +46,13 @@ class Openings {
 
   std::span<const Opening> all() const { return all_; }
 
-  // Sets prices[i] to the least from the origin to opening i, by way of any others.
-  void PricesFrom(const JumpIndex& index, Origin& origin, std::vector<uint64_t>& prices) const;
+  // A lower bound on the price from the origin's cells to one, or with kIn from it to them, that
+  // passes no other. Any that is not under `limit` may stand for another such.
+  uint64_t PriceOf(const JumpIndex& index, size_t number, Origin& origin, Heading heading,
+                   uint64_t limit) const;
+
+  // The same between two, by way of any others.
+  uint64_t PriceBetween(size_t from, size_t to) const { return between_[from * all_.size() + to]; }
 
   // Whether they hold for the next revision, whose symbols differ only inside `changed`.
   bool AreClearOf(const GridLayer& next, const Box& changed) const;

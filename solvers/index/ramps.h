@@ -61,69 +61,87 @@ struct JumpIndex {
   const TableLocator locator = tables.locator();
 };
 
-// A query's start, and the shortest ways from it to any corner.
+// Some cells, each with a price, and the cheapest ways from them to any corner; or with kIn, to
+// them.
 class Origin {
  public:
-  // The way to a corner passes `hub`, or is direct.
+  // The way to a corner passes `hub`, or is one of these two.
   struct Lead {
     uint64_t price = kNoPrice;
-    uint32_t hub = kDirect;
+    uint32_t hub = kNotStored;
   };
-  static constexpr uint32_t kDirect = ~0U;
+  static constexpr uint32_t kDirect = ~0U;  // From the first cell.
+  static constexpr uint32_t kNotStored = kDirect - 1;
 
-  void Reset(const JumpIndex& index, Cell start) {
-    start_ = start;
+  struct Source {
+    Cell cell;
+    uint32_t price;
+    Reaches reaches;
+  };
+
+  void Reset(Heading heading) {
+    heading_ = heading;
+    sources_.clear();
     ramps_.clear();
-    reaches_ = !index.ground.layer().IsFree(start)
-                   ? Reaches{}
-                   : index.ForEachRamp(start, [&](Cell cell, uint32_t cost, uint32_t arrival) {
-                       ramps_.push_back({cell, start, cost, arrival});
-                     });
-    index.Fetch(ramps_, Heading::kOut);
-    loaded_ = false;
+    loaded_ = 0;
+    hubs_.Clear();
   }
 
-  Cell cell() const { return start_; }
-  std::span<const Ramp> ramps() const { return ramps_; }
+  // `cell` must be free.
+  void Add(const JumpIndex& index, Cell cell, uint32_t price = 0) {
+    const size_t first = ramps_.size();
+    sources_.push_back(
+        {cell, price, index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+           ramps_.push_back({corner, cell, price + cost, arrival});
+         })});
+    index.Fetch(std::span(ramps_).subspan(first), heading_);
+  }
+
+  std::span<const Source> sources() const { return sources_; }
+  std::span<const Ramp> ramps() const { return ramps_; }  // Their costs include the prices.
 
   // The ramps' labels, all in one.
   HubTable& Hubs() {
-    if (!std::exchange(loaded_, true)) [[unlikely]] {
-      hubs_.Clear();
-      for (const Ramp& ramp : ramps_) hubs_.Add(ramp.label, ramp.cost);
-    }
+    for (; loaded_ < ramps_.size(); ++loaded_)
+      hubs_.Add(ramps_[loaded_].label, ramps_[loaded_].cost);
     return hubs_;
   }
 
-  // Whether a way to `cell` passes no ramp. Never for a start that is a corner.
-  bool Sees(const JumpIndex& index, Cell cell) const {
-    return cell != start_ && IsDirect(index.locator, start_, reaches_, cell);
+  // Takes a way to `cell` that passes no ramp, if there is one as cheap as `lead`.
+  void TryDirect(const JumpIndex& index, Cell cell, Lead& lead) const {
+    for (const auto& [from, price, reaches] : sources_) {
+      const uint64_t direct = uint64_t{price} + index.gait.Across(from, cell);
+      if (direct > lead.price || (from != cell && !IsDirect(index.locator, from, reaches, cell)))
+        continue;
+      lead = {direct, price == 0 ? kDirect : kNotStored};
+    }
   }
 
   Lead LeadTo(const JumpIndex& index, Cell cell, RouteIndex::Label label) {
     const auto [price, hub] = Hubs().Meet(label);
-    const uint32_t across = index.gait.Across(start_, cell);
-    if (across <= price && Sees(index, cell)) return {across};
-    return {price, hub};
+    Lead lead{price, hub};
+    TryDirect(index, cell, lead);
+    return lead;
   }
 
-  // Fills `way` from the start up to a corner. False if the lead is by something else that was
-  // added to Hubs.
+  // Fills `way` up to a corner. False unless the lead is from a cell that has no price, of which
+  // there must be no more than one.
   bool Unpack(const JumpIndex& index, const Lead& lead, const Ramp& to, Way& way) const {
     way.clear();
     if (lead.hub == kDirect) {
-      way.insert(way.end(), {{start_}, {to.cell}});
+      way.insert(way.end(), {{sources_[0].cell}, {to.cell}});
       return true;
     }
     const RouteIndex::Entry& last = *std::ranges::find(to.label, lead.hub, &RouteIndex::Entry::hub);
     for (const Ramp& ramp : ramps_) {
+      if (ramp.end != sources_[0].cell || sources_[0].price != 0) break;
       const auto first = std::ranges::find(ramp.label, lead.hub, &RouteIndex::Entry::hub);
       if (first == ramp.label.end() ||
           uint64_t{ramp.cost} + first->distance + last.distance != lead.price)
         continue;
       way.push_back({index.labels.CellOfHub(lead.hub)});
       index.labels.AppendWayFromHub(ramp.corner, Heading::kOut, *first, way);
-      way.push_back({start_});
+      way.push_back({ramp.end});
       std::ranges::reverse(way);
       index.labels.AppendWayFromHub(to.corner, Heading::kIn, last, way);
       return true;
@@ -131,13 +149,15 @@ class Origin {
     return false;
   }
 
-  size_t Bytes() const { return hubs_.Bytes() + ramps_.capacity() * sizeof(Ramp); }
+  size_t Bytes() const {
+    return hubs_.Bytes() + sources_.capacity() * sizeof(Source) + ramps_.capacity() * sizeof(Ramp);
+  }
 
  private:
-  Cell start_;
-  Reaches reaches_{};
+  Heading heading_ = Heading::kOut;
+  std::vector<Source> sources_;
   std::vector<Ramp> ramps_;
-  bool loaded_ = false;
+  size_t loaded_ = 0;  // Of the ramps.
   HubTable hubs_;
 };
 

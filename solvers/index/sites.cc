@@ -6,7 +6,6 @@ namespace jerboa {
 namespace {
 
 constexpr int64_t kLargestSite = 4096;  // In cells.
-constexpr size_t kMostEasedSites = 64;
 
 }  // namespace
 

@@ -12,6 +12,8 @@
 
 namespace jerboa {
 
+inline constexpr size_t kMostEasedSites = 64;
+
 // The site of a cell that differs; nothing if it is too large to be worked round.
 std::optional<Box> SiteAround(const GridLayer& layer, Cell cell);
 

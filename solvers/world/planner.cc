@@ -96,15 +96,14 @@ class GridPlanner {
 
   // A look-up costs much the same at any distance, so a short search may be the quicker.
   void TryNearby() {
-    constexpr int32_t kNear = 15;
-    constexpr uint64_t kBrief = 12;
     if (!query_.other_goals.empty() || !layer_.links().empty()) return;
-    if (HasRange(query_) || has_hierarchy_) {
-      const double reach = HasRange(query_) ? query_.range->max : 0;
-      if (Beyond(has_hierarchy_ ? 0 : 12) <= reach) plan_.Add({.max_expansions = 32});
-    } else if (Beyond(kNear) <= 0 && bar_ == nullptr) {
-      plan_.Add({as_base_ ? Solver::kJpsBitPrunePre : Solver::kJpsBitPrune, Guidance::kOpenGround,
-                 false, kBrief});
+    if (HasRange(query_)) {
+      if (has_labels_ && Beyond(4) <= query_.range->max) plan_.Add({.max_expansions = 16});
+    } else if (bar_ == nullptr && as_base_) {
+      if (Beyond(15) <= 0 && tables_ != nullptr)
+        plan_.Add({Solver::kJpsBitPrunePre, Guidance::kOpenGround, false, 12});
+    } else if (bar_ == nullptr && Beyond(32) <= 0) {
+      plan_.Add({Solver::kJpsBitPrune, Guidance::kOpenGround, false, 128});
     }
   }
 
