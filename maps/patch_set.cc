@@ -38,10 +38,21 @@ Box ExtentOf(const Patch& patch) {
            min.y + static_cast<int32_t>(patch.rows.size()) - 1}};
 }
 
+void PatchSet::Sign(const Box& box, Signature& signature) {
+  if (box.empty()) return;
+  const Box squares{{box.min.x >> 2, box.min.y >> 2}, {box.max.x >> 2, box.max.y >> 2}};
+  if (int64_t{squares.width()} * squares.height() > 256) {
+    signature.set();
+    return;
+  }
+  squares.ForEach(
+      [&](Cell square) { signature[(square.x + square.y * 167U) % signature.size()] = true; });
+}
+
 PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch> add,
                           std::vector<Entry>& touched) const {
   absl::flat_hash_set<std::string_view, std::hash<std::string_view>, std::equal_to<>> leaving;
-  std::bitset<4096> may_leave;
+  Signature may_leave;
   for (const std::string& id : remove) {
     if (leaving.insert(id).second && leaving.size() % 4096 == 0) Checkpoint();
   }
@@ -49,15 +60,22 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
   for (const std::string_view id : leaving) may_leave.set(HashOfId(id) % may_leave.size());
 
   PatchSet next;
+  next.chunks_.reserve(chunks_.size() + 1);
   next.size_ = size_;
   next.bytes_ = bytes_;
   std::shared_ptr<Chunk> open;  // The last chunk of `next`, if it is ours to append to.
   const auto append = [&](const Entry& patch, size_t hash, const Box& extent) {
     if (next.chunks_.empty() || next.chunks_.back()->patches.size() == kPatchesPerChunk) {
       next.chunks_.push_back(open = std::make_shared<Chunk>());
+      const size_t room = std::min(kPatchesPerChunk, size_ + add.size());
+      open->patches.reserve(room);
+      open->id_hashes.reserve(room);
+      open->extents.reserve(room);
     } else if (next.chunks_.back() != open) {
       next.chunks_.back() = open = std::make_shared<Chunk>(*next.chunks_.back());
     }
+    open->ids[hash % open->ids.size()] = true;
+    Sign(extent, open->places);
     open->patches.push_back(patch);
     open->id_hashes.push_back(hash);
     open->extents.push_back(extent);
@@ -65,7 +83,8 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
 
   for (const auto& chunk : chunks_) {
     std::bitset<kPatchesPerChunk> leaves;
-    for (size_t i = 0; i < chunk->patches.size(); ++i) {
+    const size_t suspects = (chunk->ids & may_leave).any() ? chunk->patches.size() : 0;
+    for (size_t i = 0; i < suspects; ++i) {
       if (may_leave[chunk->id_hashes[i] % may_leave.size()]) {
         leaves[i] = leaving.contains(chunk->patches[i]->id);
       }

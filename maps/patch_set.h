@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -39,7 +40,10 @@ class PatchSet {
   // Calls visit(const Patch&), bottom first, for each patch whose x and y extent meets `box`.
   template <class Visit>
   void ForEachMeeting(const Box& box, Visit visit) const {
+    Signature places;
+    Sign(box, places);
     for (const auto& chunk : chunks_) {
+      if ((chunk->places & places).none()) continue;
       for (size_t i = 0; i < chunk->extents.size(); ++i) {
         if (!chunk->extents[i].Intersect(box).empty()) visit(*chunk->patches[i]);
       }
@@ -47,8 +51,14 @@ class PatchSet {
   }
 
  private:
+  // A bit for each of some hashes. Two that share none have nothing in common.
+  using Signature = std::bitset<1024>;
+  static void Sign(const Box& box, Signature& signature);
+
   // Parallel arrays, so that a scan for an id or a place reads no patch.
   struct Chunk {
+    Signature ids;
+    Signature places;
     std::vector<Entry> patches;
     std::vector<size_t> id_hashes;
     std::vector<Box> extents;

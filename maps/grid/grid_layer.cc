@@ -124,6 +124,7 @@ GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
     if (terrain_ == &dearest_) RepaintDearest(block, under);
   }
   rows_.Repaint(pieces);
+  for (const Bitmap::Piece& piece : pieces) last_repainted_.push_back(piece.box);
   for (Bitmap::Piece& piece : pieces) piece = piece.Transposed();
   columns_.Repaint(pieces);
   NoteEased(changed);
@@ -189,8 +190,7 @@ std::vector<Box> GridLayer::ChangedBoxes() const {
   return changed;
 }
 
-bool GridLayer::IsEased(Cell tile) const {
-  const Box box = symbols_.BoxOfTile(tile);
+bool GridLayer::IsEased(const Box& box) const {
   for (int32_t y = box.min.y; y <= box.max.y; ++y) {
     const uint8_t* const row = symbols_.From({box.min.x, y});
     const uint8_t* const base = symbols_.BaseRow(y) + box.min.x;
@@ -212,9 +212,10 @@ void GridLayer::NoteEased(std::span<const Box> changed) {
   for (const Box& box : changed) {
     Checkpoint();
     Box{SymbolGrid::TileOf(box.min), SymbolGrid::TileOf(box.max)}.ForEach([&](Cell tile) {
-      const Box anchors = AnchorsTouching(symbols_.BoxOfTile(tile));
-      if (IsEased(tile) != std::ranges::binary_search(before, order(anchors), {}, order))
-        flipped.push_back(anchors);
+      const Box cells = symbols_.BoxOfTile(tile);
+      const Box anchors = AnchorsTouching(cells);
+      const bool was = std::ranges::binary_search(before, order(anchors), {}, order);
+      if (IsEased(was ? cells : cells.Intersect(box)) != was) flipped.push_back(anchors);
     });
   }
   if (flipped.empty()) return;
@@ -226,7 +227,7 @@ void GridLayer::NoteEased(std::span<const Box> changed) {
 
 size_t GridLayer::Bytes() const {
   const size_t own = sizeof(*this) + rows_.OwnBytes() + columns_.OwnBytes() + dearest_.OwnBytes();
-  if (base_ != this) return own + (eased_ ? eased_->size() * sizeof(Box) : 0);
+  if (base_ != this) return own + eased().size_bytes() + last_repainted().size_bytes();
   return own + rows_.SharedBytes() + columns_.SharedBytes() + own_exits_.size() +
          (terrain_ == &dearest_ ? dearest_.SharedBytes() : 0);
 }

@@ -100,6 +100,9 @@ class GridLayer {
   // Boxes that hold every anchor that differs from the base's.
   std::vector<Box> ChangedBoxes() const;
 
+  // Boxes that hold every anchor that became free or blocked in this revision.
+  std::span<const Box> last_repainted() const { return last_repainted_; }
+
   // Whether a cell of the map is free where the base's is not, or the reverse, or has another cost.
   bool DiffersAt(Cell cell) const {
     const bool is_free = rows_.Get(cell);
@@ -133,7 +136,7 @@ class GridLayer {
  private:
   DirectionSet WithExitsTo(Cell cell, DirectionSet neighbours) const;
   void NoteEased(std::span<const Box> changed);
-  bool IsEased(Cell tile) const;
+  bool IsEased(const Box& box) const;  // Any symbol of it, which lies in one tile.
   void NoteCosts(std::span<const uint8_t> present);
   Box AnchorsTouching(const Box& box) const;
   void RepaintDearest(const Box& anchors, const Footprints::Survey& under);
@@ -155,6 +158,7 @@ class GridLayer {
   std::vector<uint8_t> walkable_symbols_;
   std::vector<uint8_t> own_exits_;
   const uint8_t* exits_ = nullptr;
+  std::vector<Box> last_repainted_;
   std::shared_ptr<const std::vector<Box>> eased_;  // The anchors over each such tile, row by row.
 };
 

@@ -1,5 +1,6 @@
 #include "maps/grid/grid_map.h"
 
+#include <cstring>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -44,13 +45,17 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
     if (old == painted) return;
     const Box cells = symbols_.BoxOfTile(tile);
     Box differing{cells.max, cells.min};
-    cells.ForEach([&](Cell cell) {
-      const size_t index = SymbolGrid::IndexInTile(cell);
-      if (old[index] == painted[index]) return;
-      --counts[old[index]];
-      ++counts[painted[index]];
-      differing = differing.Join({cell, cell});
-    });
+    for (int32_t y = cells.min.y; y <= cells.max.y; ++y) {
+      const size_t first = SymbolGrid::IndexInTile({0, y});
+      if (std::memcmp(&old[first], &painted[first], SymbolGrid::kTileSide) == 0) continue;
+      for (Cell cell{cells.min.x, y}; cell.x <= cells.max.x; ++cell.x) {
+        const size_t index = SymbolGrid::IndexInTile(cell);
+        if (old[index] == painted[index]) continue;
+        --counts[old[index]];
+        ++counts[painted[index]];
+        differing = differing.Join({cell, cell});
+      }
+    }
     symbols_.SetTile(tile, painted);
     // Stretches of a row of tiles make one box, so that each layer has fewer to go through.
     if (changed.empty() || changed.back().max.x + 1 != differing.min.x ||

@@ -75,9 +75,11 @@ Box TilesOf(const Box& cells) {
   return {SymbolGrid::TileOf(cells.min), SymbolGrid::TileOf(cells.max)};
 }
 
-// The tiles in row `y` of `all` that any of the boxes of tiles meets, as they are in the base.
+// The tiles in row `y` that any of the boxes of tiles meets. Their cells inside `changed`
+// are as in the base, and the others are finished.
 std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> boxes,
-                                   const Box& all, int32_t y) {
+                                   const Box& changed, int32_t y) {
+  const Box all = TilesOf(changed);
   std::vector<int32_t> steps(all.width() + 1);  // In the number of boxes, from the left.
   for (const Box& box : boxes) {
     if (y < box.min.y || y > box.max.y) continue;
@@ -88,8 +90,15 @@ std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> 
   for (int32_t x = all.min.x, depth = 0; x <= all.max.x; ++x) {
     depth += steps[x - all.min.x];
     if (depth == 0) continue;
-    const Box cells = grid.BoxOfTile({x, y});
-    covers.push_back({{x, y}, cells.width() * cells.height(), grid.BaseTile({x, y})});
+    const Box cells = grid.BoxOfTile({x, y}).Intersect(changed);
+    TileCover& cover = covers.emplace_back(
+        TileCover{{x, y}, cells.width() * cells.height(), grid.CurrentTile({x, y})});
+    cover.covered.fill(0xFFFF);
+    for (Cell first = cells.min; first.y <= cells.max.y; ++first.y) {
+      std::copy_n(grid.BaseRow(first.y) + first.x, cells.width(),
+                  &cover.symbols[SymbolGrid::IndexInTile(first)]);
+      cover.covered[first.y & 15] = ~(((1U << cells.width()) - 1) << (first.x & 15));
+    }
   }
   return covers;
 }
@@ -120,20 +129,23 @@ void PaintPatches(const SymbolGrid& grid, const Box& bounds, const TerrainTable&
                   const PatchSet& patches, std::span<const PatchSet::Entry> touched,
                   absl::FunctionRef<void(Cell tile, const SymbolGrid::Tile& symbols)> take) {
   std::vector<Box> stale;  // Of tiles.
+  Box changed;
   for (const PatchSet::Entry& patch : touched) {
     const Box cells = ExtentOf(*patch).Intersect(bounds);
-    if (!cells.empty()) stale.push_back(TilesOf(cells));
+    if (cells.empty()) continue;
+    changed = stale.empty() ? cells : changed.Join(cells);
+    stale.push_back(TilesOf(cells));
   }
   if (stale.empty()) return;
-  const Box all = std::accumulate(stale.begin(), stale.end(), stale[0], std::mem_fn(&Box::Join));
+  const Box all = TilesOf(changed);
   std::vector<std::pair<Box, const Patch*>> stack;
-  patches.ForEachMeeting(grid.BoxOfTile(all.min).Join(grid.BoxOfTile(all.max)),
+  patches.ForEachMeeting(changed,
                          [&](const Patch& patch) { stack.emplace_back(ExtentOf(patch), &patch); });
 
   // A patch costs only by its rim, as the tiles inside it are finished and never looked at again.
   for (int32_t y = all.min.y; y <= all.max.y; ++y) {
     Checkpoint();
-    std::vector<TileCover> covers = CoversInRow(grid, stale, all, y);
+    std::vector<TileCover> covers = CoversInRow(grid, stale, changed, y);
     std::vector<TileCover*> open(covers.size());
     std::iota(open.begin(), open.end(), covers.data());
     for (const auto& [extent, patch] : std::views::reverse(stack)) {

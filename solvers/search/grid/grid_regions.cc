@@ -4,6 +4,24 @@
 
 namespace jerboa {
 
+GridRegions::GridRegions(const GridLayer& layer, const GridRegions* previous)
+    : layer_(layer), base_(previous != nullptr ? previous->base_ : *this) {
+  if (previous == nullptr) {
+    Label();
+    return;
+  }
+  constexpr size_t kMostBoxes = 256;
+  const Labels* const known = previous->labels_.load(std::memory_order_acquire);
+  const std::span<const Box> before =
+      known != nullptr ? std::span<const Box>() : previous->changed_since_;
+  if (layer.has_walls() || before.size() + layer.last_repainted().size() > kMostBoxes) return;
+  earlier_ = known != nullptr ? known->shared_from_this() : previous->earlier_;
+  if (earlier_ == nullptr) return;
+  changed_since_.assign(before.begin(), before.end());
+  changed_since_.insert(changed_since_.end(), layer.last_repainted().begin(),
+                        layer.last_repainted().end());
+}
+
 std::unique_ptr<GridRegions::Labels> GridRegions::BeginRuns() const {
   if (const std::lock_guard lock(unfinished_mutex_); unfinished_) return std::move(unfinished_);
   auto labels = std::make_unique<Labels>();
@@ -11,6 +29,8 @@ std::unique_ptr<GridRegions::Labels> GridRegions::BeginRuns() const {
     const Profile& profile = layer_.profile();
     labels->runs.emplace(layer_.rows(),
                          profile.moves == 8 && profile.corners == CornerRule::kAlways);
+  } else if (earlier_ != nullptr) {
+    labels->runs.emplace(layer_.rows(), *earlier_->runs, changed_since_);
   } else {
     labels->runs.emplace(layer_.rows(), *base_.Get().runs, layer_.ChangedBoxes());
   }
@@ -46,7 +66,7 @@ std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
 // Queries that come together each do the work, as one that waited for another could not make way.
 const GridRegions::Labels& GridRegions::Label() const {
   const bool as_base = &base_ != this && !layer_.rows().repainted();
-  std::unique_ptr<Labels> made = as_base ? nullptr : MakeLabels();
+  std::shared_ptr<const Labels> made = as_base ? nullptr : MakeLabels();
   const Labels* none = nullptr;
   if (labels_.compare_exchange_strong(none, as_base ? &base_.Get() : made.get()))
     own_ = std::move(made);

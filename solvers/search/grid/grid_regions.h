@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "maps/grid/grid_layer.h"
 #include "solvers/search/grid/grid_topology.h"
@@ -15,12 +16,10 @@ namespace jerboa {
 // Safe to read from any thread.
 class GridRegions {
  public:
-  // `base` is null for a layer without patches. An instance puts the work off until a query needs
-  // it, so that toggling a door stays cheap. Both must outlive this.
-  GridRegions(const GridLayer& layer, const GridRegions* base)
-      : layer_(layer), base_(base != nullptr ? *base : *this) {
-    if (base == nullptr) Label();
-  }
+  // `previous` is null for a layer without patches. An instance puts the work off until a query
+  // needs it, so that toggling a door stays cheap, and then mends those of its last revision that
+  // had them. `layer` and previous->base() must outlive this.
+  GridRegions(const GridLayer& layer, const GridRegions* previous);
 
   const GridLayer& layer() const { return layer_; }
   const GridRegions& base() const { return base_; }
@@ -43,7 +42,7 @@ class GridRegions {
 
  private:
   // By runs and their links or, where a wall may cut a run, by cells.
-  struct Labels {
+  struct Labels : std::enable_shared_from_this<Labels> {
     std::optional<RunLabels> runs;
     Crossings links;
     Regions cells;
@@ -59,11 +58,14 @@ class GridRegions {
 
   const GridLayer& layer_;
   const GridRegions& base_;
+  // What to mend, and where it is out of date. If null, the base's.
+  std::shared_ptr<const Labels> earlier_;
+  std::vector<Box> changed_since_;
   // What the furthest query that was stopped had done. Were it lost, callers whose deadlines are
   // shorter than the work would never be answered.
   mutable std::mutex unfinished_mutex_;
   mutable std::unique_ptr<Labels> unfinished_;
-  mutable std::unique_ptr<Labels> own_;
+  mutable std::shared_ptr<const Labels> own_;
   mutable std::atomic<const Labels*> labels_ = nullptr;  // The base's, if the free cells are its.
 };
 

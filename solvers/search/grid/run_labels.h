@@ -4,7 +4,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "maps/geometry.h"
@@ -16,14 +18,16 @@ namespace jerboa {
 // 124 times as long, in 9 to 58 times the memory.
 //
 // Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
-// instance relabels only the tiles that it changed, and borrows the rest. Immutable once finished.
+// instance relabels only the tiles that it changed and borrows the rest, and the joins too if those
+// tiles meet their neighbours as before. Immutable once finished.
 class RunLabels {
  public:
   // With `diagonal`, cells that touch only at a corner are connected. `cells` must outlive this.
   RunLabels(const Bitmap& cells, bool diagonal);
 
-  // For a bitmap that differs from that of `base` only inside `changed`. `base` must outlive this.
-  RunLabels(const Bitmap& cells, const RunLabels& base, std::span<const Box> changed);
+  // For a bitmap that differs from that of `earlier` only inside `changed`. The labels made by the
+  // first constructor, from which those descend, must outlive this.
+  RunLabels(const Bitmap& cells, const RunLabels& earlier, std::span<const Box> changed);
 
   RunLabels(const RunLabels&) = delete;
   RunLabels& operator=(const RunLabels&) = delete;
@@ -34,7 +38,7 @@ class RunLabels {
   size_t tiles_done() const { return tiles_done_; }
 
   // From 1 to count(). `cell` must be set.
-  uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : region_of_piece_[PieceOf(cell)]; }
+  uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : joins_->region_of_piece[PieceOf(cell)]; }
 
   uint32_t count() const { return count_; }
   size_t Bytes() const { return EstimateBytes(0) + tile_bytes_; }
@@ -47,6 +51,8 @@ class RunLabels {
 
   // A piece of one tile touches the cell `beyond`, in a tile further east or south.
   struct Seam {
+    bool operator==(const Seam&) const = default;
+
     uint32_t piece;
     Cell beyond;
   };
@@ -56,6 +62,7 @@ class RunLabels {
     std::array<uint16_t, kSide> first_run;  // For each row, its place in `piece_of_run`.
     std::vector<uint16_t> piece_of_run;
     std::vector<Seam> seams;
+    std::vector<uint16_t> edges;  // Where the piece changes along its four edges, and to which.
 
     uint32_t PieceOf(const Bitmap& cells, Cell cell) const {
       const uint64_t word = Bitmap::WordAt(cells.Row(cell.y), (cell.x >> 6) * 8);
@@ -64,13 +71,19 @@ class RunLabels {
     }
   };
 
+  struct Joins {
+    std::vector<uint32_t> first_piece;  // By tile.
+    std::vector<uint32_t> region_of_piece;
+  };
+
   uint32_t PieceOf(Cell cell) const {
     const size_t tile = static_cast<size_t>(cell.y >> 6) * tiles_across_ + (cell.x >> 6);
-    return first_piece_[tile] + tiles_[tile]->PieceOf(cells_, cell);
+    return joins_->first_piece[tile] + tiles_[tile]->PieceOf(cells_, cell);
   }
 
   void LabelRuns(Cell corner, Tile& tile) const;
   void FindSeams(Cell corner, Tile& tile) const;
+  void NoteEdges(Cell corner, Tile& tile) const;
   void JoinTiles();
 
   const Bitmap& cells_;
@@ -80,10 +93,11 @@ class RunLabels {
   size_t tile_bytes_ = 0;
   std::vector<size_t> stale_;  // The tiles to label.
   size_t tiles_done_ = 0;
-  std::vector<Tile> own_tiles_;
+  bool is_first_;
   std::vector<const Tile*> tiles_;
-  std::vector<uint32_t> first_piece_;
-  std::vector<uint32_t> region_of_piece_;
+  // By number. An instance holds only those that are not its map's.
+  std::vector<std::pair<size_t, std::shared_ptr<const Tile>>> held_;
+  std::shared_ptr<const Joins> joins_;  // Null once a tile has changed at its edges.
 };
 
 }  // namespace jerboa

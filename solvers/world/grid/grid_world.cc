@@ -14,11 +14,11 @@
 namespace jerboa {
 namespace {
 
-// `base` is null for a map without patches.
-RegionsByProfile RegionsOf(const GridMap& map, const RegionsByProfile* base) {
+// `previous` is null for a map without patches.
+RegionsByProfile RegionsOf(const GridMap& map, const RegionsByProfile* previous) {
   RegionsByProfile regions(map.profiles().size());
   for (size_t i = 0; i < regions.size(); ++i)
-    regions[i].emplace(map.layer(i), base != nullptr ? &*(*base)[i] : nullptr);
+    regions[i].emplace(map.layer(i), previous != nullptr ? &*(*previous)[i] : nullptr);
   return regions;
 }
 
@@ -56,7 +56,7 @@ class GridWorld final : public World {
         version_(previous.version_),
         patched_(std::make_unique<GridMap>(previous.map_, patches(), touched)),
         map_(*patched_),
-        own_regions_(RegionsOf(map_, &version_->regions)) {
+        own_regions_(RegionsOf(map_, &previous.regions())) {
     for (size_t i = 0; i < map_.profiles().size(); ++i) {
       const GridLayer& layer = map_.layer(i);
       if (layer.only_harder_than_base()) continue;
