@@ -82,10 +82,13 @@ class FlagFile : public CLI::ConfigTOML {
     for (CLI::ConfigItem& item : entries) {
       item.name = absl::StrReplaceAll(absl::StripPrefix(item.name, "--"), {{"_", "-"}});
       if (!item.parents.empty()) throw CLI::ConfigError("--config: the file takes no [sections]");
-      if (app_.get_option_no_throw("--" + item.name) == nullptr) {
-        throw CLI::ConfigError("--config: there is no flag called " + item.name);
-      }
+      const CLI::Option* const flag = app_.get_option_no_throw("--" + item.name);
+      if (flag == nullptr) throw CLI::ConfigError("--config: there is no flag called " + item.name);
+      if (item.inputs.empty() && flag->get_items_expected_max() <= 1)
+        throw CLI::ConfigError("--config: " + item.name + " needs a value, not an empty list");
     }
+    // CLI11 reads the first value of a list without looking whether it has one.
+    std::erase_if(entries, [](const CLI::ConfigItem& item) { return item.inputs.empty(); });
     return entries;
   }
 

@@ -101,6 +101,9 @@ TEST_F(Cli, AMistakeIsNamedAndSetsTheExitCode) {
       {{"path", ring_, "0,0", "1,0", "--png", ring_ + "/a.png"}, 1, "a.png"},
       {{"path", ring_, "--request", R"({"begin":1})"}, 1, "begin"},
       {{"path", "absent.map", "0,0", "1,0"}, 1, "absent.map"},
+      {{"serve", "--config", File("list.conf", "assets = []\nindex-seconds = []\n")},
+       2,
+       "index-seconds needs a value"},
       {{"serve", "--config", File("bad.conf", "wrokers = 2\n")}, 2, "wrokers"},
   };
   for (const auto& [arguments, code, cause] : cases) {
