@@ -112,7 +112,7 @@ TEST(Hierarchy, AnswersWithNoSearchAndGuidesOneRoundPatches) {
     const Cell midway = AsCell(stored.points[stored.points.size() / 3]);
     const Scene blocked = scene.With({Wall("rock", midway, midway)});
     const Scene breached =
-        scene.With({{.id = "breach", .min = Point{50, 45}, .max = Point{50, 46}, .terrain = "."}});
+        scene.With({{.id = "breach", .min = Point{49, 49}, .max = Point{50, 50}, .terrain = "."}});
     for (const Scene& instance : {blocked, breached}) {
       const Path path = instance.Find();
       const Path searched = instance.Find({.solver = Solver::kAStar});
