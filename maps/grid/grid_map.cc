@@ -25,7 +25,7 @@ GridMap::GridMap(GridData data)
   KeepCounts(counts);
   symbols_ = SymbolGrid(data.width, data.height, std::move(data.symbols));
   // Two bitmaps for each.
-  Checkpoint(symbols_.SharedBytes() / 4 * profiles().size());
+  Checkpoint(size_t{1} * data.width * data.height / 4 * profiles().size());
   for (const Profile& profile : rules_->profiles) {
     layers_.push_back(std::make_unique<GridLayer>(profile, rules_->units, rules_->links, symbols_,
                                                   bounds(), data.walls, present_));

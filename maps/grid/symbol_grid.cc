@@ -5,10 +5,24 @@
 namespace jerboa {
 
 SymbolGrid::SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols)
-    : width_(width),
-      height_(height),
-      base_(std::make_shared<const std::vector<uint8_t>>(std::move(symbols))),
-      symbols_(base_->data()) {}
+    : width_(width), height_(height) {
+  std::vector<size_t> offsets(height);
+  for (int32_t y = 1; y < height; ++y) {
+    if (y % 256 == 0) Checkpoint();
+    const uint8_t* const row = &symbols[static_cast<size_t>(y) * width];
+    const bool is_new = !std::equal(row, row + width, &symbols[offsets[y - 1]]);
+    offsets[y] = offsets[y - 1] + (is_new ? width : 0);
+    if (&symbols[offsets[y]] != row && is_new) std::copy_n(row, width, &symbols[offsets[y]]);
+  }
+  symbols.resize(offsets.back() + width);
+  if (symbols.size() < symbols.capacity()) Checkpoint(symbols.size());
+  symbols.shrink_to_fit();
+  const auto base = std::make_shared<Base>(Base{std::move(symbols)});
+  base->rows.reserve(height);
+  for (const size_t offset : offsets) base->rows.push_back(&base->symbols[offset]);
+  rows_ = base->rows.data();
+  base_ = base;
+}
 
 Box SymbolGrid::BoxOfTile(Cell tile) const {
   const Cell min{tile.x * kTileSide, tile.y * kTileSide};

@@ -32,7 +32,7 @@ class SymbolGrid {
     return BaseRow(cell.y) + cell.x;
   }
 
-  const uint8_t* BaseRow(int32_t y) const { return symbols_ + static_cast<size_t>(y) * width_; }
+  const uint8_t* BaseRow(int32_t y) const { return rows_[y]; }
 
   // Tiles are numbered like cells. The part of a tile that lies outside the grid holds zeros.
   static Cell TileOf(Cell cell) { return {cell.x >> 4, cell.y >> 4}; }
@@ -64,10 +64,18 @@ class SymbolGrid {
   }
 
   // What all copies share, and what this one holds besides.
-  size_t SharedBytes() const { return base_->size(); }
+  size_t SharedBytes() const {
+    return base_->symbols.size() + base_->rows.size() * sizeof(uint8_t*);
+  }
   size_t OwnBytes() const;
 
  private:
+  // A row that is like the one before is held once, as real maps have wide margins of wall.
+  struct Base {
+    std::vector<uint8_t> symbols;
+    std::vector<const uint8_t*> rows;
+  };
+
   struct Entry {
     int32_t x;
     std::shared_ptr<const Tile> tile;
@@ -83,8 +91,8 @@ class SymbolGrid {
 
   int32_t width_ = 0;
   int32_t height_ = 0;
-  std::shared_ptr<const std::vector<uint8_t>> base_;
-  const uint8_t* symbols_ = nullptr;
+  std::shared_ptr<const Base> base_;
+  const uint8_t* const* rows_ = nullptr;
   // Empty until a tile is set. One that is shared is not changed.
   std::vector<std::shared_ptr<Band>> bands_;
 };

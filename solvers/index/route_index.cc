@@ -74,7 +74,7 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
 
   // From the highest hub down, so that the shortcuts of every hub in a label are known. An entry
   // that none of them explains is a shortcut itself.
-  std::vector<uint32_t> shortcut_costs;
+  Lists<LabelDraft::Entry> upward;  // Every shortcut, by the rank of its lower end.
   std::vector<uint8_t> bearings;
   std::vector<uint16_t> position_of(corners);
   first_shortcut.assign(1, 0);
@@ -89,9 +89,9 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
     }
     for (uint32_t via = 0; via < own; ++via) {
       const auto [hub, distance] = label[via];
-      for (uint32_t s = first_shortcut[hub]; s < first_shortcut[hub + 1]; ++s) {
-        Entry& entry = frozen[std::min<uint32_t>(position_of[shortcuts[s].to], own)];
-        if (entry.distance == distance + shortcut_costs[s] && entry.hub() == shortcuts[s].to) {
+      for (const auto [higher, cost] : upward[hub]) {
+        Entry& entry = frozen[std::min<uint32_t>(position_of[higher], own)];
+        if (entry.distance == distance + cost && entry.hub() == higher) {
           entry.bits = entry.hub() | via << kHubBits;
         }
       }
@@ -100,11 +100,13 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
     bearings.resize(label.size());
     for (uint32_t i = 0; i < own; ++i) {
       if (frozen[i].via() != own) continue;
-      shortcuts.push_back({label[i].hub, static_cast<uint32_t>(turns.size())});
-      shortcut_costs.push_back(label[i].distance);
+      upward.Add(label[i]);
+      const auto first_turn = static_cast<uint32_t>(turns.size());
       bearings[i] =
           BearingOf(cell, AppendTurns(draft, heading, corner, label[i].hub, label[i].distance));
+      if (turns.size() > first_turn) shortcuts.push_back({label[i].hub, first_turn});
     }
+    upward.EndList();
     for (uint32_t i = own; i-- > 0;) {
       if (frozen[i].via() != own) bearings[i] = bearings[frozen[i].via()];
     }
@@ -184,12 +186,12 @@ Cell RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t 
         *std::ranges::find_if(graph.EdgesOf(corner, heading), leads_there);
     const Cell from = graph.cell(corner);
     const Cell to = graph.cell(edge.to);
-    if (!first) first = to;
     const Cell bend = BendBetween(from, to);
     const bool is_line =
         (bend == from || bend == to) && !(ground.IsGate(from) && ground.IsGate(to));
     const uint32_t onward = is_line ? Towards(from, to) : kBent;
-    if (onward == kBent || onward != course) turns.push_back(PlaceOf(from));
+    if (first && (onward == kBent || onward != course)) turns.push_back(PlaceOf(from));
+    if (!first) first = to;
     course = onward;
     distance -= edge.cost;
     corner = edge.to;
@@ -202,11 +204,16 @@ void RouteIndex::AppendWayFromHub(uint32_t corner, Heading heading, const Entry&
   const Side& side = SideFor(heading);
   const Label label = LabelOf(corner, heading);
   for (const Entry* far = &entry; far->distance != 0; far = &label[far->via()]) {
-    const Shortcut* shortcut = &side.shortcuts[side.first_shortcut[label[far->via()].hub()]];
-    while (shortcut->to != far->hub()) ++shortcut;
-    for (uint32_t turn = shortcut[1].first_turn; turn-- > shortcut->first_turn;) {
-      way.push_back({CellOf(side.turns[turn])});
+    const uint32_t lower = label[far->via()].hub();
+    for (uint32_t i = side.first_shortcut[lower]; i < side.first_shortcut[lower + 1]; ++i) {
+      const Shortcut& shortcut = side.shortcuts[i];
+      if (shortcut.to != far->hub()) continue;
+      for (uint32_t turn = (&shortcut)[1].first_turn; turn-- > shortcut.first_turn;) {
+        way.push_back({CellOf(side.turns[turn])});
+      }
+      break;
     }
+    way.push_back({CellOfHub(lower)});
   }
 }
 

@@ -75,7 +75,8 @@ class RouteIndex {
   }
 
  private:
-  // A shortest way between one hub and a higher, with only lower ones between them.
+  // A shortest way between one hub and a higher, with only lower ones between them. One that has no
+  // turn on the way is not listed.
   struct Shortcut {
     uint32_t to;
     uint32_t first_turn;  // Its turns end where the next shortcut's begin.
@@ -105,7 +106,7 @@ class RouteIndex {
     LargeArray<Entry> entries;
     std::vector<uint32_t> first_shortcut;  // By the rank of the lower end.
     std::vector<Shortcut> shortcuts;
-    std::vector<Place> turns;  // From the lower end, without the higher.
+    std::vector<Place> turns;  // From the lower end, without either end.
   };
 
   const Side& SideFor(Heading heading) const {
