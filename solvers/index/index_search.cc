@@ -24,7 +24,8 @@ class IndexQuery {
         goals, {}, [&](const Goal& goal) { return index_.gait.Across(search_.start, goal.cell); });
     Try(*first);
     for (const Goal& goal : goals) {
-      if (&goal == first || LowerBoundFor(goal) >= price_) continue;
+      if (&goal == first || index_.LowerBound(search_.start, search_.goals, goal) >= price_)
+        continue;
       if (search_.workspace.ShouldStop()) return SearchEnd::kStopped;
       Try(goal);
     }
@@ -36,14 +37,6 @@ class IndexQuery {
   uint64_t price() const { return price_; }
 
  private:
-  uint64_t LowerBoundFor(const Goal& goal) const {
-    if (!search_.goals.range()) return index_.ground.LowerBound(search_.start, goal.cell);
-    const Box box = search_.goals.BoxOf(search_.layer, goal);
-    const uint32_t across = index_.gait.Across(search_.start, box.Clamp(search_.start));
-    return index_.ground.has_shortcuts() ? std::min(across, index_.ground.MarginOf(search_.start))
-                                         : across;
-  }
-
   void Try(const Goal& goal) {
     const Cell start = search_.start;
     const auto swept = [&](Cell end, const Reaches& reaches) {

@@ -1,5 +1,6 @@
 #include <array>
 #include <limits>
+#include <ranges>
 
 #include "base/cpu.h"
 #include "solvers/index/index_search.h"
@@ -19,7 +20,9 @@ namespace jerboa {
 namespace {
 
 constexpr int kMostRounds = 8;
+// Where scans could answer instead, and where only A* could.
 constexpr size_t kMostPosts = 384;
+constexpr size_t kMostPostsIfRough = 8192;
 // Among more sites than this on one way, scans of the instance's own bitmaps are the quicker.
 constexpr size_t kFewSites = 6;
 
@@ -27,8 +30,8 @@ struct InstanceScratch final : Workspace::Part {
   size_t Bytes() const override {
     return sizeof(*this) + obstacles.Bytes() + successors.capacity() * sizeof(Successor) +
            touched.capacity() * sizeof(Cell) +
-           (stored.capacity() + trial.capacity()) * sizeof(Waypoint) + leads.Bytes() +
-           goals.Bytes();
+           (stored.capacity() + trial.capacity()) * sizeof(Waypoint) +
+           exits.capacity() * sizeof(Exit) + leads.Bytes() + goals.Bytes();
   }
 
   struct Successor {
@@ -37,7 +40,14 @@ struct InstanceScratch final : Workspace::Part {
     uint32_t arrival;
   };
 
+  // A start of the search, and the cell of a range that it was found from.
+  struct Exit {
+    Cell cell;
+    Cell end;
+  };
+
   Obstacles obstacles;
+  std::vector<Exit> exits;  // Of several for one cell, the last counts.
   std::vector<Successor> successors;
   std::vector<Cell> touched;
   Way stored;
@@ -72,9 +82,9 @@ class InstanceQuery {
          ++round) {
       const size_t before = obstacles_.size();
       if (round == kMostRounds || !MeetSitesOnWay()) break;
-      const bool spoilt = obstacles_.size() > before;
+      const bool spoilt = WidensHorizon() || obstacles_.size() > before;
       if (!spoilt && !std::exchange(sifted, true)) MeetPromisingOpenings();
-      if (obstacles_.posts().size() > kMostPosts) break;
+      if (HasTooManyPosts()) break;
       if (!leads_.Settle() && !spoilt) return {result.end, 0, expanded};
       result = Search(search_.limits.max_expansions - expanded);
       expanded += result.expanded;
@@ -87,24 +97,31 @@ class InstanceQuery {
   Plane extent() const { return ExtentOf(layer_); }
   bool IsGoal(Place place) const { return place == PlaceOf(search_.start); }
   Cost Estimate(const Node<Cost>& node) {
-    return node.is_start() ? 0 : leads_.To(CellOf(node.place)).price;
+    return node.g == 0 ? 0 : leads_.To(CellOf(node.place)).price;
   }
 
   template <class Emit>
   void Expand(const Node<Cost>& node, Emit emit) {
     const bool is_post = obstacles_.IsPost(CellOf(node.place));
-    if (!node.is_start() && Finishes(node, is_post))
+    if (node.g > 0 && Finishes(node, is_post))
       return emit(PlaceOf(search_.start), finish_.price, 0);
-    scratch_.successors.clear();
-    RunTuned([&] { ListSuccessors(node, is_post); });
+    ListSuccessors(CellOf(node.place), is_post, node.is_start() ? kNoArrival : node.tag(), 0xFF);
     for (const auto& [to, price, arrival] : scratch_.successors) {
       if (leads_.To(to).price < kNoPrice) emit(PlaceOf(to), price, arrival);
     }
   }
 
  private:
-  void ListSuccessors(const Node<Cost>& node, bool is_post) {
-    const Cell from = CellOf(node.place);
+  static constexpr uint32_t kNoArrival = 8;
+
+  // Jumps only in `directions`.
+  [[gnu::noinline]] void ListSuccessors(Cell from, bool is_post, uint32_t came,
+                                        DirectionSet directions) {
+    RunTuned([&] { FindSuccessors(from, is_post, came, directions); });
+  }
+
+  void FindSuccessors(Cell from, bool is_post, uint32_t came, DirectionSet directions) {
+    scratch_.successors.clear();
     const auto offer = [&](Cell to, double price, uint32_t arrival) {
       scratch_.successors.push_back({to, price, arrival});
     };
@@ -123,22 +140,43 @@ class InstanceQuery {
     }
     if (!index_.ground.cells().Get(from)) return;
     const DirectionSet moves = index_.locator.Moves(from);
-    const Reaches reaches = ForEachJumpPoint<true>(
-        index_.locator, from,
-        node.is_start() || is_post || is_gate ? moves : index_.gait.Onward(node.tag(), moves),
-        [&](Cell to, uint32_t price, Direction arrival) {
-          if (!obstacles_.Spoil(from, to)) offer(to, price, arrival);
-        });
+    const Reaches reaches = ForEachJumpPoint<true>(index_.locator, from,
+                                                   came == kNoArrival || is_post || is_gate
+                                                       ? moves & directions
+                                                       : index_.gait.Onward(came, moves),
+                                                   [&](Cell to, uint32_t price, Direction arrival) {
+                                                     if (!obstacles_.Spoil(from, to))
+                                                       offer(to, price, arrival);
+                                                   });
     const auto walk_to = [&](Cell to) {
       if (to != from && IsDirect(index_.locator, from, reaches, to) && !obstacles_.Spoil(from, to))
         offer(to, index_.gait.Across(from, to), 0);
     };
-    for (const Cell post : obstacles_.posts()) walk_to(post);
+    for (const Cell post : obstacles_.outer_posts()) walk_to(post);
     walk_to(search_.start);
   }
 
   const Openings::Opening& opening(size_t i) const { return openings_->all()[i]; }
   double PriceOf(const Hop& hop) const { return index_.gait.PriceOf(hop.cost / even_); }
+
+  bool HasTooManyPosts() const {
+    return obstacles_.posts().size() >
+           (WhatBarsJumps(layer_) == nullptr ? kMostPosts : kMostPostsIfRough);
+  }
+
+  // Of the way from the start to it.
+  uint64_t LowerBoundTo(const Goal& goal) const {
+    return IsGroundAsFastAsAny() ? index_.LowerBound(search_.start, search_.goals, goal) : 0;
+  }
+
+  // Whether a goal that was left out, as too far to matter, might beat the way in hand.
+  bool WidensHorizon() {
+    const uint64_t before = std::exchange(horizon_, std::max(horizon_, price_));
+    return std::ranges::any_of(search_.goals.goals(), [&](const Goal& goal) {
+      const uint64_t least = LowerBoundTo(goal);
+      return least > before && least < price_;
+    });
+  }
 
   // Whether no change can beat open ground.
   bool IsGroundAsFastAsAny() const { return openings_ == nullptr || layer_.min_cost() >= even_; }
@@ -163,15 +201,20 @@ class InstanceQuery {
   SearchResult Begin() {
     leads_.Reset(index_, origin_, search_.start);
     MeetOpenings([&](size_t i) { return IsAtAnEnd(opening(i).site.Grown(1)); });
-    if (obstacles_.size() == 0 && !search_.goals.range()) {
+    if (obstacles_.size() == 0 && !(search_.goals.range() && search_.goals.range()->needs_sight)) {
       search_.way.clear();
       const GridSearch on_map{layer_.base(), search_.regions.base(), search_.start,
                               search_.goals, search_.workspace,      search_.way};
-      return SearchIndex(on_map, index_.tables, index_.labels, &price_);
+      const SearchResult result = SearchIndex(on_map, index_.tables, index_.labels, &price_);
+      horizon_ = price_;
+      return result;
     }
     origin_.Reset(Heading::kOut);
     if (layer_.base().IsFree(search_.start)) origin_.Add(index_, search_.start);
     leads_.Settle();
+    horizon_ = kNoPrice;
+    for (const Goal& goal : search_.goals.goals())
+      horizon_ = std::min(horizon_, LowerBoundTo(goal));
     return Search(search_.limits.max_expansions);
   }
 
@@ -246,7 +289,7 @@ class InstanceQuery {
     for (const Cell cell : scratch_.touched) {
       if (obstacles_.Holds(cell)) continue;
       const std::optional<Box> site = SiteAround(layer_, cell);
-      if (!site || obstacles_.posts().size() > kMostPosts) return false;
+      if (!site || HasTooManyPosts()) return false;
       MeetOpenings([&](size_t i) { return !opening(i).site.Intersect(*site).empty(); });
       if (!obstacles_.Holds(cell)) obstacles_.Add(*site);
     }
@@ -271,23 +314,42 @@ class InstanceQuery {
     return true;
   }
 
-  void AddGoals(BestFirst<InstanceQuery>& loop) {
-    const GoalSet& goals = search_.goals;
-    const auto add = [&](Cell cell) { loop.AddStart(PlaceOf(cell)); };
-    for (const Goal& goal : goals.goals()) {
-      if (!goals.range()) {
-        add(goal.cell);
+  // False if it was stopped.
+  bool AddGoals(BestFirst<InstanceQuery>& loop) {
+    scratch_.exits.clear();
+    for (const Goal& goal : search_.goals.goals()) {
+      if (LowerBoundTo(goal) > horizon_) continue;
+      if (!search_.goals.range()) {
+        loop.AddStart(PlaceOf(goal.cell));
         continue;
       }
-      RangeArea& area = search_.workspace.Get<RangeArea>();
-      area.Fill(layer_, goals, goal);
-      area.ForEachOnRim([&](Cell cell, DirectionSet) { add(cell); });
-      if (index_.ground.gates() != nullptr) area.ForEachAmong(*index_.ground.gates(), add);
-      for (const Cell post : obstacles_.posts()) {
-        if (area.Contains(post)) add(post);
-      }
-      if (area.Contains(search_.start)) add(search_.start);
+      if (search_.workspace.ShouldStop()) return false;
+      AddRange(goal, loop);
     }
+    return true;
+  }
+
+  // The cells of its rim are many and have few successors between them, so those are the starts.
+  void AddRange(const Goal& goal, BestFirst<InstanceQuery>& loop) {
+    RangeArea& area = search_.workspace.Get<RangeArea>();
+    // On the map's cells, so that a way runs into the sites that it has yet to meet.
+    area.Fill(layer_.base(), layer_, search_.goals, goal);
+    const auto add = [&](Cell cell) {
+      if (layer_.IsFree(cell) || !obstacles_.Holds(cell)) loop.AddStart(PlaceOf(cell));
+    };
+    if (index_.ground.gates() != nullptr) area.ForEachAmong(*index_.ground.gates(), add);
+    for (const Cell post : obstacles_.posts()) {
+      if (search_.goals.InRange(layer_, post, goal)) add(post);
+    }
+    if (area.Contains(search_.start)) add(search_.start);
+    area.ForEachOnRim([&](Cell end, DirectionSet from) {
+      if (index_.ground.IsGate(end) || obstacles_.IsPost(end)) return;
+      ListSuccessors(end, false, kNoArrival, from);
+      for (const auto& [to, price, arrival] : scratch_.successors) {
+        if (leads_.To(to).price < kNoPrice && loop.AddStart(PlaceOf(to), price))
+          scratch_.exits.push_back({to, end});
+      }
+    });
   }
 
   // Leaves the way, and its price.
@@ -299,7 +361,7 @@ class InstanceQuery {
     finish_ = {};
     BestFirst<InstanceQuery> loop(*this, search_.workspace,
                                   {.limits = {max_expansions}, .expansions_per_poll = 64});
-    AddGoals(loop);
+    if (!AddGoals(loop)) return {SearchEnd::kStopped};
     const SearchResult result = loop.Run();
     if (result.end != SearchEnd::kGoal) return result;
     const Pool<Node<Cost>>& nodes = loop.nodes();
@@ -319,8 +381,14 @@ class InstanceQuery {
         AppendReversed(CellOf(next.place), way);
       }
     }
+    if (node.g > 0) {
+      const auto exits = scratch_.exits | std::views::reverse;
+      AppendReversed(std::ranges::find(exits, CellOf(node.place), &Exit::cell)->end, way);
+    }
     return result;
   }
+
+  using Exit = InstanceScratch::Exit;
 
   struct Finish {
     Place place = kNoArc;
@@ -338,6 +406,7 @@ class InstanceQuery {
   Leads& leads_;
   // Of the last search.
   uint64_t price_ = 0;
+  uint64_t horizon_ = 0;  // Goals that are certainly further are left out.
   double tried_ = 0;
   Finish finish_;
 };

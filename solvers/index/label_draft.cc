@@ -59,9 +59,6 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root, H
   auto first_hub = static_cast<uint32_t>(hubs_.size());
   const auto settle = [&](uint32_t corner, uint32_t distance) {
     if (space_.settled % 4096 == 0) WithinBudget();
-    if (uint64_t{distance} + graph_.longest_edge() >= kUnreached) {
-      status_.Update(absl::ResourceExhaustedError("the map's paths are too long for an index"));
-    }
     for (; !records_.empty() && records_.back().distance <= distance; records_.pop_back()) {
       first_hub = records_.back().hub;
     }
@@ -93,6 +90,14 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root, H
         }
       },
       [](uint64_t) { return false; });
+  // The flood passes over an edge that would overflow, which is harmless if there is another way.
+  for (const TreeNode& node : tree_) {
+    if (uint64_t{node.distance} + graph_.longest_edge() < kUnreached) continue;
+    for (const auto [to, cost] : graph_.EdgesOf(node.corner, heading)) {
+      if (space_.marks.CostAt(to) || IsCovered(labels[to], kUnreached - 1, 0)) continue;
+      status_.Update(absl::ResourceExhaustedError("the map's paths are too long for an index"));
+    }
+  }
   for (const Entry& entry : own) root_to_hub_[entry.hub] = kUnreached;
   if (revised) RegrowTree();
   return tree_;

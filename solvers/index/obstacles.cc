@@ -26,6 +26,9 @@ void Obstacles::Add(const Box& site, std::span<const Cell> posts) {
         posts_.push_back(cell);
     });
   }
+  for (const Cell post : this->posts().subspan(first)) {
+    if (!layer_->DiffersAt(post)) outer_posts_.push_back(post);
+  }
   sites_.push_back({site, first, posts_.size() - first});
 }
 

@@ -9,6 +9,7 @@
 #include "solvers/index/sites.h"
 #include "solvers/jps/gait.h"
 #include "solvers/search/grid/way.h"
+#include "solvers/search/topology.h"
 
 namespace jerboa {
 
@@ -22,6 +23,7 @@ class Obstacles {
     gait_ = &gait;
     sites_.clear();
     posts_.clear();
+    outer_posts_.clear();
   }
 
   // `posts` are as ForEachOnSite gives them; or else empty, and are then worked out.
@@ -29,6 +31,7 @@ class Obstacles {
 
   size_t size() const { return sites_.size(); }
   std::span<const Cell> posts() const { return posts_; }
+  std::span<const Cell> outer_posts() const { return outer_posts_; }  // Those that do not differ.
 
   bool Holds(Cell cell) const {
     return std::ranges::any_of(sites_, [&](const Site& site) { return site.box.Contains(cell); });
@@ -37,7 +40,8 @@ class Obstacles {
   bool IsPost(Cell cell) const {
     return std::ranges::any_of(sites_, [&](const Site& site) {
       const std::span own = posts().subspan(site.first_post, site.posts);
-      return site.box.Grown(1).Contains(cell) && std::ranges::find(own, cell) != own.end();
+      return site.box.Grown(1).Contains(cell) &&
+             std::ranges::binary_search(own, PlaceOf(cell), {}, PlaceOf);
     });
   }
 
@@ -54,7 +58,7 @@ class Obstacles {
   void FindOthersOn(const Way& way, std::vector<Cell>& touched) const;
 
   size_t Bytes() const {
-    return sites_.capacity() * sizeof(Site) + posts_.capacity() * sizeof(Cell);
+    return sites_.capacity() * sizeof(Site) + 2 * posts_.capacity() * sizeof(Cell);
   }
 
  private:
@@ -71,7 +75,8 @@ class Obstacles {
   const GridLayer* layer_ = nullptr;
   const Gait* gait_ = nullptr;
   std::vector<Site> sites_;
-  std::vector<Cell> posts_;
+  std::vector<Cell> posts_;  // Site by site, and row by row.
+  std::vector<Cell> outer_posts_;
 };
 
 }  // namespace jerboa

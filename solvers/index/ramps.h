@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <vector>
 
 #include "solvers/index/hub_table.h"
@@ -43,6 +45,15 @@ struct JumpIndex {
 
   RouteIndex::Label LabelOf(Cell corner, Heading heading) const {
     return labels.LabelOf(tables.corners.IdOf(corner), heading);
+  }
+
+  // No way on the map from `start` to where the goal is reached has a lower price.
+  uint64_t LowerBound(Cell start, const GoalSet& goals, const Goal& goal) const {
+    if (!goals.range()) return ground.LowerBound(start, goal.cell);
+    const double beyond = std::sqrt(SquaredDistance(start, goal.centre)) - goals.range()->max - 1;
+    const double across = std::max(0.0, beyond) *
+                          std::min<double>(gait.straight, gait.diagonal / std::numbers::sqrt2);
+    return ground.has_shortcuts() ? std::min<double>(across, ground.MarginOf(start)) : across;
   }
 
   // Numbers the ramps, and starts their labels on their way from memory.

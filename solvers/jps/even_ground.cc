@@ -12,6 +12,8 @@ namespace {
 // Past this share of gates among the free cells, the hierarchy is the smaller and quicker to build.
 constexpr double kMostGates = 0.1;
 
+constexpr double kMostRounding = 4e-6;  // Of the price of a step.
+
 size_t CountOf(const Bitmap& cells) {
   size_t count = 0;
   cells.ForEachWord([&](Cell, uint64_t word) { count += std::popcount(word); });
@@ -85,6 +87,12 @@ std::optional<EvenGround> EvenGround::Of(const GridLayer& layer) {
   }
   for (const Hop& hop : layer.links().hops()) costs.push_back(hop.cost / even);
   EvenGround ground(layer, even, costs);
+  for (const auto& [cost, cells] : cells_by_cost) {
+    for (const bool diagonal : {false, true}) {
+      const double price = cost / even * ground.gait_.PriceOf(1, diagonal);
+      if (std::abs(std::round(price) - price) > kMostRounding * price) return std::nullopt;
+    }
+  }
   if (count < free) {
     ground.cells_.emplace(layer.width(), layer.height(), [&, even = even](int32_t y, uint8_t* row) {
       for (Cell cell{0, y}; cell.x < layer.width(); ++cell.x) {

@@ -41,8 +41,8 @@ void ForEachPricedArc(const GridLayer& layer, const Gait& gait, double even, Cel
 // terrain, off it or past it. Its two ends are *gates*, at which jumps stop. Immutable.
 class EvenGround {
  public:
-  // Nothing if there are walls between cells, or so much other terrain that jumps would be short.
-  // `layer` must outlive the result.
+  // Nothing if there are walls between cells, so much other terrain that jumps would be short, or
+  // costs that whole prices would distort. `layer` must outlive the result.
   static std::optional<EvenGround> Of(const GridLayer& layer);
 
   const GridLayer& layer() const { return layer_; }

@@ -88,7 +88,8 @@ Gait::Gait(const GridLayer& layer, std::span<const double> costs) {
   straight = fraction.below * times;
   true_diagonal_ = times == 1 ? fraction.above : std::round(length * straight);
   diagonal = std::min(static_cast<uint32_t>(true_diagonal_), 2 * straight);
-  if (length == 1 && integers) {  // Of equally cheap ways, the one that zigzags least.
+  // Of equally cheap ways, the one that zigzags least; unless they could add up to a step.
+  if (length == 1 && integers && layer.width() + layer.height() < static_cast<int32_t>(straight)) {
     ++diagonal;
     whole_ = false;
   }

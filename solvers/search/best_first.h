@@ -88,9 +88,11 @@ class BestFirst {
     }
   }
 
+  // False if it is no cheaper than one before.
   template <class Step = Cost>
-  void AddStart(Place place, Step cost = 0) {
-    if (trouble_ == kNoTrouble) Reach(place, 0, cost, Node<Cost>::LinkTo(Node<Cost>::kNoParent));
+  bool AddStart(Place place, Step cost = 0) {
+    return trouble_ == kNoTrouble &&
+           Reach(place, 0, cost, Node<Cost>::LinkTo(Node<Cost>::kNoParent));
   }
 
   SearchResult Run() {
@@ -165,41 +167,42 @@ class BestFirst {
   }
 
   template <class Step>
-  void Reach(Place place, Sum g, const Step& step, uint32_t link) {
+  bool Reach(Place place, Sum g, const Step& step, uint32_t link) {
     uint32_t* const slot = space_.Slot(rule_.extent(), place);
     if (slot == nullptr) [[unlikely]] {
       trouble_ = SearchEnd::kLimit;
-      return;
+      return false;
     }
     Node<Cost> node{0, place, link};
     if constexpr (std::is_arithmetic_v<Step>) {
       g += step;
     } else {
       const Cost cost = step(node.entrance, *slot != 0 ? &nodes()[*slot - 1] : nullptr);
-      if (cost == std::numeric_limits<Cost>::infinity()) return;
+      if (cost == std::numeric_limits<Cost>::infinity()) return false;
       g += cost;
     }
     node.g = static_cast<Cost>(g);
     if (*slot != 0) {
       Node<Cost>& known = nodes()[*slot - 1];
-      if (g >= known.g || known.closed()) return;
+      if (g >= known.g || known.closed()) return false;
       known = node;
     } else if (nodes().Reserve(1)) [[likely]] {
       *slot = nodes().Add(node) + 1;
     } else {
       trouble_ = SearchEnd::kLimit;
-      return;
+      return false;
     }
     const uint32_t index = *slot - 1;
     const Cost estimate = rule_.Estimate(node);
     if (kNarrow && g + estimate > std::numeric_limits<uint32_t>::max()) [[unlikely]] {
       trouble_ = SearchEnd::kOverflow;
-      return;
+      return false;
     }
     const Sum priority = !kPacked && options_.greedy ? estimate : g + estimate;
     if (!space_.heap<Key>().Push(MakeKey(priority, estimate, index))) [[unlikely]] {
       trouble_ = SearchEnd::kLimit;
     }
+    return true;
   }
 
   Rule& rule_;

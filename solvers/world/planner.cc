@@ -6,6 +6,7 @@
 #include "base/status_macros.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/grid/goal_set.h"
+#include "solvers/search/grid/range_area.h"
 #include "solvers/world.h"
 #include "solvers/world/grid/grid_aids.h"
 
@@ -57,7 +58,8 @@ class GridPlanner {
     plan_.edition = has_labels_ || has_hierarchy_ || has_landmarks_;
     if (query_.solver != Solver::kAuto && query_.solver != Solver::kHpa) return PlanNamed();
     JERBOA_RETURN_IF_ERROR(CheckAdmissible(layer_.profile(), query_.heuristic));
-    plan_.cacheable = !has_labels_ && WhatBarsJumps(layer_.base()) != nullptr;
+    plan_.cacheable =
+        !(has_labels_ && as_base_ && !IsCounted(query_)) && WhatBarsJumps(layer_.base()) != nullptr;
     if (query_.heuristic != Heuristic::kAuto) {
       plan_.Add({.note = "a named heuristic"});
     } else if ((has_labels_ || has_hierarchy_) && !IsCounted(query_)) {
@@ -97,7 +99,13 @@ class GridPlanner {
   // A look-up costs much the same at any distance, so a short search may be the quicker.
   void TryNearby() {
     if (!query_.other_goals.empty() || !layer_.links().empty()) return;
-    if (HasRange(query_)) {
+    if (NeedsSight()) {
+      // The index casts a ray from each cell in range, which takes as long as a few expansions.
+      const double cells =
+          std::min(query_.range->max / layer_.units().cell_size(), RangeArea::kLongestSight);
+      if (Beyond(4) <= 2 * query_.range->max)
+        plan_.Add({.max_expansions = static_cast<uint64_t>(16 + cells * cells / 2)});
+    } else if (HasRange(query_)) {
       if (has_labels_ && Beyond(4) <= query_.range->max) plan_.Add({.max_expansions = 16});
     } else if (bar_ == nullptr && as_base_) {
       if (Beyond(15) <= 0 && tables_ != nullptr)
@@ -107,10 +115,27 @@ class GridPlanner {
     }
   }
 
+  bool NeedsSight() const { return HasRange(query_) && query_.range->needs_sight; }
+
+  // Why finding the cells at which a range can be entered would take longer than a search.
+  const char* WhatMakesRangesDear() const {
+    constexpr double kLongestRims = 4096;  // For the hierarchy, which cannot rule goals out.
+    const double cells = HasRange(query_) ? query_.range->max / layer_.units().cell_size() : 0;
+    if (NeedsSight() && cells > RangeArea::kLongestSight) return "sight over a long range";
+    const double goals = 1.0 + query_.other_goals.size();
+    const bool too_many = goals > 1 && (has_hierarchy_ || NeedsSight()) &&
+                          goals * cells * (NeedsSight() ? cells / 16 : 1) > kLongestRims;
+    return too_many ? "many wide ranges" : nullptr;
+  }
+
+  // A patch that only hinders walking may still open sight.
+  bool MayBorrowFromBase() const { return layer_.only_harder_than_base() && !NeedsSight(); }
+
   void LookUp() {
+    if (const char* why = WhatMakesRangesDear()) return plan_.Add(DirectSearch(why));
     if (has_labels_ || as_base_) {
       plan_.Add({Solver::kIndex, as_base_ ? Guidance::kNone : Guidance::kIndex});
-    } else if (layer_.only_harder_than_base()) {
+    } else if (MayBorrowFromBase()) {
       plan_.Add({Solver::kIndex, Guidance::kNone, true});
     }
     if (!as_base_) plan_.Add(DirectSearch(kPatches));
@@ -121,8 +146,13 @@ class GridPlanner {
       if (as_base_)
         return plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, false, 0, why});
       // Where patches only make things harder, the base's best way is still best if they leave it.
-      if (!IsCounted(query_) && layer_.only_harder_than_base())
+      if (!IsCounted(query_) && MayBorrowFromBase())
         plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, true, 0, why});
+      // With links or terrain the only other search is A*, which needs far more expansions.
+      if (has_labels_ && bar_ != nullptr && !query_.trace) {
+        plan_.Add({Solver::kJpsBitPrunePre, Guidance::kLandmarks, true, 0, why});
+        plan_.Add({Solver::kIndex, Guidance::kIndex, false, 0, why, true});
+      }
     }
     plan_.Add(DirectSearch(why));
   }
@@ -132,7 +162,7 @@ class GridPlanner {
     Attempt attempt{.note = why};
     if (bar_ == nullptr && SuitsJumps()) {
       attempt.solver = Solver::kJpsBitPrune;
-    } else if (has_hierarchy_) {
+    } else if (has_hierarchy_ && WhatMakesRangesDear() == nullptr) {
       attempt.guidance = Guidance::kIndex;
     } else if (has_landmarks_ && layer_.only_harder_than_base()) {
       attempt.guidance = Guidance::kLandmarks;

@@ -22,6 +22,7 @@ struct Attempt {
   bool on_base = false;
   uint64_t max_expansions = 0;  // Its own limit, if it is only worth a brief try.
   const char* note = "";        // As Path::note, if it is this one that answers.
+  bool if_spoilt = false;       // It is passed over unless the one before found a way on the base.
 };
 
 struct PathPlan {

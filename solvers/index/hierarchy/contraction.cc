@@ -21,10 +21,14 @@ inline void LowerRow(double* __restrict row, const double* __restrict other, dou
 
 // Prices between some nodes, row by row.
 struct Square {
-  explicit Square(std::vector<uint32_t> sorted_ranks) : ranks(std::move(sorted_ranks)) {
+  Square(std::vector<uint32_t> sorted_ranks, Effort& counted)
+      : ranks(std::move(sorted_ranks)), effort(counted) {
     Checkpoint(size() * size() * sizeof(double));
     prices.assign(size() * size(), kApart);
+    effort.bytes += prices.size() * sizeof(double);
   }
+  Square(Square&&) = default;
+  ~Square() { effort.bytes -= prices.size() * sizeof(double); }
 
   size_t size() const { return ranks.size(); }
   double* operator[](size_t row) { return &prices[row * size()]; }
@@ -32,13 +36,15 @@ struct Square {
 
   std::vector<uint32_t> ranks;
   std::vector<double> prices;
+  Effort& effort;
 };
 
 // A cut's *front* is its own nodes, and then the higher ones that it or any under it has arcs to.
 class Contractor {
  public:
-  Contractor(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs)
-      : cuts_(cuts),
+  Contractor(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs, Effort& effort)
+      : effort_(effort),
+        cuts_(cuts),
         arcs_(arcs),
         children_(cuts.size(),
                   [&](auto put) {
@@ -51,7 +57,7 @@ class Contractor {
   RankedArcs Run() {
     for (const uint32_t top : children_[cuts_.size() - 1] | std::views::reverse) {
       Climb(top);
-      Descend(top, Square({}));
+      Descend(top, Square({}, effort_));
     }
     RankedArcs result;
     const uint32_t last = cuts_.back().first - 1;
@@ -86,9 +92,11 @@ class Contractor {
     Square square = Assemble(cut);
     const size_t size = square.size();
     Front& front = fronts_[cut];
+    effort_.sums += 1.0 * (own + 4) * size * size;
     Checkpoint(own * (2 * size - own) * sizeof(double));
     front.ranks = square.ranks;
     front.prices.reserve(own * (2 * size - own - 1));
+    effort_.bytes += front.prices.capacity() * sizeof(double);
     for (size_t node = 0; node < own; ++node) {
       if (size > 256) Checkpoint();
       const size_t later = size - node - 1;
@@ -122,7 +130,7 @@ class Contractor {
     }
     std::ranges::sort(ranks);
     ranks.erase(std::ranges::unique(ranks).begin(), ranks.end());
-    Square square(std::move(ranks));
+    Square square(std::move(ranks), effort_);
     NotePositions(square);
     const auto lower = [&](uint32_t from, uint32_t to, double price) {
       double& least = square[position_[from]][position_[to]];
@@ -146,17 +154,18 @@ class Contractor {
   // Works out the true prices of the front from those of the one above, its highest node first.
   void Descend(uint32_t cut, const Square& above) {
     const size_t own = OwnOf(cut);
-    Square square(std::move(fronts_[cut].ranks));
+    Square square(std::move(fronts_[cut].ranks), effort_);
     const size_t size = square.size();
     {
       const std::vector<double> prices = std::move(fronts_[cut].prices);
-      Square turned(square.ranks);
+      Square turned(square.ranks, effort_);
       NotePositions(above);
       for (size_t from = own; from < size; ++from) {
         const double* const row = above[position_[square.ranks[from]]];
         for (size_t to = own; to < size; ++to)
           turned[to][from] = square[from][to] = row[position_[square.ranks[to]]];
       }
+      effort_.bytes -= prices.size() * sizeof(double);
       const double* rest = prices.data() + prices.size();
       for (size_t node = own; node-- > 0;) {
         if (size > 256) Checkpoint();
@@ -194,8 +203,10 @@ class Contractor {
     std::ranges::sort(chosen_);
     for (const uint32_t i : chosen_) kept.Add({square.ranks[node + 1 + i], 0, by_lower[i]});
     kept.EndList();
+    effort_.bytes += 2 * chosen_.size() * sizeof(RankedArc);  // They are copied in the end.
   }
 
+  Effort& effort_;
   const std::vector<Dissection::Cut>& cuts_;
   const RankedArcs& arcs_;
   const Lists<uint32_t> children_;  // The last list has the top cuts.
@@ -208,8 +219,9 @@ class Contractor {
 
 }  // namespace
 
-RankedArcs Contract(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs) {
-  return Contractor(cuts, arcs).Run();
+RankedArcs Contract(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs,
+                    Effort& effort) {
+  return Contractor(cuts, arcs, effort).Run();
 }
 
 }  // namespace jerboa

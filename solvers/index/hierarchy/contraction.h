@@ -23,6 +23,13 @@ using RankedArcs = std::array<Lists<RankedArc>, 2>;  // Out of that end, and int
 //
 // This is the perfect customization of Dibbelt, Strasser and Wagner, "Customizable Contraction
 // Hierarchies", 2016, done a cut at a time on dense matrices, as a multifrontal solver would.
-RankedArcs Contract(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs);
+//
+// It keeps `effort` up to date, for a supervisor to read at its checkpoints.
+struct Effort {
+  size_t bytes = 0;  // Held now.
+  double sums = 0;   // Done, or about to be.
+};
+RankedArcs Contract(const std::vector<Dissection::Cut>& cuts, const RankedArcs& arcs,
+                    Effort& effort);
 
 }  // namespace jerboa

@@ -15,20 +15,22 @@ class Hierarchy::Builder {
  public:
   explicit Builder(Hierarchy& made) : made_(made) {}
 
-  // Of what it holds. A supervisor may ask at any checkpoint.
-  size_t held = 0;
+  Effort effort;  // A supervisor may read it at any checkpoint.
+
+  static absl::Status TooTangled() {
+    return absl::ResourceExhaustedError("the map is too tangled for an index");
+  }
 
   absl::Status Build(PlainNetwork network) {
     const size_t nodes = network.arcs.size();
-    held = 3 * network.arcs.Bytes();
+    effort.bytes = 3 * network.arcs.Bytes();
     JERBOA_RETURN_IF_ERROR(ChooseScale(network));
     const Dissection dissection = Dissect(NeighboursIn(network), network.positions);
     JERBOA_RETURN_IF_ERROR(NoteRanks(dissection));
     const RankedArcs plain = Rank(network);
     network = {};
-    // As measured on open ground, which is the worst of the networks that are flat.
-    held += nodes * std::bit_width(nodes) * 40;
-    const RankedArcs arcs = Contract(dissection.cuts, plain);
+    effort.bytes = plain[0].Bytes() + plain[1].Bytes() + 32 * nodes;
+    const RankedArcs arcs = Contract(dissection.cuts, plain, effort);
     for (size_t side = 0; side < 2; ++side) Freeze(plain[side], arcs[side], made_.sides_[side]);
     for (uint32_t rank = 0; rank < nodes; ++rank) {
       if (rank % 64 == 0) Checkpoint();
@@ -39,10 +41,6 @@ class Hierarchy::Builder {
   }
 
  private:
-  static absl::Status TooTangled() {
-    return absl::ResourceExhaustedError("the map is too tangled for an index");
-  }
-
   // The finest at which the prices of any way, and of any two, add up exactly.
   absl::Status ChooseScale(const PlainNetwork& network) {
     double longest = 0;
@@ -184,10 +182,12 @@ absl::StatusOr<Hierarchy> Hierarchy::Build(PlainNetwork network, const IndexBudg
   Builder builder(made);
   uint32_t asked = 0;
   const auto keep_to_budget = [&](size_t more) {
-    if (builder.held + more > budget.max_bytes) {
+    if (builder.effort.bytes + more > budget.max_bytes) {
       return absl::ResourceExhaustedError(
           absl::StrCat("the index needs more than the ", budget.max_bytes, " bytes left for it"));
     }
+    constexpr double kMostSums = 1e11;  // About half a minute's, which leaves time for landmarks.
+    if (builder.effort.sums > kMostSums) return Builder::TooTangled();
     // Small cuts pass a checkpoint every microsecond.
     const bool is_due = more == 0 || more > 16384 || ++asked % 64 == 0;
     return is_due && budget.should_stop() ? absl::CancelledError("the index build was abandoned")

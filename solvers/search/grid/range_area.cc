@@ -5,7 +5,8 @@
 
 namespace jerboa {
 
-void RangeArea::Fill(const GridLayer& layer, const GoalSet& goals, const Goal& goal) {
+void RangeArea::Fill(const GridLayer& layer, const GridLayer& seen, const GoalSet& goals,
+                     const Goal& goal) {
   layer_ = &layer;
   box_ = goals.BoxOf(layer, goal);
   stride_ = box_.width() / 8 + 12;
@@ -35,7 +36,7 @@ void RangeArea::Fill(const GridLayer& layer, const GoalSet& goals, const Goal& g
     flip_disc(y, range.min, [&](double squared) { return goals.IsShortOfRange(squared); });
   }
   const auto settle = [&](Cell cell) {
-    const bool holds = layer.IsFree(cell) && goals.InRange(layer, cell, goal);
+    const bool holds = layer.IsFree(cell) && goals.InRange(seen, cell, goal);
     bytes_[OffsetOf(cell.y) + cell.x / 8] ^= (holds != Contains(cell)) << cell.x % 8;
   };
   settle(goal.cell);

@@ -18,7 +18,12 @@ class RangeArea final : public Workspace::Part {
   static constexpr double kLongestSight = 64;
 
   // `goals` must have a range, and `layer` outlive the questions.
-  void Fill(const GridLayer& layer, const GoalSet& goals, const Goal& goal);
+  void Fill(const GridLayer& layer, const GoalSet& goals, const Goal& goal) {
+    Fill(layer, layer, goals, goal);
+  }
+
+  // The same for the cells that are free in `layer`, with sight as it is in `seen`.
+  void Fill(const GridLayer& layer, const GridLayer& seen, const GoalSet& goals, const Goal& goal);
 
   bool Contains(Cell cell) const { return box_.Contains(cell) && Bitmap::Get(Row(cell.y), cell.x); }
 

@@ -62,7 +62,8 @@ class RunLabels {
     std::array<uint16_t, kSide> first_run;  // For each row, its place in `piece_of_run`.
     std::vector<uint16_t> piece_of_run;
     std::vector<Seam> seams;
-    std::vector<uint16_t> edges;  // Where the piece changes along its four edges, and to which.
+    std::vector<uint16_t>
+        edges;  // Where the piece changes along its west and north edges, and to which.
 
     uint32_t PieceOf(const Bitmap& cells, Cell cell) const {
       const uint64_t word = Bitmap::WordAt(cells.Row(cell.y), (cell.x >> 6) * 8);

@@ -51,8 +51,10 @@ absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget, Lay
     return publish(RouteIndex::Build(*aids.tables.get(), budget), aids.index);
   }
   if (auto tables = MakeTables(regions); tables != nullptr && tables->Bytes() < budget.max_bytes) {
-    auto index =
-        RouteIndex::Build(*tables, {budget.max_bytes - tables->Bytes(), budget.should_stop});
+    // Thousands of links across a small map make labels that would spend all the time there is.
+    const size_t worth = (size_t{16} << 20) + 512 * ExtentOf(regions.layer()).size();
+    auto index = RouteIndex::Build(
+        *tables, {std::min(budget.max_bytes - tables->Bytes(), worth), budget.should_stop});
     if (index.ok()) aids.tables.Set(std::move(tables));
     if (!absl::IsResourceExhausted(index.status())) return publish(std::move(index), aids.index);
   }

@@ -147,11 +147,16 @@ class GridGround {
 
   SearchResult FollowPlan(const GridSearch& search) {
     const std::span<const Attempt> attempts = plan_.attempts();
-    const Attempt* spoilt = nullptr;  // The one that may fare better with no limit.
+    if (search.goals.range() && search.goals.ReachedAt(layer_, start_) != nullptr) {
+      search.way.assign(1, {start_});
+      return {SearchEnd::kGoal};
+    }
+    const Attempt* again = nullptr;  // One that may fare better with no limit.
     for (const Attempt& attempt : attempts.first(attempts.size() - 1)) {
+      if (attempt.if_spoilt && !spoilt_) continue;
       const SearchResult result = Try(attempt, search);
       if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
-      if (hopeful_ && attempt.guidance == Guidance::kIndex) spoilt = &attempt;
+      if (hopeful_ && attempt.guidance == Guidance::kIndex) again = &attempt;
     }
     if (hopeful_) {
       FindRegions();
@@ -159,7 +164,7 @@ class GridGround {
         search.way.clear();
         return {SearchEnd::kExhausted};
       }
-      const SearchResult result = spoilt != nullptr ? Try(*spoilt, search) : SearchResult{};
+      const SearchResult result = again != nullptr ? Try(*again, search) : SearchResult{};
       if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
     }
     return Run(attempts.back(), search);
@@ -169,6 +174,13 @@ class GridGround {
   SearchResult Try(const Attempt& attempt, const GridSearch& search) {
     constexpr uint64_t kExpansionsOnHope = 256;
     const GridRegions& regions = attempt.on_base ? regions_.base() : regions_;
+    // Only an instance has ground at an end that its base lacks.
+    const auto is_missing = [&](const Goal& goal) { return !layer_.base().IsFree(goal.cell); };
+    if (attempt.on_base && !layer_.only_harder_than_base() &&
+        (is_missing({start_}) || std::ranges::any_of(search.goals.goals(), is_missing))) {
+      spoilt_ = true;
+      return {};
+    }
     GridSearch trial{regions.layer(), regions, start_, search.goals, workspace_, search.way};
     if (hopeful_ && !attempt.on_base) trial.limits.max_expansions = kExpansionsOnHope;
     if (attempt.max_expansions > 0) trial.limits.max_expansions = attempt.max_expansions;
@@ -177,11 +189,9 @@ class GridGround {
     trial.trace = search.trace;
     const SearchResult result = Run(attempt, trial);
     if (result.end != SearchEnd::kGoal || !attempt.on_base) return result;
-    const bool holds =
-        IsWalkable(layer_, search.way) &&
-        CostOf(layer_, search.way) <= CostOf(layer_.base(), search.way) * (1 + 1e-12) &&
-        search.goals.ReachedAt(layer_, search.way.back().cell) != nullptr;
-    return holds ? result : SearchResult{};
+    spoilt_ = !layer_.only_harder_than_base() || !IsWalkable(layer_, search.way) ||
+              CostOf(layer_, search.way) > CostOf(layer_.base(), search.way) * (1 + 1e-12);
+    return spoilt_ ? SearchResult{} : result;
   }
 
   SearchResult Run(const Attempt& attempt, const GridSearch& search) {
@@ -256,6 +266,7 @@ class GridGround {
   Path& path_;
   Cell start_;
   bool hopeful_ = false;  // Whether the regions have been put off.
+  bool spoilt_ = false;   // Whether the last way that was found on the base did not hold.
   bool ranges_are_empty_ = false;
   std::optional<double> cost_alone_;
 };

@@ -1,6 +1,7 @@
 #include <random>
 #include <set>
 
+#include "solvers/index/hierarchy/hierarchy.h"
 #include "tests/conformance/dijkstra.h"
 #include "tests/maps/venue/sketch.h"
 
@@ -208,6 +209,16 @@ TEST(Waypoints, ARandomPointNearbyTakesNoSearchOfTheWholeGraph) {
   }
   EXPECT_THAT(drawn, ElementsAre(2498, 2499, 2500, 2501, 2502));
   EXPECT_LT(workspace.Bytes(), 5000 * 8);
+}
+
+TEST(Waypoints, ADenseGraphsIndexKeepsToItsBudget) {
+  PlainNetwork network;
+  for (uint32_t node = 0; node < 1000; ++node) {
+    for (uint32_t hub = 0; hub < 200 && node >= 200; ++hub) network.arcs.Add({hub, hub, 1});
+    network.arcs.EndList();
+    network.positions.push_back({node < 200 ? 1.0F : node % 2 * 2.0F});
+  }
+  EXPECT_TRUE(absl::IsResourceExhausted(Hierarchy::Build(network, {50'000'000}).status()));
 }
 
 }  // namespace

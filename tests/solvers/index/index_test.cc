@@ -69,6 +69,56 @@ TEST(Index, AnInstancePaysOnlyForThePatchesOnItsWay) {
   EXPECT_STREQ(cleared.note, "an instance's patches");
 }
 
+TEST(Index, SeesThroughAPatchThatOnlyHindersWalking) {
+  Rows rows(40, std::string(200, '.'));
+  for (int y = 5; y <= 35; ++y) rows[y][180] = '#';
+  Rows striped = rows;
+  for (int y = 0; y < 40; y += 3) striped[y].replace(0, 100, 100, 'm');
+  for (const Rows& each : {rows, striped}) {
+    const Scene scene =
+        Draw(each, R"({"terrain": {"m": {"cost": 2}, "g": {"blocked": true, "opaque": false}}})");
+    const Scene glazed =
+        scene.With({Wall("stone", {0, 0}, {0, 0}),
+                    {.id = "glass", .min = Point{180, 5}, .max = Point{180, 35}, .terrain = "g"}});
+    const PathQuery query{.range = GoalRange{0, 10, true}};
+    EXPECT_EQ(glazed.Find({5, 20}, {184, 20}, query).cost, 169);
+    ASSERT_EQ(scene.world->BuildIndex({}), absl::OkStatus());
+    EXPECT_EQ(glazed.Find({5, 20}, {184, 20}, query).cost, 169);
+    EXPECT_STREQ(glazed.Find({5, 20}, {184, 20}, {.range = GoalRange{0, 65, true}}).note,
+                 "sight over a long range");
+  }
+}
+
+TEST(Index, KeepsItsLabelsAndACallersLimitAmongLinks) {
+  Rows rows(100, std::string(100, '.'));
+  for (int y = 0; y < 90; ++y) rows[y][50] = '#';
+  const Scene scene = Draw(
+      rows,
+      R"({"links": [{"id": "toll", "from": {"x": 49, "y": 0}, "to": {"x": 51, "y": 0}, "cost": 1e9}]})");
+  ASSERT_EQ(scene.world->BuildIndex({}), absl::OkStatus());
+  EXPECT_LT(scene.world->IndexBytes(), 200'000) << "a hierarchy takes megabytes";
+  for (const Scene& instance : {scene.With({Wall("aside", {0, 99}, {0, 99})}),
+                                scene.With({Wall("door", {50, 90}, {50, 95})})}) {
+    const Path path = instance.Find({0, 0}, {99, 0}, {.max_expansions = 50});
+    EXPECT_NEAR(path.cost, instance.Find({0, 0}, {99, 0}, {.solver = Solver::kDijkstra}).cost,
+                1e-9);
+    EXPECT_EQ(instance.Find({0, 0}, {99, 0}, {.max_expansions = 1}).outcome,
+              Outcome::kLimitReached);
+  }
+}
+
+TEST(Index, TellsRoadsApartOnGroundThatIsFarDearer) {
+  Rows rows(200, std::string(200, 'x'));
+  rows[0].assign(200, 'b');
+  rows[1][0] = rows[1][199] = 'a';
+  rows[2].assign(200, 'a');
+  const Scene scene =
+      Draw(rows, R"({"terrain": {"x": {"cost": 1e6}, "a": {"cost": 1}, "b": {"cost": 4}}})");
+  ASSERT_EQ(scene.world->BuildIndex({}), absl::OkStatus());
+  EXPECT_NEAR(scene.Find({0, 0}, {199, 0}).cost,
+              scene.Find({0, 0}, {199, 0}, {.solver = Solver::kDijkstra}).cost, 1e-9);
+}
+
 TEST(Index, IsRestoredFromItsBytesAndFromNoOthers) {
   const std::string settings =
       R"({"terrain": {"m": {"cost": 3}}, "links": [{"id": "drop", "from": {"x": 1, "y": 1}, "to": {"x": 30, "y": 9}}],

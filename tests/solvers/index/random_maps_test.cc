@@ -73,7 +73,7 @@ std::map<Solver, int> ExpectDijkstrasCosts(const Recipe& recipe) {
         PathQuery query{.shape = i % 3 == 0 ? Shape::kCells : Shape::kCorners};
         for (int more = i % 5 == 0 ? i / 2 : 0; more > 0; --more)
           query.other_goals.push_back(AsPoint(goals.emplace_back(map.AnyCell())));
-        if (i % 7 == 3)
+        if (i % 7 == 3 || i == 5)
           query.range = {Pick(random, 2) * 1.5, 1.6 + Pick(random, 30), OneIn(random, 4)};
         double least = kNoWay;
         for (const Cell goal : goals) {
