@@ -110,11 +110,11 @@ absl::Status GridSubject::AskBefore(const Referee& referee, const Trip& trip, Pl
   return absl::OkStatus();
 }
 
-absl::Status GridSubject::AskForAny(const Referee::Goals& goals, const Trip& trip, Player& player,
-                                    Sample& sample) const {
+absl::Status GridSubject::AskForAny(const Referee& referee, const Referee::Goals& goals,
+                                    const Trip& trip, Player& player, Sample& sample) const {
   JERBOA_RETURN_IF_ERROR(Ask(trip, player, sample));
-  sample.judge = [this, &goals, &trip, walk = referee_->Record(player.path)](Workspace&) {
-    return referee_->JudgeAny(trip.from, goals, walk);
+  sample.judge = [&referee, &goals, &trip, walk = referee.Record(player.path)](Workspace&) {
+    return referee.JudgeAny(trip.from, goals, walk);
   };
   return absl::OkStatus();
 }

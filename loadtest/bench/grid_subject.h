@@ -24,8 +24,8 @@ class GridSubject final : public Subject {
   absl::Status AskBefore(const Referee& referee, const Trip& trip, Player& player,
                          Sample& sample) const;
   // The same for a path that may end at any of `goals`, which must outlive the pass too.
-  absl::Status AskForAny(const Referee::Goals& goals, const Trip& trip, Player& player,
-                         Sample& sample) const;
+  absl::Status AskForAny(const Referee& referee, const Referee::Goals& goals, const Trip& trip,
+                         Player& player, Sample& sample) const;
 
   Trip TripBetween(Cell from, Cell to) const;
   size_t free_cells() const override { return free_cells_; }

@@ -193,9 +193,11 @@ absl::StatusOr<Workload> PathsAmongDoorsAndGaps(GridSubject& grid) {
   return workload;
 }
 
-absl::StatusOr<Workload> PathsToAny(GridSubject& grid, size_t goals, double range) {
+absl::StatusOr<Workload> PathsToAny(GridSubject& grid, size_t goals, double range, bool doors) {
   Workload workload{.takes_solver = true};
-  JERBOA_ASSIGN_OR_RETURN(workload.trips, grid.Trips({}));
+  JERBOA_ASSIGN_OR_RETURN(const auto sets, DoorsFor(grid, 1, workload));
+  const Referee* const referee = doors ? &sets->front().referee : &grid.referee();
+  if (doors) workload.patches = sets->front().patches;
   const auto ends = std::make_shared<std::vector<Referee::Goals>>();
   uint64_t random = grid.options().selection.seed;
   for (Trip& trip : workload.trips) {
@@ -207,10 +209,10 @@ absl::StatusOr<Workload> PathsToAny(GridSubject& grid, size_t goals, double rang
       trip.query.other_goals.push_back(other.query.goal);
     }
     if (range > 0) trip.query.range = GoalRange{.max = range * grid.referee().cell_size()};
-    trip.Expect(grid.referee().ShortestToAny(trip.from, any));
+    trip.Expect(referee->ShortestToAny(trip.from, any));
   }
-  workload.ask = [&grid, ends](const Trip& trip, Player& player, Sample& sample) {
-    return grid.AskForAny((*ends)[player.trip], trip, player, sample);
+  workload.ask = [&grid, sets, referee, ends](const Trip& trip, Player& player, Sample& sample) {
+    return grid.AskForAny(*referee, (*ends)[player.trip], trip, player, sample);
   };
   return workload;
 }

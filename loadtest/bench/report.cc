@@ -172,7 +172,7 @@ absl::Status CheckTarget(const std::vector<BenchRow>& rows, const std::string& t
   const size_t start = target.rfind(':', sign) + 1;
   double bound = 0;
   if (sign == std::string::npos || !absl::SimpleAtod(target.substr(sign + 1), &bound)) {
-    return absl::InvalidArgumentError(target + ": a target is like mean_us<100 or hpa:p99_us<50");
+    return absl::InvalidArgumentError(target + ": a target is like mean_us<100 or index:p99_us<50");
   }
   std::vector<std::string> names = absl::StrSplit(target.substr(0, start), ':', absl::SkipEmpty());
   // One map is its own mean.

@@ -70,7 +70,7 @@ BenchRow JudgeLanes(std::vector<Lane>& lanes, const PassOptions& options) {
     }
   }
   const Solver solver = options.solver;
-  const bool exact = solver != Solver::kBfs && solver != Solver::kGreedy && solver != Solver::kHpa;
+  const bool exact = solver != Solver::kBfs && solver != Solver::kGreedy;
   BenchRow row = Tally(samples, exact);
   const std::chrono::duration<double> wall =
       std::ranges::max_element(lanes, {}, &Lane::ended)->ended -

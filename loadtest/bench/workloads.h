@@ -14,7 +14,7 @@ absl::StatusOr<Workload> MakeWorkload(const std::string& name, Subject& subject)
 // docs/benchmark.md describes each.
 absl::StatusOr<Workload> PathsAmongDoors(GridSubject& grid);
 absl::StatusOr<Workload> PathsAmongDoorsAndGaps(GridSubject& grid);
-absl::StatusOr<Workload> PathsToAny(GridSubject& grid, size_t goals, double range);
+absl::StatusOr<Workload> PathsToAny(GridSubject& grid, size_t goals, double range, bool doors);
 absl::StatusOr<Workload> PathsIgnoringAPatch(GridSubject& grid);
 absl::StatusOr<Workload> NewInstances(GridSubject& grid);
 absl::StatusOr<Workload> Toggles(GridSubject& grid, bool then_ask);

@@ -159,9 +159,11 @@ class InstanceQuery {
   const Openings::Opening& opening(size_t i) const { return openings_->all()[i]; }
   double PriceOf(const Hop& hop) const { return index_.gait.PriceOf(hop.cost / even_); }
 
+  // If this gives up. Otherwise only A* is left.
+  bool ScansCanAnswer() const { return WhatBarsJumps(layer_) == nullptr && !search_.goals.range(); }
+
   bool HasTooManyPosts() const {
-    return obstacles_.posts().size() >
-           (WhatBarsJumps(layer_) == nullptr ? kMostPosts : kMostPostsIfRough);
+    return obstacles_.posts().size() > (ScansCanAnswer() ? kMostPosts : kMostPostsIfRough);
   }
 
   // Of the way from the start to it.
@@ -285,7 +287,7 @@ class InstanceQuery {
   // False if one is too large, or they are too many.
   bool MeetSitesOnWay() {
     obstacles_.FindOthersOn(search_.way, scratch_.touched);
-    if (scratch_.touched.size() > kFewSites && WhatBarsJumps(layer_) == nullptr) return false;
+    if (scratch_.touched.size() > kFewSites && ScansCanAnswer()) return false;
     for (const Cell cell : scratch_.touched) {
       if (obstacles_.Holds(cell)) continue;
       const std::optional<Box> site = SiteAround(layer_, cell);
