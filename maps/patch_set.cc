@@ -62,6 +62,7 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
   PatchSet next;
   next.chunks_.reserve(chunks_.size() + 1);
   next.size_ = size_;
+  next.with_cost_ = with_cost_;
   next.bytes_ = bytes_;
   std::shared_ptr<Chunk> open;  // The last chunk of `next`, if it is ours to append to.
   const auto append = [&](const Entry& patch, size_t hash, const Box& extent) {
@@ -97,6 +98,7 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
       if (leaves[i]) {
         touched.push_back(chunk->patches[i]);
         --next.size_;
+        next.with_cost_ -= chunk->patches[i]->cost != 0;
         next.bytes_ -= BytesOf(*chunk->patches[i]);
       } else {
         append(chunk->patches[i], chunk->id_hashes[i], chunk->extents[i]);
@@ -108,6 +110,7 @@ PatchSet PatchSet::Change(std::span<const std::string> remove, std::vector<Patch
     append(entry, HashOfId(entry->id), ExtentOf(*entry));
     touched.push_back(entry);
     ++next.size_;
+    next.with_cost_ += entry->cost != 0;
     next.bytes_ += BytesOf(*entry);
   }
   return next;

@@ -27,6 +27,7 @@ class PatchSet {
 
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
+  bool has_costs() const { return with_cost_ > 0; }
   size_t Bytes() const { return bytes_; }
 
   // Calls visit(const Entry&) for each patch, bottom first.
@@ -66,6 +67,7 @@ class PatchSet {
 
   std::vector<std::shared_ptr<const Chunk>> chunks_;
   size_t size_ = 0;
+  size_t with_cost_ = 0;
   size_t bytes_ = 0;
 };
 

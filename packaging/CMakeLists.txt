@@ -15,7 +15,7 @@ install(TARGETS jerboa_memory ${embedded} jerboa_npc EXPORT jerboaTargets)
 install(EXPORT jerboaTargets NAMESPACE jerboa:: DESTINATION ${config_folder})
 jerboa_install_headers(base random.h)
 jerboa_install_headers(maps geometry.h map_source.h patch.h patch_set.h)
-jerboa_install_headers(solvers flow_query.h map_view.h path_query.h route_query.h small_queries.h
+jerboa_install_headers(solvers avoid.h flow_query.h map_view.h path_query.h route_query.h small_queries.h
                        workspace.h world.h)
 jerboa_install_headers(solvers/load load_world.h)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/client/npc DESTINATION ${header_folder}/client

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "maps/geometry.h"
+#include "solvers/avoid.h"
 
 namespace jerboa {
 
@@ -47,11 +48,14 @@ enum class Outcome {
   kOutOfBounds = 7,
 };
 
+enum class RangeMetric { kEuclidean = 1, kChebyshev = 2, kManhattan = 3 };
+
 // Ends a path anywhere between `min` and `max` from the goal, instead of on it.
 struct GoalRange {
   double min = 0;
   double max = 0;
   bool needs_sight = false;
+  RangeMetric metric = RangeMetric::kEuclidean;
 };
 
 inline constexpr size_t kMaxGoals = 1024;
@@ -73,6 +77,10 @@ struct PathQuery {
   std::vector<Point> other_goals;
   std::optional<GoalRange> range;
   bool trace = false;  // Fills Path::trace.
+  std::vector<AvoidedArea> avoid;
+  const Crowd* crowd = nullptr;  // It must outlive the call.
+  // Gives only as much of the best path as costs no more than this; 0 for all of it.
+  double clip_cost = 0;
 };
 
 // The segment from points[segment] to points[segment + 1] takes the link `id`.
@@ -95,6 +103,9 @@ struct Path {
   std::vector<Point> trace;  // The nodes that were expanded.
   // In a few words, why the fastest solver did not answer; else empty. A static string.
   const char* note = "";
+  // With a clip_cost: whether the path was cut, and what all of it costs.
+  bool clipped = false;
+  double total_cost = 0;
 
   // Back to "no path", keeping the vectors' memory.
   void Clear() {
@@ -107,6 +118,8 @@ struct Path {
     goal_index = 0;
     trace.clear();
     note = "";
+    clipped = false;
+    total_cost = 0;
   }
 };
 

@@ -60,6 +60,14 @@ class World : public std::enable_shared_from_this<World> {
   absl::StatusOr<SlideResult> Slide(const SlideQuery& query, Workspace& workspace) const;
   absl::StatusOr<FlowField> GetFlowField(const FlowQuery& query, Workspace& workspace) const;
   absl::StatusOr<Route> FindRoute(const RouteQuery& query, Workspace& workspace) const;
+  absl::Status Reach(const ReachQuery& query, Workspace& workspace, ReachResult& result) const;
+  absl::Status Flee(const FleeQuery& query, Workspace& workspace, Path& path) const;
+  // One path for each mover, in their order.
+  absl::Status Surround(const SurroundQuery& query, Workspace& workspace,
+                        std::vector<Path>& paths) const;
+  // A row for each source, with -1 where there is no way.
+  absl::Status GetCosts(const CostsQuery& query, Workspace& workspace,
+                        std::vector<double>& costs) const;
 
   // How FindPath would answer, or why it would not. The server's own: PathPlan is not installed.
   absl::Status PlanPath(const PathQuery& query, PathPlan& plan) const;
@@ -72,8 +80,8 @@ class World : public std::enable_shared_from_this<World> {
                                                       std::vector<Patch> add) const;
 
   // This world's map under the patches of an instance of another version of it, in time by how they
-  // differ from its own.  // What no longer fits the map is kept, and has no effect; a terrain that
-  // is gone is wall.
+  // differ from its own. What no longer fits the map is kept, and has no effect; a terrain that is
+  // gone is wall.
   std::shared_ptr<const World> Under(const PatchSet& patches) const;
 
   // Builds whatever makes this map faster at the price of time and memory, and starts using it
@@ -105,7 +113,7 @@ class World : public std::enable_shared_from_this<World> {
  protected:
   explicit World(PatchSet patches = {});
 
-  // The defaults refuse the query by name. `path` arrives cleared.
+  // The defaults refuse the query by name. Paths and places arrive cleared, and costs as -1.
   virtual absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const;
   virtual absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<PointResult> Answer(const NearestQuery& query, Workspace& workspace) const;
@@ -116,7 +124,17 @@ class World : public std::enable_shared_from_this<World> {
   virtual absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<FlowField> Answer(const FlowQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<Route> Answer(const RouteQuery& query, Workspace& workspace) const;
+  virtual absl::Status Answer(const ReachQuery& query, Workspace& workspace,
+                              ReachResult& result) const;
+  virtual absl::Status Answer(const FleeQuery& query, Workspace& workspace, Path& path) const;
+  virtual absl::Status Answer(const SurroundQuery& query, Workspace& workspace,
+                              std::span<Path> paths) const;
+  virtual absl::Status Answer(const CostsQuery& query, Workspace& workspace,
+                              std::span<double> costs) const;
   virtual absl::Status Answer(const PathQuery& query, PathPlan& plan) const;
+
+  // A query's point, as distances are measured from it.
+  virtual Point AsMeasured(const Point& point) const { return point; }
 
   // Whether this map can take a patch whose id and numbers are sound. The caller adds the id to
   // the message.
@@ -129,6 +147,8 @@ class World : public std::enable_shared_from_this<World> {
 
  private:
   absl::Status NotOffered(const char* call) const;
+  absl::StatusOr<PointResult> DrawFromReach(const RandomPointQuery& query,
+                                            Workspace& workspace) const;
 
   PatchSet patches_;
   uint64_t serial_;

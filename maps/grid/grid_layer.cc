@@ -59,6 +59,8 @@ SymbolGrid DearestSymbols(const Footprints& mover, const SymbolGrid& symbols, co
   return {bounds.width(), bounds.height(), std::move(dearest)};
 }
 
+double AsTerrainCost(double cost) { return std::clamp(cost, kMinTerrainCost, kMaxTerrainCost); }
+
 }  // namespace
 
 const MoveTable& MoveTableFor(int moves, CornerRule corners) {
@@ -98,37 +100,77 @@ GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkT
   NoteCosts(present);
 }
 
-GridLayer::GridLayer(const GridLayer& previous, const SymbolGrid& symbols,
-                     std::span<const Box> changed, std::span<const uint8_t> present)
+GridLayer::GridLayer(const GridLayer& previous, const Revision& revision)
     : profile_(previous.profile_),
       units_(previous.units_),
-      links_(previous.links_),
-      symbols_(symbols),
+      links_(revision.links),
+      symbols_(revision.symbols),
       moves_(previous.moves_),
       base_(previous.base_),
       bounds_(previous.bounds_),
       rows_(previous.rows_),
       columns_(previous.columns_),
       dearest_(previous.dearest_),
-      terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols),
+      terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols_),
+      tolls_(revision.tolls),
       exits_(previous.exits_),
       eased_(previous.eased_) {
-  std::vector<Box> anchors(changed.size());
-  std::ranges::transform(changed, anchors.begin(),
+  std::vector<Box> anchors(revision.changed.size());
+  std::ranges::transform(revision.changed, anchors.begin(),
                          [&](const Box& box) { return AnchorsTouching(box); });
   std::vector<Bitmap::Piece> pieces;
   for (const Box& block : ByBlock(anchors)) {
     Checkpoint();
-    const Footprints::Survey under(*base_->footprints_, symbols, bounds_, block);
+    const Footprints::Survey under(*base_->footprints_, symbols_, bounds_, block);
     if (const Bitmap::Piece fits = under.Fits(); !rows_.Has(fits)) pieces.push_back(fits);
     if (terrain_ == &dearest_) RepaintDearest(block, under);
   }
+  Repaint(std::move(pieces));
+  NoteEased(revision.changed, revision.tolls);
+  NoteEased(revision.repriced, revision.tolls);
+  NoteCosts(revision.present);
+  if (tolls_ == nullptr) return;
+  min_cost_ = AsTerrainCost(min_cost_ * tolls_->least());
+  max_cost_ = AsTerrainCost(max_cost_ * tolls_->most());
+}
+
+GridLayer::GridLayer(const GridLayer& under, std::vector<Bitmap::Piece> ground, const Tolls* tolls)
+    : profile_(under.profile_),
+      units_(under.units_),
+      links_(under.links_),
+      symbols_(under.symbols_),
+      moves_(under.moves_),
+      base_(under.base_),
+      bounds_(under.bounds_),
+      rows_(under.rows_),
+      columns_(under.columns_),
+      terrain_(under.terrain_),
+      tolls_(tolls != nullptr ? tolls : under.tolls_),
+      min_cost_(under.min_cost_),
+      max_cost_(AsTerrainCost(under.max_cost_ * (tolls != nullptr ? tolls->most() : 1))),
+      exits_(under.exits_),
+      eased_(under.eased_) {
+  Repaint(std::move(ground));
+  for (const Box& box : last_repainted_) barred_ = barred_.empty() ? box : barred_.Join(box);
+}
+
+void GridLayer::Repaint(std::vector<Bitmap::Piece> pieces) {
   rows_.Repaint(pieces);
   for (const Bitmap::Piece& piece : pieces) last_repainted_.push_back(piece.box);
   for (Bitmap::Piece& piece : pieces) piece = piece.Transposed();
   columns_.Repaint(pieces);
-  NoteEased(changed);
-  NoteCosts(present);
+}
+
+double GridLayer::CostAt(Cell cell, const Tolls& tolls) const {
+  const auto cost_of = [&](Cell each) {
+    return AsTerrainCost(profile_.terrain[symbols_.At(each)].cost * tolls.At(each));
+  };
+  if (profile_.size == 1) return cost_of(cell);
+  const Box under = CellsUnder({cell, cell});
+  if (!tolls.MayMeet(under)) return profile_.terrain[TerrainAt(cell)].cost;
+  double dearest = 0;
+  under.ForEach([&](Cell each) { dearest = std::max(dearest, cost_of(each)); });
+  return dearest;
 }
 
 void GridLayer::NoteCosts(std::span<const uint8_t> present) {
@@ -164,9 +206,9 @@ bool GridLayer::IsClear(Cell from, Direction direction, int32_t steps) const {
   return true;
 }
 
-Box GridLayer::AnchorsTouching(const Box& box) const {
+Box GridLayer::AnchorsTouching(const Box& cells) const {
   const int32_t back = profile_.size - 1;
-  return bounds_.Intersect({{box.min.x - back, box.min.y - back}, box.max});
+  return bounds_.Intersect({{cells.min.x - back, cells.min.y - back}, cells.max});
 }
 
 void GridLayer::RepaintDearest(const Box& anchors, const Footprints::Survey& under) {
@@ -186,6 +228,7 @@ void GridLayer::RepaintDearest(const Box& anchors, const Footprints::Survey& und
 
 std::vector<Box> GridLayer::ChangedBoxes() const {
   std::vector<Box> changed;
+  if (!barred_.empty()) changed = last_repainted_;
   symbols_.ForEachChangedTile([&](const Box& tile) { changed.push_back(AnchorsTouching(tile)); });
   return changed;
 }
@@ -205,7 +248,7 @@ bool GridLayer::IsEased(const Box& box) const {
   return false;
 }
 
-void GridLayer::NoteEased(std::span<const Box> changed) {
+void GridLayer::NoteEased(std::span<const Box> changed, const PatchTolls* tolls) {
   const auto order = [](const Box& box) { return std::pair(box.max.y, box.max.x); };
   const std::span<const Box> before = eased_ ? *eased_ : std::span<const Box>();
   std::vector<Box> flipped;
@@ -215,7 +258,9 @@ void GridLayer::NoteEased(std::span<const Box> changed) {
       const Box cells = symbols_.BoxOfTile(tile);
       const Box anchors = AnchorsTouching(cells);
       const bool was = std::ranges::binary_search(before, order(anchors), {}, order);
-      if (IsEased(was ? cells : cells.Intersect(box)) != was) flipped.push_back(anchors);
+      const bool is = IsEased(was ? cells : cells.Intersect(box)) ||
+                      (tolls != nullptr && tolls->EasesTileOf(cells.min));
+      if (is != was) flipped.push_back(anchors);
     });
   }
   if (flipped.empty()) return;

@@ -14,6 +14,7 @@
 #include "maps/grid/grid_units.h"
 #include "maps/grid/link_table.h"
 #include "maps/grid/symbol_grid.h"
+#include "maps/grid/tolls.h"
 
 namespace jerboa {
 
@@ -31,11 +32,22 @@ class GridLayer {
             const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
             std::span<const uint8_t> present);
 
-  // The layer of an instance whose symbols differ from those of `previous` only inside `changed`,
-  // whose boxes come row by row and share no tile.
+  // One revision of an instance. Its lists come row by row, and no two boxes of one share a tile.
+  struct Revision {
+    const SymbolGrid& symbols;
+    const LinkTable& links;
+    const PatchTolls* tolls;        // Null if there are none.
+    std::span<const Box> changed;   // Where the symbols differ from the last revision's,
+    std::span<const Box> repriced;  // and the tolls.
+    std::span<const uint8_t> present;
+  };
+
   // Of the layers passed, only previous.base() must outlive this one.
-  GridLayer(const GridLayer& previous, const SymbolGrid& symbols, std::span<const Box> changed,
-            std::span<const uint8_t> present);
+  GridLayer(const GridLayer& previous, const Revision& revision);
+
+  // `under` as one query meets it: with less ground, the same sight, and `tolls`, unless null, in
+  // place of its own. They must include those, and none may be lower. Both must outlive this.
+  GridLayer(const GridLayer& under, std::vector<Bitmap::Piece> ground, const Tolls* tolls);
 
   const Profile& profile() const { return profile_; }
   const GridUnits& units() const { return units_; }
@@ -67,6 +79,9 @@ class GridLayer {
 
   // The legal single steps from a cell of the map; and the directions from which one leads into it.
   DirectionSet MovesFrom(Cell cell) const { return moves_[rows_.Around(cell)] & ExitsOf(cell); }
+  DirectionSet MovesFrom(Cell cell, uint32_t barred) const {  // `barred` is as Bitmap::Around.
+    return moves_[rows_.Around(cell) & ~barred] & ExitsOf(cell);
+  }
   DirectionSet MovesInto(Cell cell) const {
     const DirectionSet moves = moves_[rows_.Around(cell)];
     return has_walls() ? WithExitsTo(cell, moves) : moves;
@@ -83,11 +98,22 @@ class GridLayer {
   // Whether so many steps in one direction from a free cell are all legal.
   bool IsClear(Cell from, Direction direction, int32_t steps) const;
 
-  // A symbol with the cost of entering a free cell: that of the dearest under the mover.
+  // A symbol with the cost of entering a free cell, tolls aside: that of the dearest under the
+  // mover.
   uint8_t TerrainAt(Cell cell) const { return terrain_->At(cell); }
   double CostAt(Cell cell) const {
-    return uniform() ? min_cost_ : profile_.terrain[TerrainAt(cell)].cost;
+    if (uniform()) return min_cost_;
+    return tolls_ == nullptr ? profile_.terrain[TerrainAt(cell)].cost : CostAt(cell, *tolls_);
   }
+  double CostAt(Cell cell, const Tolls& tolls) const;  // With these in place of its own.
+  const Tolls* tolls() const { return tolls_; }        // Null if there are none.
+
+  // The cells that a mover covers from any of these anchors.
+  Box CellsUnder(const Box& anchors) const {
+    const int32_t more = profile_.size - 1;
+    return bounds_.Intersect({anchors.min, {anchors.max.x + more, anchors.max.y + more}});
+  }
+  Box AnchorsTouching(const Box& cells) const;
 
   // Bounds on CostAt.
   double min_cost() const { return min_cost_; }
@@ -97,16 +123,21 @@ class GridLayer {
   // The symbols that the profile does not block, of which TerrainAt gives one.
   std::span<const uint8_t> walkable_symbols() const { return base_->walkable_symbols_; }
 
-  // Boxes that hold every anchor that differs from the base's.
+  // Boxes that hold every anchor that is free here or in the base, but not in both.
   std::vector<Box> ChangedBoxes() const;
 
   // Boxes that hold every anchor that became free or blocked in this revision.
   std::span<const Box> last_repainted() const { return last_repainted_; }
 
-  // Whether a cell of the map is free where the base's is not, or the reverse, or has another cost.
+  // Whether it has the base's free cells and links.
+  bool IsJoinedAsBase() const { return !rows_.repainted() && !links_.any_shut(); }
+
+  // Whether a cell of the map is free where the base's is not, or the reverse, or has another cost,
+  // or has lost a link.
   bool DiffersAt(Cell cell) const {
     const bool is_free = rows_.Get(cell);
-    return is_free != base_->rows_.Get(cell) || (is_free && CostAt(cell) != base_->CostAt(cell));
+    return is_free != base_->rows_.Get(cell) ||
+           (is_free && (CostAt(cell) != base_->CostAt(cell) || links_.HasShutEndIn({cell, cell})));
   }
   // Whether it is free, and the base's is not or is dearer.
   bool IsEasedAt(Cell cell) const {
@@ -115,9 +146,10 @@ class GridLayer {
 
   // False only if no cell of `box`, which may be any, differs.
   bool MayDifferIn(const Box& box) const {
-    const int32_t more = profile_.size - 1;
-    const Box under = bounds_.Intersect({box.min, {box.max.x + more, box.max.y + more}});
-    return !under.empty() && symbols_.ChangedIn(under);
+    const Box under = CellsUnder(box);
+    return !under.empty() &&
+           (symbols_.ChangedIn(under) || !barred_.Intersect(box).empty() ||
+            (tolls_ != nullptr && tolls_->MayMeet(under)) || links_.HasShutEndIn(box));
   }
 
   // Boxes that hold every cell that is eased.
@@ -135,10 +167,10 @@ class GridLayer {
 
  private:
   DirectionSet WithExitsTo(Cell cell, DirectionSet neighbours) const;
-  void NoteEased(std::span<const Box> changed);
+  void NoteEased(std::span<const Box> changed, const PatchTolls* tolls);
+  void Repaint(std::vector<Bitmap::Piece> pieces);
   bool IsEased(const Box& box) const;  // Any symbol of it, which lies in one tile.
   void NoteCosts(std::span<const uint8_t> present);
-  Box AnchorsTouching(const Box& box) const;
   void RepaintDearest(const Box& anchors, const Footprints::Survey& under);
 
   const Profile& profile_;
@@ -152,6 +184,8 @@ class GridLayer {
   Bitmap columns_;
   SymbolGrid dearest_;         // Only for a large mover on terrain that can differ in cost.
   const SymbolGrid* terrain_;  // `dearest_` if there is one, or else `symbols_`.
+  const Tolls* tolls_ = nullptr;
+  Box barred_ = {{0, 0}, {-1, -1}};  // Holds the ground that a query has taken away.
   double min_cost_ = 1;
   double max_cost_ = 1;
   std::unique_ptr<const Footprints> footprints_;  // These three only in a base.

@@ -34,7 +34,10 @@ GridMap::GridMap(GridData data)
 
 GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
                  std::span<const PatchSet::Entry> touched)
-    : rules_(previous.rules_), symbols_(previous.symbols_) {
+    : rules_(previous.rules_),
+      symbols_(previous.symbols_),
+      tolls_(previous.tolls_),
+      open_links_(previous.open_links_) {
   SymbolCounts counts{};
   for (size_t i = 0; i < previous.present_.size(); ++i) {
     counts[previous.present_[i]] = previous.counts_[i];
@@ -66,9 +69,33 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
   };
   PaintPatches(symbols_, bounds(), profiles()[0].terrain, patches, touched, take);
   KeepCounts(counts);
-  for (const auto& layer : previous.layers_) {
-    layers_.push_back(std::make_unique<GridLayer>(*layer, symbols_, changed, present_));
-  }
+  const std::vector<Box> repriced = Reprice(patches, touched);
+  if (std::ranges::any_of(touched, [](const auto& patch) { return !patch->feature.empty(); }))
+    ShutLinks(patches);
+  const GridLayer::Revision revision{symbols_,     open_links_ ? *open_links_ : rules_->links,
+                                     tolls_.get(), changed,
+                                     repriced,     present_};
+  for (const auto& layer : previous.layers_)
+    layers_.push_back(std::make_unique<GridLayer>(*layer, revision));
+}
+
+std::vector<Box> GridMap::Reprice(const PatchSet& patches,
+                                  std::span<const PatchSet::Entry> touched) {
+  if (tolls_ == nullptr && !patches.has_costs()) return {};
+  auto tolls = tolls_ ? std::make_shared<PatchTolls>(*tolls_) : std::make_shared<PatchTolls>();
+  std::vector<Box> repriced = tolls->Repaint(bounds(), patches, touched);
+  if (!repriced.empty()) tolls_ = tolls->empty() ? nullptr : std::move(tolls);
+  return repriced;
+}
+
+void GridMap::ShutLinks(const PatchSet& patches) {
+  std::vector<std::string_view> shut;
+  patches.ForEach([&](const PatchSet::Entry& patch) {
+    if (!patch->feature.empty()) shut.push_back(patch->feature);
+  });
+  Checkpoint(rules_->links.Bytes());
+  std::ranges::sort(shut);
+  open_links_ = shut.empty() ? nullptr : std::make_shared<LinkTable>(rules_->links, shut);
 }
 
 void GridMap::KeepCounts(const SymbolCounts& counts) {
@@ -92,7 +119,8 @@ absl::StatusOr<size_t> GridMap::FindNamed(std::string_view name) const {
 size_t GridMap::Bytes() const {
   size_t bytes = sizeof(*this) + symbols_.OwnBytes();
   for (const auto& layer : layers_) bytes += layer->Bytes();
-  if (own_rules_ == nullptr) return bytes;
+  if (own_rules_ == nullptr)
+    return bytes + (tolls_ ? tolls_->Bytes() : 0) + (open_links_ ? open_links_->Bytes() : 0);
   return bytes + symbols_.SharedBytes() + profiles().size_bytes() + rules_->links.Bytes();
 }
 

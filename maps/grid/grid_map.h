@@ -38,6 +38,7 @@ class GridMap {
     return name.empty() ? 0 : FindNamed(name);
   }
   const GridLayer& layer(size_t profile) const { return *layers_[profile]; }
+  const LinkTable& all_links() const { return rules_->links; }
 
   // For an instance, without what it shares with its base.
   size_t Bytes() const;
@@ -58,9 +59,15 @@ class GridMap {
   // Fills `present_` and `counts_`.
   void KeepCounts(const SymbolCounts& counts);
 
+  // These two bring their members up to date. The first gives the tiles that changed.
+  std::vector<Box> Reprice(const PatchSet& patches, std::span<const PatchSet::Entry> touched);
+  void ShutLinks(const PatchSet& patches);
+
   std::unique_ptr<const Rules> own_rules_;  // Null in an instance.
   const Rules* rules_;
   SymbolGrid symbols_;
+  std::shared_ptr<const PatchTolls> tolls_;      // Null if there are none.
+  std::shared_ptr<const LinkTable> open_links_;  // Null if all are.
   // The symbols that occur and how often, so that removing the last swamp brings JPS back.
   std::vector<uint8_t> present_;
   std::vector<int32_t> counts_;

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
+#include "base/text_lines.h"
 
 namespace jerboa {
 namespace {
@@ -105,9 +106,19 @@ std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> 
 
 }  // namespace
 
-absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain) {
-  if (!patch.feature.empty()) return BadPatch("a grid has no features: give min and max, or rows");
+absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain,
+                            const LinkTable& links) {
+  const bool paints = !patch.terrain.empty() || !patch.rows.empty();
+  if (!patch.feature.empty()) {
+    if (patch.min || patch.max || paints || patch.cost != 0)
+      return BadPatch("give a feature without min, max, terrain, rows or cost");
+    if (links.HasId(patch.feature)) return absl::OkStatus();
+    return BadPatch("a grid's features are its links, and none is named ", Excerpt(patch.feature));
+  }
   if (!patch.min) return BadPatch("min is missing");
+  if (patch.cost != 0 && paints) return BadPatch("give cost without terrain or rows");
+  if (patch.cost != 0 && (patch.cost < kMinTerrainCost || patch.cost > kMaxTerrainCost))
+    return BadPatch("cost must be from ", kMinTerrainCost, " to ", kMaxTerrainCost);
   JERBOA_RETURN_IF_ERROR(CheckCellNumbers(*patch.min, "min"));
   JERBOA_RETURN_IF_ERROR(CheckCellNumbers(patch.max.value_or(*patch.min), "max"));
   if (!patch.rows.empty()) JERBOA_RETURN_IF_ERROR(CheckPatchRows(patch, terrain));
@@ -118,9 +129,9 @@ absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const Terrain
   }
   const Box box = ExtentOf(patch);
   if (box.empty()) return BadPatch("min lies beyond max");
-  if (box.Intersect(bounds) != box) {
+  if (box.Intersect(bounds).empty()) {
     return BadPatch("cells ", box.min.x, ",", box.min.y, " to ", box.max.x, ",", box.max.y,
-                    " leave the ", bounds.width(), "x", bounds.height(), " map");
+                    " are off the ", bounds.width(), "x", bounds.height(), " map");
   }
   return absl::OkStatus();
 }
@@ -132,15 +143,16 @@ void PaintPatches(const SymbolGrid& grid, const Box& bounds, const TerrainTable&
   Box changed;
   for (const PatchSet::Entry& patch : touched) {
     const Box cells = ExtentOf(*patch).Intersect(bounds);
-    if (cells.empty()) continue;
+    if (cells.empty() || patch->cost != 0) continue;
     changed = stale.empty() ? cells : changed.Join(cells);
     stale.push_back(TilesOf(cells));
   }
   if (stale.empty()) return;
   const Box all = TilesOf(changed);
   std::vector<std::pair<Box, const Patch*>> stack;
-  patches.ForEachMeeting(changed,
-                         [&](const Patch& patch) { stack.emplace_back(ExtentOf(patch), &patch); });
+  patches.ForEachMeeting(changed, [&](const Patch& patch) {
+    if (patch.cost == 0) stack.emplace_back(ExtentOf(patch), &patch);
+  });
 
   // A patch costs only by its rim, as the tiles inside it are finished and never looked at again.
   for (int32_t y = all.min.y; y <= all.max.y; ++y) {

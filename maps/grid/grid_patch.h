@@ -6,6 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "maps/grid/grid_data.h"
+#include "maps/grid/link_table.h"
 #include "maps/grid/symbol_grid.h"
 #include "maps/patch_set.h"
 
@@ -13,12 +14,14 @@
 
 namespace jerboa {
 
-// INVALID_ARGUMENT unless the patch is a box or rows of known symbols, wholly inside `bounds`.
-absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain);
+// INVALID_ARGUMENT unless the patch names a link, or is a box or rows of known symbols that meets
+// `bounds`.
+absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain,
+                            const LinkTable& links);
 
 // Calls take(tile, symbols) for each tile that a patch of `touched` meets, as it looks with
 // `patches` over the base of `grid`. Patches need not have been checked: they are clipped, and an
-// unknown symbol is painted as wall.
+// unknown symbol is painted as wall. Those with a cost paint nothing.
 void PaintPatches(const SymbolGrid& grid, const Box& bounds, const TerrainTable& terrain,
                   const PatchSet& patches, std::span<const PatchSet::Entry> touched,
                   absl::FunctionRef<void(Cell tile, const SymbolGrid::Tile& symbols)> take);

@@ -36,6 +36,11 @@ class GridUnits {
             frame_.origin.y + (cell.y + centre_) * frame_.cell_size};
   }
 
+  // A point as distances are measured from it. Only world units keep their fractions.
+  Point AsMeasured(const Point& point) const {
+    return world_units() ? Point{point.x, point.y} : InCells(point);
+  }
+
   // The inverse of PointOf, for measuring distances in cells. World units keep their fractions.
   Point InCells(const Point& point) const {
     if (!world_units()) return {std::floor(point.x), std::floor(point.y)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
@@ -27,11 +28,26 @@ class ShutSet {
     if (patches_.empty()) maybe_.reset();
   }
 
-  size_t Bytes() const { return sizeof(*this) + patches_.capacity() * (2 * sizeof(uint32_t) + 1); }
+  // What patches with a cost have multiplied a polygon's by.
+  float TollOn(uint32_t polygon) const {
+    const auto found = tolls_.find(polygon);
+    return found != tolls_.end() ? found->second : 1;
+  }
+  bool has_tolls() const { return !tolls_.empty(); }
+  void AddToll(uint32_t polygon, float factor) {
+    const float product = std::min(TollOn(polygon) * factor, 1e6F);
+    tolls_[polygon] = product;
+  }
+  void ClearTolls() { tolls_ = {}; }
+
+  size_t Bytes() const {
+    return sizeof(*this) + (patches_.capacity() + tolls_.capacity()) * (2 * sizeof(uint32_t) + 1);
+  }
 
  private:
   std::bitset<1024> maybe_;  // Spares a search nearly every look-up.
   absl::flat_hash_map<uint32_t, uint32_t> patches_;
+  absl::flat_hash_map<uint32_t, float> tolls_;
 };
 
 }  // namespace jerboa::navmesh

@@ -34,6 +34,23 @@ class IndexQuery {
     return SearchEnd::kGoal;
   }
 
+  SearchEnd RunEach(absl::FunctionRef<void(const Goal&)> take) {
+    const JumpTable::View table = index_.tables.jumps.view();
+    scratch_.origin.Reset(Heading::kOut);
+    scratch_.origin.Add(index_, search_.start);
+    const std::span<const Goal> goals = search_.goals.goals();
+    for (size_t i = 0; i < goals.size(); ++i) {
+      if (i % 64 == 63 && search_.workspace.ShouldStop()) return SearchEnd::kStopped;
+      if (i + 1 < goals.size()) table.PrefetchAround(goals[i + 1].cell);
+      price_ = kNoPrice;
+      search_.way.clear();
+      Try(goals[i]);
+      if (price_ < kNoPrice) Write();
+      take(goals[i]);
+    }
+    return SearchEnd::kGoal;
+  }
+
   uint64_t price() const { return price_; }
 
  private:
@@ -107,6 +124,14 @@ SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
     const SearchEnd end = query.Run();
     if (price != nullptr) *price = query.price();
     return {end};
+  });
+}
+
+SearchEnd SearchIndexForEach(const GridSearch& search, const JumpTables& tables,
+                             const RouteIndex& index, absl::FunctionRef<void(const Goal&)> take) {
+  return RunTuned([&] {
+    const JumpIndex both{tables, index};
+    return IndexQuery(search, both).RunEach(take);
   });
 }
 

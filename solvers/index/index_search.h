@@ -1,5 +1,6 @@
 #pragma once
 
+#include "absl/functional/function_ref.h"
 #include "solvers/index/route_index.h"
 #include "solvers/search/grid/grid_search.h"
 
@@ -17,5 +18,10 @@ SearchResult SearchIndex(const GridSearch& search, const JumpTables& tables,
 // kLimit, and no way, if too much has changed on the query's way: then search otherwise.
 SearchResult SearchInstance(const GridSearch& search, const JumpTables& tables,
                             const RouteIndex& index, const Openings* openings);
+
+// The same for each goal on its own, which has no range. It calls `take` with the search's way set,
+// or empty if there is none.
+SearchEnd SearchIndexForEach(const GridSearch& search, const JumpTables& tables,
+                             const RouteIndex& index, absl::FunctionRef<void(const Goal&)> take);
 
 }  // namespace jerboa

@@ -28,7 +28,8 @@ LandmarkGuide::LandmarkGuide(const GridSearch& search, const CellLandmarks* land
 // A goal gets a target of its own while there is one, and then shares the nearest.
 void LandmarkGuide::AddGoal(const GridSearch& search, const Goal& goal) {
   const uint32_t island = landmarks_->IslandOf(search.start);
-  const double reach = search.goals.range() ? search.goals.range()->max + kDistanceSlack : 0;
+  const double reach =
+      search.goals.range() ? OuterRadius(*search.goals.range(), true) + kDistanceSlack : 0;
   Target* target = nullptr;
   if (count_ == targets_.size()) {
     target = &*std::ranges::min_element(

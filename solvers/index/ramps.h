@@ -50,7 +50,8 @@ struct JumpIndex {
   // No way on the map from `start` to where the goal is reached has a lower price.
   uint64_t LowerBound(Cell start, const GoalSet& goals, const Goal& goal) const {
     if (!goals.range()) return ground.LowerBound(start, goal.cell);
-    const double beyond = std::sqrt(SquaredDistance(start, goal.centre)) - goals.range()->max - 1;
+    const double beyond =
+        std::sqrt(SquaredDistance(start, goal.centre)) - OuterRadius(*goals.range(), true) - 1;
     const double across = std::max(0.0, beyond) *
                           std::min<double>(gait.straight, gait.diagonal / std::numbers::sqrt2);
     return ground.has_shortcuts() ? std::min<double>(across, ground.MarginOf(start)) : across;

@@ -50,6 +50,9 @@ enum class Among { kOpen, kReachable };
 
 inline constexpr double kNowhere = std::numeric_limits<double>::infinity();
 
+// A limit that a caller copied from an earlier answer must admit that answer again.
+inline double AllowingRounding(double limit) { return limit * (1 + 1e-9); }
+
 template <class Ground>
 class PathFinder {
  public:
@@ -67,8 +70,7 @@ class PathFinder {
     ground_.Begin(*start);
     SearchLimits limits{.keep_best = query_.allow_partial};
     if (query_.max_expansions > 0) limits.max_expansions = query_.max_expansions;
-    // A limit that a caller copied from an earlier answer must admit that answer again.
-    if (query_.max_cost > 0) limits.max_cost = query_.max_cost * (1 + 1e-9);
+    if (query_.max_cost > 0) limits.max_cost = AllowingRounding(query_.max_cost);
 
     for (bool again = false;; again = true) {
       JERBOA_ASSIGN_OR_RETURN(Outcome on_arrival, ChooseGoals());
@@ -175,7 +177,12 @@ class PathFinder {
     if (path_.outcome != Outcome::kLimitReached && !query_.other_goals.empty()) {
       path_.goal_index = ground_.GoalReached();
     }
+    if (query_.clip_cost == 0) return ground_.Write(path_);
+    const double whole = ground_.Cost();
+    path_.clipped = whole > AllowingRounding(query_.clip_cost);
+    if (path_.clipped) ground_.Truncate(AllowingRounding(query_.clip_cost));
     ground_.Write(path_);
+    path_.total_cost = path_.clipped ? whole : path_.cost;
   }
 
   Ground& ground_;

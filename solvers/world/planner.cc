@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "solvers/queries/find_path.h"
+#include "solvers/search/crowd.h"
 #include "solvers/search/grid/goal_set.h"
 #include "solvers/search/grid/range_area.h"
 #include "solvers/world.h"
@@ -56,6 +57,7 @@ class GridPlanner {
 
   absl::Status Plan() {
     plan_.edition = has_labels_ || has_hierarchy_ || has_landmarks_;
+    if (IsHindered(query_)) PlanHindrance();
     if (query_.solver != Solver::kAuto && query_.solver != Solver::kHpa) return PlanNamed();
     JERBOA_RETURN_IF_ERROR(CheckAdmissible(layer_.profile(), query_.heuristic));
     plan_.cacheable =
@@ -74,6 +76,19 @@ class GridPlanner {
   }
 
  private:
+  // A query pays for the areas and bodies on its way, and for no others.
+  void PlanHindrance() {
+    const bool named = query_.solver != Solver::kAuto && query_.solver < Solver::kIndex;
+    // With them, a goal that loses may snap elsewhere and win.
+    const bool rivals_snap = query_.snap_radius > 0 && !query_.other_goals.empty();
+    plan_.hopes_for_clear_way = !named && !IsCounted(query_) && !rivals_snap;
+    if (!plan_.hopes_for_clear_way || query_.shape == Shape::kSmooth) return;
+    const double range = HasRange(query_) ? query_.range->max : 0;
+    if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = 384;
+    plan_.weaves = query_.crowd != nullptr && bar_ == nullptr && range == 0 &&
+                   query_.other_goals.empty() && Beyond(24) <= 0;
+  }
+
   const char* WhyNoIndex() const {
     if (has_landmarks_) return "too large for an index";
     return IsCounted(query_) ? kCounted : "no index yet";
@@ -180,6 +195,7 @@ class GridPlanner {
     if (solver == Solver::kGreedy || solver == Solver::kAStar) return nullptr;
     if (solver != Solver::kIndex && bar_ != nullptr) return bar_;
     if (solver != Solver::kIndex && HasRange(query_)) return "a range";
+    if (solver != Solver::kIndex && IsHindered(query_)) return "areas to avoid, or a crowd";
     if (!any_heuristic && query_.heuristic != Heuristic::kOctile)
       return "a heuristic other than octile";
     if (solver < Solver::kJpsBitPre || solver == Solver::kIndex) return nullptr;
@@ -222,7 +238,7 @@ class GridPlanner {
 bool IsAsItsBase(const GridLayer& layer) {
   const GridLayer& base = layer.base();
   if (&layer == &base) return true;
-  if (layer.rows().repainted()) return false;
+  if (!layer.IsJoinedAsBase()) return false;
   if (!layer.uniform() || !base.uniform()) return !layer.MayDifferIn(layer.bounds());
   return layer.min_cost() == base.min_cost() || layer.links().empty();
 }
@@ -244,6 +260,8 @@ absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan) {
   }
   if (query.shape == Shape::kCells) return refuse("the shape cells, as it has none");
   if (query.range && query.range->min > 0) return refuse("range.min");
+  if (HasRange(query) && query.range->metric != RangeMetric::kEuclidean)
+    return refuse("any range.metric but euclidean");
   if (HasRange(query) && query.range->needs_sight) {
     return refuse("range.needs_sight, as it holds only the ground");
   }
@@ -280,7 +298,7 @@ absl::Status PlanOnGraph(const PathQuery& query, bool indexed, PathPlan& plan) {
     search.note = IsCounted(query) ? kCounted : "no index yet";
   } else if (is_auto || query.solver == Solver::kIndex) {
     plan.Add({Solver::kIndex, Guidance::kNone, true});
-    search.note = kPatches;
+    search.note = IsHindered(query) ? kHindranceNote : kPatches;
   }
   plan.cacheable = IsSlow(query.solver);
   plan.Add(search);

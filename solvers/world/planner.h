@@ -37,9 +37,18 @@ struct PathPlan {
   bool cacheable = false;
   uint32_t edition = 0;
 
+  // With avoided areas or a crowd: whether to try the way that is best without them, and before
+  // that to weave between bodies; and if it is spoilt, how far to search before a layer is made of
+  // them.
+  bool hopes_for_clear_way = false;
+  bool weaves = false;
+  uint64_t near_expansions = 0;
+
   std::array<Attempt, 3> room;
   size_t count = 0;
 };
+
+inline constexpr char kHindranceNote[] = "avoided areas or bodies on the way";
 
 // Whether what was precomputed for the layer's base holds for the layer.
 bool IsAsItsBase(const GridLayer& layer);

@@ -1,85 +1,41 @@
 #include "solvers/world.h"
 
 #include <array>
-#include <atomic>
-#include <cmath>
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
+#include "base/random.h"
+#include "base/serial.h"
 #include "base/status_macros.h"
+#include "base/vector.h"
+#include "solvers/world/planner.h"
+#include "solvers/world/query_checks.h"
 
 namespace jerboa {
 namespace {
 
 constexpr size_t kMaxPatchIdBytes = 256;
 
-[[gnu::noinline]] absl::Status NotFinite(const char* name) {
-  return absl::InvalidArgumentError(absl::StrCat(name, " has a coordinate that is not finite"));
-}
-
-// Inline, as many queries take only tens of nanoseconds. Zero times a number is zero if it is
-// finite.
-inline absl::Status CheckPoint(const Point& point, const char* name) {
-  return point.x * 0 + point.y * 0 + point.z * 0 == 0 ? absl::OkStatus() : NotFinite(name);
-}
-
-absl::Status CheckPoints(std::span<const Point> points, const char* name) {
-  for (const Point& point : points) JERBOA_RETURN_IF_ERROR(CheckPoint(point, name));
-  return absl::OkStatus();
-}
-
-inline absl::Status CheckEnds(const Point& start, const Point& goal) {
-  JERBOA_RETURN_IF_ERROR(CheckPoint(start, "start"));
-  return CheckPoint(goal, "goal");
-}
-
-[[gnu::noinline]] absl::Status BadAmount(double amount, const char* name) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(name, " must be finite and not negative, but is ", amount));
-}
-
-inline absl::Status CheckAmount(double amount, const char* name) {
-  return amount >= 0 && std::isfinite(amount) ? absl::OkStatus() : BadAmount(amount, name);
-}
-
-absl::Status CheckGoalCount(size_t count) {
-  if (count >= 1 && count <= kMaxGoals) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("a query takes 1 to ", kMaxGoals, " goals, not ", count));
-}
-
-absl::Status CheckPathNumbers(const PathQuery& query) {
-  JERBOA_RETURN_IF_ERROR(CheckEnds(query.start, query.goal));
-  JERBOA_RETURN_IF_ERROR(CheckAmount(query.snap_radius, "snap_radius"));
-  JERBOA_RETURN_IF_ERROR(CheckAmount(query.max_cost, "max_cost"));
-  JERBOA_RETURN_IF_ERROR(CheckGoalCount(query.other_goals.size() + 1));
-  JERBOA_RETURN_IF_ERROR(CheckPoints(query.other_goals, "other_goals"));
-  if (query.range) {
-    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->min, "range.min"));
-    JERBOA_RETURN_IF_ERROR(CheckAmount(query.range->max, "range.max"));
-    if (query.range->min > query.range->max) {
-      return absl::InvalidArgumentError("range.min is above range.max");
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckPatchForm(const Patch& patch) {
   if (patch.id.empty() || patch.id.size() > kMaxPatchIdBytes) {
     return absl::InvalidArgumentError(
         absl::StrCat("its id must have 1 to ", kMaxPatchIdBytes, " bytes"));
   }
+  JERBOA_RETURN_IF_ERROR(CheckAmount(patch.cost, "cost"));
   if (patch.min) JERBOA_RETURN_IF_ERROR(CheckPoint(*patch.min, "min"));
   if (patch.max) JERBOA_RETURN_IF_ERROR(CheckPoint(*patch.max, "max"));
   return absl::OkStatus();
 }
 
-uint64_t NextSerial() {
-  static std::atomic<uint64_t> next = 1;
-  return next.fetch_add(1, std::memory_order_relaxed);
-}
+struct ReusedReach final : Workspace::Part {
+  size_t Bytes() const override {
+    return result.costs.capacity() * (sizeof(Point) + sizeof(double));
+  }
+
+  ReachResult result;
+};
 
 }  // namespace
 
@@ -87,13 +43,16 @@ World::World(PatchSet patches) : patches_(std::move(patches)), serial_(NextSeria
 
 absl::Status World::FindPath(const PathQuery& query, Workspace& workspace, Path& path) const {
   path.Clear();
-  JERBOA_RETURN_IF_ERROR(CheckPathNumbers(query));
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
   return Answer(query, workspace, path);
 }
 
 absl::Status World::PlanPath(const PathQuery& query, PathPlan& plan) const {
-  JERBOA_RETURN_IF_ERROR(CheckPathNumbers(query));
-  return Answer(query, plan);
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  JERBOA_RETURN_IF_ERROR(Answer(query, plan));
+  // A request only names its crowd.
+  plan.cacheable = plan.cacheable && query.crowd == nullptr;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<RayResult> World::Raycast(const RayQuery& query, Workspace& workspace) const {
@@ -110,9 +69,56 @@ absl::StatusOr<PointResult> World::NearestWalkable(const NearestQuery& query,
 
 absl::StatusOr<PointResult> World::RandomPoint(const RandomPointQuery& query,
                                                Workspace& workspace) const {
-  JERBOA_RETURN_IF_ERROR(CheckPoint(query.center, "center"));
-  JERBOA_RETURN_IF_ERROR(CheckAmount(query.radius, "radius"));
-  return Answer(query, workspace);
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  return query.max_cost > 0 ? DrawFromReach(query, workspace) : Answer(query, workspace);
+}
+
+absl::StatusOr<PointResult> World::DrawFromReach(const RandomPointQuery& query,
+                                                 Workspace& workspace) const {
+  if (info().kind == MapKind::kNavMesh || info().kind == MapKind::kVenue)
+    return NotOffered("RandomPoint's max_cost");
+  ReachResult& reach = workspace.Get<ReusedReach>().result;
+  JERBOA_RETURN_IF_ERROR(Reach(
+      {query.center, query.max_cost, query.profile, query.avoid, query.crowd}, workspace, reach));
+  if (reach.outcome != Outcome::kFound) return PointResult{reach.outcome};
+  if (query.radius > 0) {
+    std::erase_if(reach.points, [&, center = AsMeasured(query.center)](const Point& point) {
+      return Distance(point, center) > query.radius * (1 + 1e-7);
+    });
+  }
+  if (reach.points.empty()) return PointResult{};
+  uint64_t random = query.seed;
+  return PointResult{Outcome::kFound, reach.points[SplitMix(random) % reach.points.size()]};
+}
+
+absl::Status World::Reach(const ReachQuery& query, Workspace& workspace,
+                          ReachResult& result) const {
+  result.outcome = Outcome::kFound;
+  result.points.clear();
+  result.costs.clear();
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  return Answer(query, workspace, result);
+}
+
+absl::Status World::Flee(const FleeQuery& query, Workspace& workspace, Path& path) const {
+  path.Clear();
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  return Answer(query, workspace, path);
+}
+
+absl::Status World::Surround(const SurroundQuery& query, Workspace& workspace,
+                             std::vector<Path>& paths) const {
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  paths.resize(query.movers.size());
+  for (Path& path : paths) path.Clear();
+  return Answer(query, workspace, paths);
+}
+
+absl::Status World::GetCosts(const CostsQuery& query, Workspace& workspace,
+                             std::vector<double>& costs) const {
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  costs.assign(query.sources.size() * query.targets.size(), -1);
+  return Answer(query, workspace, costs);
 }
 
 absl::StatusOr<CheckPathResult> World::CheckPath(const CheckPathQuery& query,
@@ -134,8 +140,7 @@ absl::StatusOr<SlideResult> World::Slide(const SlideQuery& query, Workspace& wor
 }
 
 absl::StatusOr<FlowField> World::GetFlowField(const FlowQuery& query, Workspace& workspace) const {
-  JERBOA_RETURN_IF_ERROR(CheckGoalCount(query.goals.size()));
-  JERBOA_RETURN_IF_ERROR(CheckPoints(query.goals, "goals"));
+  JERBOA_RETURN_IF_ERROR(CheckList(query.goals, 1, kMaxGoals, "goals"));
   return Answer(query, workspace);
 }
 
@@ -210,6 +215,16 @@ absl::StatusOr<FlowField> World::Answer(const FlowQuery&, Workspace&) const {
 }
 absl::StatusOr<Route> World::Answer(const RouteQuery&, Workspace&) const {
   return NotOffered("FindRoute");
+}
+absl::Status World::Answer(const ReachQuery&, Workspace&, ReachResult&) const {
+  return NotOffered("Reach");
+}
+absl::Status World::Answer(const FleeQuery&, Workspace&, Path&) const { return NotOffered("Flee"); }
+absl::Status World::Answer(const SurroundQuery&, Workspace&, std::span<Path>) const {
+  return NotOffered("Surround");
+}
+absl::Status World::Answer(const CostsQuery&, Workspace&, std::span<double>) const {
+  return NotOffered("GetCosts");
 }
 
 const char* NameOf(MapKind kind) {

@@ -33,7 +33,7 @@ bool LookUpWay(const Hierarchy& hierarchy, const GraphNetwork& network, Workspac
   search.edges.clear();
   for (uint32_t node = start.node; const uint32_t via : climb.vias) {
     const GraphEdge& edge = network.graph.EdgesFrom(node)[via];
-    if (!network.barriers.Allow(edge)) return false;
+    if (!network.barriers.Allow(edge) || network.barriers.TollOn(edge.to) != 1) return false;
     search.edges.push_back(&edge);
     cost += edge.cost;
     node = edge.to;

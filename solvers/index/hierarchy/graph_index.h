@@ -10,7 +10,7 @@ namespace jerboa {
 absl::StatusOr<Hierarchy> BuildHierarchy(const Graph& graph, const IndexBudget& budget);
 
 // Sets the way of `search` from its terminals, as its Run would, from the hierarchy of the whole
-// graph. False, with no way set, if there is none or a barrier stands on it: then search.
+// graph. False, with no way set, if there is none or a barrier or toll is on it: then search.
 bool LookUpWay(const Hierarchy& hierarchy, const GraphNetwork& network, Workspace& workspace,
                GraphSearch& search);
 

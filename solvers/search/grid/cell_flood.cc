@@ -135,8 +135,12 @@ inline void CellMarks::SettleTogether(std::span<const Place> places,
 }
 
 void CellMarks::SettleAll(std::span<const Place> places, Flood<GridTopology<>, CellMarks>& flood) {
-  // On even ground with no walls, the steps out of a cell are those into it.
   const GridLayer& layer = flood.network().layer();
+  if (layer.tolls() != nullptr) {
+    for (const Place place : places) flood.Settle(place, [](double) { return true; });
+    return;
+  }
+  // On even ground with no walls, the steps out of a cell are those into it.
   if (flood.heading() == Heading::kIn || (layer.uniform() && !layer.has_walls())) {
     return RunTuned([&] { SettleTogether<true>(places, flood); });
   }

@@ -10,6 +10,7 @@
 #include "solvers/path_query.h"
 #include "solvers/search/grid/line.h"
 #include "solvers/search/grid/nearest.h"
+#include "solvers/search/range_metric.h"
 
 namespace jerboa {
 
@@ -18,6 +19,12 @@ struct Goal {
   uint32_t index = 0;  // As Path::goal_index.
   Point centre;        // In cells; a range is measured from here.
 };
+
+inline GoalRange InCells(GoalRange range, const GridUnits& units) {
+  range.min /= units.cell_size();
+  range.max /= units.cell_size();
+  return range;
+}
 
 // Where a search may end: on one of some cells or, with a range, near one.
 class GoalSet {
@@ -58,9 +65,12 @@ class GoalSet {
   // There must be a range.
   bool InRange(const GridLayer& layer, Cell cell, const Goal& goal) const {
     // The goal's own cell is at no distance, wherever in it the goal stands.
-    const double squared = cell == goal.cell ? 0 : SquaredDistance(cell, goal.centre);
+    const double squared = cell == goal.cell ? 0 : SquaredRange(cell, goal);
     return !IsBeyondRange(squared) && !IsShortOfRange(squared) &&
            (!range_->needs_sight || CanSee(layer, cell, goal.cell));
+  }
+  double SquaredRange(Cell cell, const Goal& goal) const {
+    return SquaredLength({cell.x - goal.centre.x, cell.y - goal.centre.y}, range_->metric);
   }
   bool IsBeyondRange(double squared) const {
     return squared > (range_->max + kDistanceSlack) * (range_->max + kDistanceSlack);

@@ -65,7 +65,7 @@ std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
 
 // Queries that come together each do the work, as one that waited for another could not make way.
 const GridRegions::Labels& GridRegions::Label() const {
-  const bool as_base = &base_ != this && !layer_.rows().repainted();
+  const bool as_base = &base_ != this && layer_.IsJoinedAsBase();
   std::shared_ptr<const Labels> made = as_base ? nullptr : MakeLabels();
   const Labels* none = nullptr;
   if (labels_.compare_exchange_strong(none, as_base ? &base_.Get() : made.get()))
@@ -76,7 +76,7 @@ const GridRegions::Labels& GridRegions::Label() const {
 }
 
 size_t GridRegions::Bytes() const {
-  if (&base_ != this && !layer_.rows().repainted()) return sizeof(*this);
+  if (&base_ != this && layer_.IsJoinedAsBase()) return sizeof(*this);
   const Labels& like = base_.Get();
   const size_t bytes = sizeof(*this) + sizeof(Labels) + like.links.Bytes() + like.cells.Bytes();
   if (!like.runs) return bytes;

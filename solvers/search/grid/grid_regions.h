@@ -25,7 +25,7 @@ class GridRegions {
   const GridRegions& base() const { return base_; }
 
   // Whether the work is done, or there is none.
-  bool known() const { return labels_ != nullptr || !layer_.rows().repainted(); }
+  bool known() const { return labels_ != nullptr || layer_.IsJoinedAsBase(); }
 
   // From 1 to count(). `cell` must be free.
   uint32_t Of(Cell cell) const {

@@ -80,7 +80,15 @@ class TerrainPrices {
   }
 
   // For a straight step into a cell, and for a diagonal one.
-  const std::array<Cost, 2>& Into(Cell cell) const { return On(TerrainAt(cell)); }
+  std::array<Cost, 2> Into(Cell cell) const {
+    if (layer_.tolls() != nullptr) [[unlikely]]
+      return At(layer_.CostAt(cell));
+    return On(TerrainAt(cell));
+  }
+  [[gnu::noinline]] std::array<Cost, 2> At(double cost) const {
+    return {Fit(cost, 1), Fit(cost, layer_.profile().diagonal_cost)};
+  }
+  // Tolls aside.
   const std::array<Cost, 2>& On(uint8_t terrain) const { return steps_[terrain]; }
   uint8_t TerrainAt(Cell cell) const { return uniform_ ? 0 : layer_.TerrainAt(cell); }
   Cost Of(const Hop& hop) const { return Fit(hop.cost, 1); }
@@ -157,7 +165,7 @@ class GridTopology {
 
   void ForEachArcInto(Place place, auto visit) const {
     const Cell cell = CellOf(place);
-    const std::array<Cost, 2>& prices = prices_.Into(cell);
+    const std::array<Cost, 2> prices = prices_.Into(cell);
     for (DirectionSet rest = layer_.MovesInto(cell); rest != 0; rest &= rest - 1) {
       const auto direction = static_cast<uint32_t>(std::countr_zero(rest));
       visit(PlaceOf(Step(cell, direction)), prices[direction & 1], uint32_t{Turn(direction, 4)});

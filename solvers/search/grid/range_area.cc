@@ -15,12 +15,15 @@ void RangeArea::Fill(const GridLayer& layer, const GridLayer& seen, const GoalSe
 
   // Flips the free cells of a row that are within `radius`, as within(squared distance) decides.
   const auto flip_disc = [&](int32_t y, double radius, auto within) {
-    const double rest = radius * radius - (y - goal.centre.y) * (y - goal.centre.y);
-    const double half = std::min<double>(std::sqrt(std::max(rest, 0.0)), kMaxGridSide);
+    const double down = std::abs(y - goal.centre.y);
+    double half = range.metric == RangeMetric::kManhattan ? radius - down : radius;
+    if (range.metric == RangeMetric::kEuclidean)
+      half = std::sqrt(std::max(radius * radius - down * down, 0.0));
+    half = std::clamp<double>(down > radius + 1 ? 0 : half, 0, kMaxGridSide);
     int32_t low = std::max(box_.min.x, static_cast<int32_t>(goal.centre.x - half) - 1);
     int32_t high = std::min(box_.max.x, static_cast<int32_t>(goal.centre.x + half) + 1);
-    while (low <= high && !within(SquaredDistance({low, y}, goal.centre))) ++low;
-    while (low <= high && !within(SquaredDistance({high, y}, goal.centre))) --high;
+    while (low <= high && !within(goals.SquaredRange({low, y}, goal))) ++low;
+    while (low <= high && !within(goals.SquaredRange({high, y}, goal))) --high;
     uint8_t* const row = &bytes_[OffsetOf(y)];
     for (int32_t byte = box_.min.x / 8; byte * 8 <= high; byte += 8) {
       if (low >= byte * 8 + 64) continue;

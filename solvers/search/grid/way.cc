@@ -7,15 +7,6 @@
 namespace jerboa {
 namespace {
 
-// Calls visit(Cell from, Direction, steps) for the one or two straight lines of a walk, until it
-// returns false.
-template <class Visit>
-bool ForEachLine(Cell from, Cell to, Visit visit) {
-  const Cell bend = BendBetween(from, to);
-  return (bend == from || visit(from, Towards(from, bend), StepsBetween(from, bend))) &&
-         (bend == to || visit(bend, Towards(bend, to), StepsBetween(bend, to)));
-}
-
 // Calls visit(Waypoint, cost) for each step and link, until it returns false.
 template <class Visit>
 void ForEachStep(const GridLayer& layer, const Way& way, Visit visit) {
@@ -139,7 +130,7 @@ bool IsWalkable(const GridLayer& layer, const Way& way) {
     return layer.IsClear(from, direction, steps);
   };
   for (size_t i = 1; i < way.size(); ++i) {
-    if (way[i].hop != nullptr ? !layer.IsFree(way[i].cell)
+    if (way[i].hop != nullptr ? !layer.IsFree(way[i].cell) || !layer.links().IsOpen(*way[i].hop)
                               : !ForEachLine(way[i - 1].cell, way[i].cell, clear))
       return false;
   }

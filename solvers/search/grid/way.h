@@ -16,6 +16,22 @@ struct Waypoint {
 // A path in cells, from its start. Between two waypoints it takes its diagonal steps first.
 using Way = std::vector<Waypoint>;
 
+// Calls visit(Cell from, Direction, steps) for the one or two straight lines of a walk, until it
+// returns false.
+template <class Visit>
+bool ForEachLine(Cell from, Cell to, Visit visit) {
+  const Cell bend = BendBetween(from, to);
+  return (bend == from || visit(from, Towards(from, bend), StepsBetween(from, bend))) &&
+         (bend == to || visit(bend, Towards(bend, to), StepsBetween(bend, to)));
+}
+
+// The smallest box that holds a way, which is not empty.
+inline Box HullOf(const Way& way) {
+  Box hull{way[0].cell, way[0].cell};
+  for (const Waypoint& point : way) hull = hull.Join({point.cell, point.cell});
+  return hull;
+}
+
 // The way's cost, in cells, summed step by step.
 double CostOf(const GridLayer& layer, const Way& way);
 

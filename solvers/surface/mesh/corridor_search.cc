@@ -69,7 +69,7 @@ class CorridorRule {
 
   void Expand(const MeshNode& node, auto emit) {
     const Entrance& here = node.entrance;
-    const float rate = mover_.RateOn(here.area);
+    const float rate = scene_.RateOn(here.area);
     const auto cost_to = [&](Vec point) { return Distance(here.at, point) * rate; };
     // The step to a place that is entered at one point only.
     const auto step_to = [](Spot to, uint32_t via, float cost) {
@@ -142,7 +142,7 @@ uint32_t TryStraightLine(Scene& scene, Spot start, Vec goal) {
   const WalkEnd end = Walk(scene, start, goal);
   if (!end.arrived) return kNone;
   for (uint32_t i = end.node; i != MeshNode::kNoParent; i = scene.nodes[i].parent()) {
-    if (mover.RateOn(scene.PolygonAt(i)) > mover.lowest_rate) return kNone;
+    if (scene.RateOn(scene.PolygonAt(i)) > mover.lowest_rate) return kNone;
   }
   return end.node;
 }

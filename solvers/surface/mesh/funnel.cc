@@ -95,7 +95,7 @@ class StringPuller {
         Vec at = Lerp(from.at, to,
                       done + (t - done) * static_cast<float>(i) / static_cast<float>(samples));
         at.y = surface_.Height(polygon, at);
-        steps_.push_back({at, scene_.mover.RateOn(polygon)});
+        steps_.push_back({at, scene_.RateOn(polygon)});
       }
       done = t;
     };
@@ -107,7 +107,7 @@ class StringPuller {
       polygon = surface_.arc(arc).polygon;
     }
     advance(1);
-    if (steps_.size() == first_step) steps_.push_back({to, scene_.mover.RateOn(polygon)});
+    if (steps_.size() == first_step) steps_.push_back({to, scene_.RateOn(polygon)});
     steps_.back().at = to;
     steps_.back().needed = true;
   }

@@ -6,6 +6,7 @@
 #include "maps/navmesh/locator.h"
 #include "maps/navmesh/nav_mesh.h"
 #include "maps/navmesh/shut_set.h"
+#include "solvers/search/place_tolls.h"
 #include "solvers/search/topology.h"
 
 namespace jerboa::navmesh {
@@ -24,9 +25,15 @@ class MeshTopology {
     with.Bind(surface);
   }
 
-  bool has_doors_shut() const { return !shut_.empty(); }
+  bool has_doors_shut() const { return !shut_.empty() || tolls != nullptr; }
   bool IsOpen(uint32_t polygon) const {
-    return mover.RateOn(polygon) > 0 && !shut_.Contains(polygon);
+    return mover.RateOn(polygon) > 0 && !shut_.Contains(polygon) &&
+           (tolls == nullptr || tolls->At(polygon) != kWallFactor);
+  }
+  // The cost of a unit of distance on an open polygon.
+  float RateOn(uint32_t polygon) const {
+    const float rate = mover.RateOn(polygon) * (shut_.has_tolls() ? shut_.TollOn(polygon) : 1);
+    return tolls != nullptr ? rate * static_cast<float>(tolls->At(polygon)) : rate;
   }
   bool IsOpen(const Hop& hop) const {
     return mover.CanTake(hop) && !shut_.Contains(surface.polygon_count() + mesh.NumberOf(hop)) &&
@@ -94,10 +101,11 @@ class MeshTopology {
   const Mover& mover;
   const Surface& surface;
   const Locator& locator;
+  const PlaceTolls* tolls = nullptr;  // One query's.
 
  private:
   float CostFromMiddle(Spot to) const {
-    return Distance(MiddleOf(to.polygon), to.at) * mover.RateOn(to.polygon);
+    return Distance(MiddleOf(to.polygon), to.at) * RateOn(to.polygon);
   }
   float CostBetweenMiddles(const Hop& hop) const {
     return CostFromMiddle(hop.from) + mover.CostOf(hop) + CostFromMiddle(hop.to);

@@ -77,7 +77,7 @@ class FeatureWorld : public World {
  protected:
   absl::Status CheckPatch(const Patch& patch) const override {
     if (patch.feature.empty() || patch.min || patch.max || !patch.terrain.empty() ||
-        !patch.rows.empty()) {
+        !patch.rows.empty() || patch.cost != 0) {
       return absl::InvalidArgumentError(std::string("on a ") + NameOf(info().kind) +
                                         ", a patch has only an id and the feature that it shuts");
     }

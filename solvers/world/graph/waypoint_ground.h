@@ -8,6 +8,7 @@
 #include "solvers/queries/find_path.h"
 #include "solvers/search/graph/graph_search.h"
 #include "solvers/search/graph/waypoint_topology.h"
+#include "solvers/search/range_metric.h"
 #include "solvers/world/planner.h"
 
 namespace jerboa {
@@ -20,6 +21,24 @@ struct WaypointScratch final : Workspace::Part {
   std::vector<PointTree::Hit> hits;
   std::vector<Place> nodes;
 };
+
+inline bool IsNodeInRange(const Point& node, const Point& goal, const GoalRange& range) {
+  const double squared = SquaredLength(node - goal, range.metric);
+  return squared >= range.min * range.min && squared <= range.max * range.max;
+}
+
+// Fills the cost, points and links of a path along `edges`.
+inline void WriteEdges(const Waypoints& map, const GraphNetwork& network, Place start,
+                       std::span<const GraphEdge* const> edges, Shape shape, Path& path) {
+  for (const GraphEdge* edge : edges) path.cost += network.barriers.CostOf(*edge);
+  if (shape == Shape::kCostOnly) return;
+  path.points.push_back(network.PositionOf(start));
+  for (const GraphEdge* edge : edges) {
+    if (edge->feature != kNoFeature)
+      path.links.push_back({static_cast<uint32_t>(path.points.size() - 1), map.ids[edge->feature]});
+    path.points.push_back(network.PositionOf(edge->to));
+  }
+}
 
 // A waypoint graph as PathFinder needs it.
 class WaypointGround {
@@ -79,9 +98,9 @@ class WaypointGround {
 
   void AddRange(const Point& point, uint32_t index) {
     const GoalRange& range = *query_.range;
-    map_.tree.Nearest(point, map_.tree.size(), range.max, topology_.hits);
+    map_.tree.Nearest(point, map_.tree.size(), OuterRadius(range, false), topology_.hits);
     for (const auto& [squared_distance, entry] : topology_.hits) {
-      if (squared_distance >= range.min * range.min && topology_.IsOpen(entry->id) &&
+      if (IsNodeInRange(entry->at, point, range) && topology_.IsOpen(entry->id) &&
           MayReach(entry->id)) {
         AddGoal(entry->id, index, point);
       }
@@ -103,8 +122,9 @@ class WaypointGround {
       return {SearchEnd::kGoal};
     }
     const Attempt& attempt = plan_.attempts().back();
-    path_.note =
-        plan_.count > 1 && topology_.barriers.shut.empty() ? "no way in the index" : attempt.note;
+    path_.note = plan_.count > 1 && topology_.barriers.shut.empty() && !IsHindered(query_)
+                     ? "no way in the index"
+                     : attempt.note;
     const SearchResult result =
         search_.Run(topology_, landmarks_, attempt.guidance, limits, workspace_);
     if (trace != nullptr)
@@ -116,29 +136,22 @@ class WaypointGround {
 
   double Cost() const {
     double cost = 0;
-    for (const GraphEdge* edge : search_.edges) cost += edge->cost;
+    for (const GraphEdge* edge : search_.edges) cost += topology_.barriers.CostOf(*edge);
     return cost;
   }
 
   void Truncate(double max_cost) {
     std::vector<const GraphEdge*>& edges = search_.edges;
-    const auto is_too_dear = [&](const GraphEdge* edge) { return (max_cost -= edge->cost) < 0; };
+    const auto is_too_dear = [&](const GraphEdge* edge) {
+      return (max_cost -= topology_.barriers.CostOf(*edge)) < 0;
+    };
     edges.erase(std::ranges::find_if(edges, is_too_dear), edges.end());
   }
 
   uint32_t GoalReached() const { return search_.goal->tag; }
 
   void Write(Path& path) const {
-    path.cost = Cost();
-    if (query_.shape == Shape::kCostOnly) return;
-    path.points.push_back(topology_.PositionOf(start_));
-    for (const GraphEdge* edge : search_.edges) {
-      if (edge->feature != kNoFeature) {
-        path.links.push_back(
-            {static_cast<uint32_t>(path.points.size() - 1), map_.ids[edge->feature]});
-      }
-      path.points.push_back(topology_.PositionOf(edge->to));
-    }
+    WriteEdges(map_, topology_, start_, search_.edges, query_.shape, path);
   }
 
  private:

@@ -2,9 +2,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
+#include "base/serial.h"
 #include "base/status_macros.h"
+#include "solvers/queries/flee.h"
+#include "solvers/queries/own_ends.h"
+#include "solvers/queries/reach.h"
+#include "solvers/queries/surround.h"
 #include "solvers/world/graph/feature_world.h"
-#include "solvers/world/graph/waypoint_ground.h"
+#include "solvers/world/graph/waypoint_board.h"
 #include "solvers/world/make_world.h"
 #include "solvers/world/planner.h"
 
@@ -46,6 +51,7 @@ struct WaypointMap : Waypoints {
   GraphLandmarks landmarks;
   mutable Published<Hierarchy> index;
   WorldInfo info;
+  const uint64_t serial = NextSerial();
 };
 
 double OrAnywhere(double radius) { return radius > 0 ? radius : PointTree::kAnywhere; }
@@ -90,6 +96,65 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     return {map(), shut(), workspace.Get<WaypointScratch>().hits};
   }
 
+  // With the query's areas and crowd.
+  template <class Query>
+  WaypointTopology TopologyFor(const Query& query, Workspace& workspace) const {
+    WaypointTopology topology = TopologyIn(workspace);
+    if (!IsHindered(query)) return topology;
+    const auto for_each_in = [&](const AvoidedArea& area, auto visit) {
+      const Point min = area.center ? *area.center : *area.min;
+      const BoundsOf<Point> box{min, area.max.value_or(min)};
+      const Point middle = box.min * 0.5 + box.max * 0.5;
+      map().tree.Nearest(middle, map().tree.size(),
+                         area.center ? area.radius : Distance(middle, min) * (1 + 1e-9),
+                         topology.hits);
+      for (const PointTree::Hit& hit : topology.hits) {
+        if (area.center || box.Contains(hit.entry->at)) visit(hit.entry->id);
+      }
+    };
+    const auto for_each_under = [&](const Point& body, auto visit) {
+      map().tree.Nearest(body, topology.IsOnMap(body) ? 1 : 0, PointTree::kAnywhere, topology.hits);
+      if (!topology.hits.empty()) visit(topology.hits[0].entry->id);
+    };
+    PlaceTolls& tolls = workspace.Get<PlaceTolls>();
+    tolls.Reset(query.avoid, query.crowd, map().serial, for_each_in, for_each_under);
+    for (const PointList ends : OwnEndsOf(query)) {
+      for (size_t i = 0; i < ends.size() && query.crowd != nullptr; ++i) {
+        if (i % 256 == 255) Checkpoint();
+        for_each_under(ends[i],
+                       [&](Place node) { tolls.Exempt(node, [](const Point&) { return true; }); });
+      }
+    }
+    topology.barriers.tolls = &tolls;
+    return topology;
+  }
+
+  template <class Query, class Result>
+  absl::Status OnBoard(const Query& query, Workspace& workspace, Result& result) const {
+    JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
+    WaypointBoard board(map(), TopologyFor(query, workspace), map().landmarks, index(), workspace);
+    return AnswerOn(board, query, workspace, result);
+  }
+
+  absl::Status Answer(const ReachQuery& query, Workspace& workspace,
+                      ReachResult& result) const override {
+    return OnBoard(query, workspace, result);
+  }
+  absl::Status Answer(const FleeQuery& query, Workspace& workspace, Path& path) const override {
+    return OnBoard(query, workspace, path);
+  }
+  absl::Status Answer(const SurroundQuery& query, Workspace& workspace,
+                      std::span<Path> paths) const override {
+    PathPlan unused;
+    JERBOA_RETURN_IF_ERROR(
+        PlanOnGraph({.shape = query.shape, .range = query.range}, false, unused));
+    return OnBoard(query, workspace, paths);
+  }
+  absl::Status Answer(const CostsQuery& query, Workspace& workspace,
+                      std::span<double> costs) const override {
+    return OnBoard(query, workspace, costs);
+  }
+
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
     JERBOA_RETURN_IF_ERROR(CheckProfile(query.profile));
     return PlanOnGraph(query, index() != nullptr, plan);
@@ -99,7 +164,7 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
     PathPlan plan;
     JERBOA_RETURN_IF_ERROR(Answer(query, plan));
     path.solver = plan.solver;
-    const WaypointTopology topology = TopologyIn(workspace);
+    const WaypointTopology topology = TopologyFor(query, workspace);
     WaypointGround ground(map(), topology, map().landmarks, index(), query, plan, workspace, path);
     return PathFinder(ground, query, workspace, path).Run();
   }

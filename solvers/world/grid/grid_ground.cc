@@ -7,6 +7,7 @@
 #include "solvers/index/landmark_guide.h"
 #include "solvers/index/openings.h"
 #include "solvers/jps/jump_tables.h"
+#include "solvers/jps/near_search.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/grid/nearest.h"
 #include "solvers/world/planner.h"
@@ -34,7 +35,7 @@ class GridGround {
   using Spot = Cell;
 
   GridGround(const AidedLayer& aided, const PathQuery& query, PathPlan& plan, Workspace& workspace,
-             Path& path)
+             Path& path, WayWatch* watch)
       : layer_(aided.regions.layer()),
         units_(layer_.units()),
         regions_(aided.regions),
@@ -44,7 +45,8 @@ class GridGround {
         plan_(plan),
         workspace_(workspace),
         scratch_(workspace.Get<PathScratch>()),
-        path_(path) {}
+        path_(path),
+        watch_(watch) {}
 
   bool IsOnMap(const Point& point) const { return layer_.bounds().Contains(units_.CellAt(point)); }
 
@@ -77,8 +79,7 @@ class GridGround {
 
   void ClearGoals(bool ranged) {
     if (!ranged) return scratch_.goals.Reset();
-    const GoalRange& range = *query_.range;
-    scratch_.goals.Reset(GoalRange{InCells(range.min), InCells(range.max), range.needs_sight});
+    scratch_.goals.Reset(jerboa::InCells(*query_.range, units_));
   }
 
   void AddGoal(Cell cell, uint32_t index, const Point& asked) {
@@ -90,8 +91,9 @@ class GridGround {
     constexpr double kLongestRangeTried = 64;
     const Goal goal{units_.CellAt(point), index, units_.InCells(point)};
     GoalSet& goals = scratch_.goals;
-    bool possible = !ranges_are_empty_ && FindNearest(point, query_.range->max + units_.cell_size(),
-                                                      Among::kReachable) != kNowhere;
+    bool possible = !ranges_are_empty_ &&
+                    FindNearest(point, OuterRadius(*query_.range, true) + units_.cell_size(),
+                                Among::kReachable) != kNowhere;
     if (possible && goals.range()->max <= kLongestRangeTried &&
         !goals.InRange(layer_, scratch_.cells[0], goal)) {
       possible = false;
@@ -111,9 +113,11 @@ class GridGround {
     scratch_.cells.clear();
     GridSearch search{layer_, regions_, start_, scratch_.goals, workspace_, scratch_.way, limits};
     search.limits.max_cost = InCells(limits.max_cost);
-    if (query_.shape == Shape::kCostOnly && query_.max_cost == 0) search.cost_alone = &cost_alone_;
+    if (query_.shape == Shape::kCostOnly && query_.max_cost == 0 && query_.clip_cost == 0 &&
+        watch_ == nullptr)
+      search.cost_alone = &cost_alone_;
     if (trace != nullptr) search.trace = &scratch_.cells;
-    const SearchResult result = FollowPlan(search);
+    const SearchResult result = watch_ != nullptr ? FollowWatched(search) : FollowPlan(search);
     for (const Cell cell : scratch_.cells) trace->push_back(units_.PointOf(cell));
     return result;
   }
@@ -143,6 +147,38 @@ class GridGround {
   void FindRegions() {
     hopeful_ = false;
     scratch_.reachable.Reset(regions_.crossings(), regions_.Of(start_));
+  }
+
+  SearchResult FollowWatched(const GridSearch& search) {
+    const GridHindrance* const unmet = watch_->unmet;
+    if (unmet != nullptr && plan_.weaves && search.goals.goals().size() == 1 &&
+        StepsBetween(start_, search.goals.goals()[0].cell) < 32 &&
+        WeaveThere(search, aids_.gait, *unmet)) {
+      watch_->hull = Box{start_, start_}.Join({search.way.back().cell, search.way.back().cell});
+      return {SearchEnd::kGoal};
+    }
+    const SearchResult result = FollowPlan(search);
+    if (search.way.empty()) return result;
+    const Box hull = *(watch_->hull = HullOf(search.way));
+    if (unmet == nullptr || (query_.shape == Shape::kSmooth ? !unmet->MayHinder(hull)
+                                                            : unmet->Spares(search.way, hull)))
+      return result;
+    search.way.clear();
+    if (result.end == SearchEnd::kGoal && plan_.near_expansions > 0) {
+      GridSearch near{
+          layer_, regions_, start_, search.goals, workspace_, search.way, {plan_.near_expansions}};
+      const SearchResult found = SearchNear(near, aids_.gait, *unmet);
+      path_.solver = Solver::kAStar;
+      path_.note = kHindranceNote;
+      if (found.end == SearchEnd::kStopped) return found;
+      // The layer cannot price a way that pays a toll.
+      if (found.end == SearchEnd::kGoal &&
+          (!unmet->has_tolls() || unmet->Spares(search.way, HullOf(search.way))))
+        return found;
+      search.way.clear();
+    }
+    watch_->spoilt = true;
+    return {SearchEnd::kLimit};
   }
 
   SearchResult FollowPlan(const GridSearch& search) {
@@ -264,6 +300,7 @@ class GridGround {
   Workspace& workspace_;
   PathScratch& scratch_;
   Path& path_;
+  WayWatch* const watch_;
   Cell start_;
   bool hopeful_ = false;  // Whether the regions have been put off.
   bool spoilt_ = false;   // Whether the last way that was found on the base did not hold.
@@ -273,12 +310,10 @@ class GridGround {
 
 }  // namespace
 
-absl::Status FindGridPath(const AidedLayer& layer, const PathQuery& query, Workspace& workspace,
-                          Path& path) {
-  PathPlan plan;
-  JERBOA_RETURN_IF_ERROR(PlanOnGrid(query, layer.regions.layer(), layer.aids, plan));
+absl::Status FindGridPath(const AidedLayer& layer, const PathQuery& query, PathPlan& plan,
+                          Workspace& workspace, Path& path, WayWatch* watch) {
   path.solver = plan.solver;
-  GridGround ground(layer, query, plan, workspace, path);
+  GridGround ground(layer, query, plan, workspace, path, watch);
   return PathFinder(ground, query, workspace, path).Run();
 }
 

@@ -2,13 +2,16 @@
 
 #include <utility>
 
+#include "base/serial.h"
 #include "base/status_macros.h"
 #include "maps/grid/grid_map.h"
 #include "maps/grid/grid_patch.h"
 #include "solvers/index/openings.h"
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/queries/own_ends.h"
 #include "solvers/world/grid/grid_aids.h"
-#include "solvers/world/grid/grid_ground.h"
+#include "solvers/world/grid/grid_board.h"
+#include "solvers/world/grid/hindered_path.h"
 #include "solvers/world/planner.h"
 
 namespace jerboa {
@@ -44,6 +47,7 @@ struct GridVersion {
   RegionsByProfile regions;
   GridAids aids;
   bool has_smoke = false;
+  const uint64_t serial = NextSerial();
 };
 
 class GridWorld final : public World {
@@ -63,11 +67,11 @@ class GridWorld final : public World {
       openings_.resize(map_.profiles().size());
       const Openings* const known =
           previous.OpeningsOf(i) != nullptr ? previous.openings_[i]->get() : nullptr;
-      const bool hold = known != nullptr &&
-                        layer.eased().data() == previous.map_.layer(i).eased().data() &&
-                        std::ranges::all_of(touched, [&](const PatchSet::Entry& patch) {
-                          return known->AreClearOf(layer, ExtentOf(*patch));
-                        });
+      const bool hold =
+          known != nullptr && layer.eased().data() == previous.map_.layer(i).eased().data() &&
+          std::ranges::all_of(touched, [&](const PatchSet::Entry& patch) {
+            return patch->feature.empty() && known->AreClearOf(layer, ExtentOf(*patch));
+          });
       openings_[i] = hold ? previous.openings_[i] : std::make_shared<Published<Openings>>();
     }
   }
@@ -114,8 +118,24 @@ class GridWorld final : public World {
 
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return FindGridPath({*regions()[profile], version_->aids.Of(profile), OpeningsOf(profile)},
-                        query, workspace, path);
+    return FindPathAmong(AidedLayerOf(profile), HindranceOf(query, profile, workspace), query,
+                         workspace, path);
+  }
+
+  absl::Status Answer(const ReachQuery& query, Workspace& workspace,
+                      ReachResult& result) const override {
+    return OnBoard(query, workspace, result);
+  }
+  absl::Status Answer(const FleeQuery& query, Workspace& workspace, Path& path) const override {
+    return OnBoard(query, workspace, path);
+  }
+  absl::Status Answer(const SurroundQuery& query, Workspace& workspace,
+                      std::span<Path> paths) const override {
+    return OnBoard(query, workspace, paths);
+  }
+  absl::Status Answer(const CostsQuery& query, Workspace& workspace,
+                      std::span<double> costs) const override {
+    return OnBoard(query, workspace, costs);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -149,8 +169,33 @@ class GridWorld final : public World {
                         query);
   }
 
+  template <class Query, class Result>
+  absl::Status OnBoard(const Query& query, Workspace& workspace, Result& result) const {
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return AnswerOnBoard({AidedLayerOf(profile), HindranceOf(query, profile, workspace), workspace},
+                         query, result);
+  }
+
+  AidedLayer AidedLayerOf(size_t profile) const {
+    return {*regions()[profile], version_->aids.Of(profile), OpeningsOf(profile)};
+  }
+
+  // Null if the query has none.
+  template <class Query>
+  const GridHindrance* HindranceOf(const Query& query, size_t profile, Workspace& workspace) const {
+    if (!IsHindered(query)) return nullptr;
+    GridHindrance& hindrance = workspace.Get<GridHindrance>();
+    hindrance.Reset(map_.layer(profile), version_->serial, query.avoid, query.crowd);
+    for (const PointList ends : OwnEndsOf(query)) hindrance.Exempt(ends);
+    return &hindrance;
+  }
+
+  Point AsMeasured(const Point& point) const override {
+    return map_.layer(0).units().AsMeasured(point);
+  }
+
   absl::Status CheckPatch(const Patch& patch) const override {
-    return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain);
+    return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain, map_.all_links());
   }
 
   std::shared_ptr<const World> Overlay(PatchSet changed,

@@ -1,10 +1,13 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
+#include "base/serial.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/navmesh/mesh_file.h"
 #include "maps/formats/obj/bake.h"
+#include "solvers/queries/board.h"
+#include "solvers/queries/own_ends.h"
 #include "solvers/surface/mesh/mesh_queries.h"
 #include "solvers/world/make_world.h"
 #include "solvers/world/mesh/mesh_answers.h"
@@ -16,7 +19,8 @@ namespace {
 // What a map shares with its instances.
 struct SharedMesh {
   NavMesh mesh;
-  std::vector<Regions> regions;  // For each mover, with every door open.
+  std::vector<Regions> regions;   // For each mover, with every door open.
+  std::vector<uint64_t> serials;  // For each surface.
   WorldInfo info;
 };
 
@@ -85,7 +89,36 @@ class MeshWorld final : public World {
     path.solver = plan.solver;
     JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
     Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
+    Hinder(query, scene);
     return FindMeshPath(scene, RegionsFor(*mover), query, path);
+  }
+
+  // A path for each pair, as a mesh's costs come from pulling each corridor tight.
+  absl::Status Answer(const CostsQuery& query, Workspace& workspace,
+                      std::span<double> costs) const override {
+    JERBOA_ASSIGN_OR_RETURN(const Mover* mover, FindMover(query.profile));
+    Scene scene(mesh_, *mover, ShutFor(*mover), workspace);
+    Hinder(query, scene);
+    PathQuery pair{.shape = Shape::kCostOnly, .max_cost = query.max_cost};
+    Path path;
+    for (size_t i = 0; i < costs.size(); ++i) {
+      if (workspace.ShouldStop()) return StoppedError();
+      pair.start = query.sources[i / query.targets.size()];
+      pair.goal = query.targets[i % query.targets.size()];
+      path.Clear();
+      JERBOA_RETURN_IF_ERROR(FindMeshPath(scene, RegionsFor(*mover), pair, path));
+      if (path.outcome == Outcome::kLimitReached && query.max_cost == 0) return TooMuchMemory();
+      if (path.outcome == Outcome::kFound) costs[i] = path.cost;
+    }
+    return absl::OkStatus();
+  }
+
+  template <class Query>
+  void Hinder(const Query& query, Scene& scene) const {
+    if (IsHindered(query))
+      HinderScene(query.avoid, query.crowd,
+                  shared_->serials[&scene.surface - mesh_.surfaces.data()], OwnEndsOf(query),
+                  scene);
   }
 
   absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const override {
@@ -118,7 +151,10 @@ class MeshWorld final : public World {
   absl::Status CheckPatch(const Patch& patch) const override {
     if (!patch.rows.empty()) return absl::InvalidArgumentError("a navmesh does not take rows");
     if (!patch.terrain.empty()) {
-      return absl::InvalidArgumentError("a navmesh does not take terrain; its patches only shut");
+      return absl::InvalidArgumentError("a navmesh does not take terrain; give a cost, or neither");
+    }
+    if (patch.cost != 0 && (!patch.min || patch.cost < 1 || patch.cost > kMaxAvoidedCost)) {
+      return absl::InvalidArgumentError("on a navmesh, a cost is for a box, and from 1 to 1e+06");
     }
     if (patch.feature.empty() ? !patch.min : patch.min || patch.max) {
       return absl::InvalidArgumentError("give either a box, by min and max, or a feature");
@@ -152,6 +188,19 @@ class MeshWorld final : public World {
     }
   }
 
+  void Reprice(const PatchSet& all, const Surface& surface, const Locator& locator,
+               ShutSet& shut) const {
+    shut.ClearTolls();
+    all.ForEach([&](const PatchSet::Entry& patch) {
+      if (patch->cost <= 1) return;
+      Checkpoint();
+      absl::flat_hash_set<uint32_t> seen;
+      ForEachShutBy(*patch, surface, locator, [&](uint32_t polygon) {
+        if (seen.insert(polygon).second) shut.AddToll(polygon, static_cast<float>(patch->cost));
+      });
+    });
+  }
+
   std::shared_ptr<const World> Overlay(PatchSet next,
                                        std::span<const PatchSet::Entry> touched) const override {
     absl::flat_hash_set<const Patch*> gone;
@@ -165,12 +214,15 @@ class MeshWorld final : public World {
       locator.Bind(mesh_.surfaces[i]);
       for (const PatchSet::Entry& patch : touched) {
         Checkpoint();
+        if (patch->cost != 0) continue;
         const bool goes = gone.contains(patch.get());
         ForEachShutBy(*patch, mesh_.surfaces[i], locator, [&](uint32_t item) {
           if (++visits % 4096 == 0) Checkpoint();
           goes ? shut[i].Remove(item) : shut[i].Add(item);
         });
       }
+      if (std::ranges::any_of(touched, [](const auto& patch) { return patch->cost != 0; }))
+        Reprice(next, mesh_.surfaces[i], locator, shut[i]);
     }
     return std::make_shared<MeshWorld>(shared_, std::move(next), std::move(shut), true);
   }
@@ -202,6 +254,8 @@ absl::StatusOr<std::shared_ptr<const World>> MakeWorld(MeshData data, const MapS
   }
   info.report.notes.push_back(
       absl::StrCat("links: ", mesh.links.size(), ", doors: ", mesh.doors.size()));
+  shared->serials.resize(mesh.surfaces.size());
+  std::ranges::generate(shared->serials, NextSerial);
   std::vector<ShutSet> nothing_shut(shared->mesh.surfaces.size());
   return std::make_shared<MeshWorld>(std::move(shared), PatchSet(), std::move(nothing_shut), false);
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "solvers/index/hierarchy/hierarchy.h"
+#include "solvers/search/best_first.h"
+
+namespace jerboa {
+
+// Sets the cost from one node to each of many, which is infinite where there is no way, and gives
+// kGoal; or else changes nothing. It climbs from all the targets at once, and sweeps down through
+// what that met (Delling, Goldberg and Werneck, "Faster Batched Shortest Paths", 2011).
+SearchEnd SweepCosts(const Hierarchy& hierarchy, uint32_t start, std::span<const uint32_t> targets,
+                     Workspace& workspace, std::span<double> costs);
+
+}  // namespace jerboa

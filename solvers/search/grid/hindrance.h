@@ -1,0 +1,120 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "solvers/search/grid/cell_crowd.h"
+#include "solvers/search/grid/nearest.h"
+#include "solvers/search/grid/way.h"
+#include "solvers/workspace.h"
+
+namespace jerboa {
+
+// One query's avoided areas and crowd on a layer. Nothing is painted: each question is put to the
+// areas and to the crowd's bits. As Tolls, it includes the layer's own. It lives in a workspace:
+// Reset, exempt the query's ends, and ask.
+class GridHindrance final : public Tolls, public Workspace::Part {
+ public:
+  // All must outlive the questions. `map` is as in a CrowdLayout.
+  void Reset(const GridLayer& layer, uint64_t map, std::span<const AvoidedArea> areas,
+             const Crowd* crowd);
+
+  // Leaves out the bodies under a mover at each point.
+  void Exempt(std::span<const Point> points);
+
+  bool has_tolls() const { return has_tolls_; }
+  const Box& walled() const { return walled_; }  // Holds every anchor that it bars.
+
+  // Whether the mover cannot stand on an anchor for it.
+  bool Bars(Cell anchor) const { return Takes<true>(layer_->CellsUnder({anchor, anchor})); }
+
+  // The legal steps from an anchor.
+  DirectionSet MovesFrom(Cell anchor) const {
+    if (!only_small_bodies_) return layer_->MovesFrom(anchor, BarredAround(anchor));
+    const auto three = [&](int32_t y) { return BodiesFrom({anchor.x - 1, y}, 7); };
+    return layer_->MovesFrom(anchor,
+                             three(anchor.y - 1) | three(anchor.y) << 3 | three(anchor.y + 1) << 6);
+  }
+
+  // False only if it leaves all these anchors alone.
+  bool MayHinder(const Box& anchors) const {
+    const Box cells = layer_->CellsUnder(anchors);
+    return Takes<true>(cells) || (has_tolls_ && Takes<false>(cells));
+  }
+
+  // Whether a way of the layer can be walked, and costs the same. `hull` holds it.
+  bool Spares(const Way& way, const Box& hull) const;
+
+  // The layer's free cells less those that it bars, wherever in `window` it bars any.
+  std::vector<Bitmap::Piece> GroundIn(const Box& window) const;
+
+  double At(Cell cell) const override;
+  bool MayMeet(const Box& cells) const override {
+    return Takes<false>(cells) || (layer_->tolls() != nullptr && layer_->tolls()->MayMeet(cells));
+  }
+
+  size_t Bytes() const override {
+    return sizeof(*this) + spare_.Bytes() + exempt_.capacity() * sizeof(Cell) +
+           (walls_.capacity() + tolls_.capacity()) * sizeof(Area);
+  }
+
+ private:
+  // In cells. A box is a disc of infinite radius.
+  struct Area {
+    bool Holds(Cell cell) const { return SquaredDistance(cell, centre) <= squared_radius; }
+    bool Meets(const Box& cells) const {
+      const Box both = box.Intersect(cells);
+      return !both.empty() && Holds(both.Clamp(middle));
+    }
+
+    Box box;
+    Cell middle;  // The cell nearest to the centre.
+    Point centre;
+    double squared_radius;
+    double factor;
+  };
+
+  Area InCells(const AvoidedArea& area) const;
+
+  // Whether a wall, or else a toll, lies on any of these cells. In a large box, bodies may.
+  template <bool kWall>
+  bool Takes(const Box& cells) const {
+    for (const Area& area : kWall ? walls_ : tolls_) {
+      if (area.Meets(cells)) return true;
+    }
+    return crowd_ != nullptr && (crowd_factor_ == kWallFactor) == kWall && MayHaveBodies(cells);
+  }
+
+  // The bits of `mask` that have a body, counted from `first`. The mask has at most 32.
+  uint32_t BodiesFrom(Cell first, uint32_t mask) const {
+    const uint32_t bits = crowd_->From(first) & mask;
+    return bits != 0 && first.y >= exempt_top_ && first.y <= exempt_foot_
+               ? WithoutExempt(first, bits)
+               : bits;
+  }
+
+  uint32_t WithoutExempt(Cell first, uint32_t bits) const;
+  bool MayHaveBodies(const Box& cells) const;
+  uint32_t BarredAround(Cell anchor) const;
+  bool SparesLine(Cell from, Direction direction, int32_t steps) const;
+  void Bar(const Area& area, Bitmap::Piece& barred) const;
+  void BarBodies(Bitmap::Piece& barred) const;
+
+  const GridLayer* layer_ = nullptr;
+  std::vector<Area> walls_;
+  std::vector<Area> tolls_;
+  const CellCrowd* crowd_ = nullptr;
+  double crowd_factor_ = 1;
+  std::vector<Cell> exempt_;  // Anchors, sorted by row.
+  int32_t exempt_top_ = 0;    // The rows that they cover.
+  int32_t exempt_foot_ = 0;
+  Box walled_;
+  bool has_tolls_ = false;
+  bool only_small_bodies_ = false;  // Whether the only walls are bodies, and the mover one cell.
+  CellCrowd spare_;
+};
+
+}  // namespace jerboa
