@@ -85,7 +85,9 @@ class InstanceQuery {
       const bool spoilt = WidensHorizon() || obstacles_.size() > before;
       if (!spoilt && !std::exchange(sifted, true)) MeetPromisingOpenings();
       if (HasTooManyPosts()) break;
-      if (!leads_.Settle() && !spoilt) return {result.end, 0, expanded};
+      // An opening that is of no use on the bare map may still shorten a detour.
+      const bool may_cut_detour = before > 0 && obstacles_.size() > before;
+      if (!leads_.Settle() && !spoilt && !may_cut_detour) return {result.end, 0, expanded};
       result = Search(search_.limits.max_expansions - expanded);
       expanded += result.expanded;
     }

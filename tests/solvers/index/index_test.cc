@@ -69,6 +69,24 @@ TEST(Index, AnInstancePaysOnlyForThePatchesOnItsWay) {
   EXPECT_STREQ(cleared.note, "an instance's patches");
 }
 
+TEST(Index, TakesAnOpeningThatOnlyShortensADetour) {
+  // With the door at x = 30 shut, the way is by the far end of the wall, or by the gap at x = 40.
+  Rows rows(81, std::string(80, '.'));
+  rows[40].replace(0, 79, std::string(79, '#'))[30] = '.';
+  rows[0][30] = 'S';
+  rows[80][30] = 'G';
+  const Scene map =
+      Draw(rows, R"({"links": [{"id": "a", "from": {"x": 0, "y": 0}, "to": {"x": 1, "y": 0}}]})");
+  ASSERT_TRUE(map.world->BuildIndex({}).ok());
+  const std::vector<Patch> patches = {Wall("door", {30, 40}, {30, 40}),
+                                      {.id = "gap", .min = Point{40, 40}, .terrain = "."}};
+  Reference rules = map.Rules();
+  for (const Patch& patch : patches) rules.Paint(patch);
+  const Path path = map.With(patches).Find();
+  EXPECT_EQ(path.solver, Solver::kIndex);
+  EXPECT_NEAR(path.cost, rules.Cost(map.start, map.goal), 1e-9);
+}
+
 TEST(Index, SeesThroughAPatchThatOnlyHindersWalking) {
   Rows rows(40, std::string(200, '.'));
   for (int y = 5; y <= 35; ++y) rows[y][180] = '#';
