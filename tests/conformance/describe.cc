@@ -38,6 +38,8 @@ std::string Describe(const PathQuery& query) {
       query.max_cost > 0 ? absl::StrFormat(" max_cost=%.17g", query.max_cost) : "",
       query.max_expansions > 0 ? absl::StrCat(" max_expansions=", query.max_expansions) : "",
       query.range ? absl::StrFormat(" range=%.17g..%.17g", range.min, range.max) : "",
+      query.range ? absl::StrCat(" metric=", static_cast<int>(range.metric)) : "",
+      query.clip_cost > 0 ? absl::StrFormat(" clip_cost=%.17g", query.clip_cost) : "",
       range.needs_sight ? " needs_sight" : "", query.allow_partial ? " allow_partial" : "",
       query.trace ? " trace" : "");
 }

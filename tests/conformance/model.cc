@@ -2,12 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace jerboa::conformance {
 
-double Distance(const Point& a, const Point& b) {
+double Distance(const Point& a, const Point& b, RangeMetric metric) {
+  const auto sides = {std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)};
+  if (metric == RangeMetric::kChebyshev) return std::max(sides);
+  if (metric == RangeMetric::kManhattan) return std::accumulate(sides.begin(), sides.end(), 0.0);
   return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) +
                    (a.z - b.z) * (a.z - b.z));
+}
+
+double Hindrance::FactorOn(const std::function<Point(const Point&)>& nearest, bool has_body) const {
+  const auto factor_of = [](double cost) { return cost == 0 ? kNoWay : cost; };
+  double factor = has_body ? factor_of(body_cost) : 1;
+  for (const AvoidedArea& area : areas) {
+    bool holds = area.center && Distance(nearest(*area.center), *area.center) <= area.radius + 1e-9;
+    if (area.min) {
+      const Point max = area.max.value_or(*area.min);
+      const Point at = nearest(*area.min);
+      holds = area.min->x <= at.x && at.x <= max.x && area.min->y <= at.y && at.y <= max.y &&
+              area.min->z <= at.z && at.z <= max.z;
+    }
+    if (holds) factor = std::max(factor, factor_of(area.cost));
+  }
+  return factor;
 }
 
 void Model::AddArc(Place from, Arc arc, bool shut) {
@@ -57,7 +77,7 @@ std::vector<Place> Model::PlacesAt(const Point& point) const {
 }
 
 bool Model::IsInRange(Place place, const Point& goal, const GoalRange& range) const {
-  const double distance = Apart(place, goal);
+  const double distance = Distance(NearestOn(place, goal), AsMeasured(goal), range.metric);
   return distance >= range.min - 1e-6 && distance <= range.max + 1e-6;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <random>
 #include <string>
@@ -42,7 +44,18 @@ struct Refusal {
   absl::StatusCode code = absl::StatusCode::kInvalidArgument;
 };
 
-double Distance(const Point& a, const Point& b);
+double Distance(const Point& a, const Point& b, RangeMetric metric = RangeMetric::kEuclidean);
+
+// What one query keeps out of.
+struct Hindrance {
+  std::vector<AvoidedArea> areas;
+  std::vector<Point> bodies;
+  double body_cost = 0;
+  std::vector<Point> own_ends;  // At which bodies are left out.
+
+  // The factor on a place, from 1 to kNoWay. nearest(Point) gives that place's nearest point.
+  double FactorOn(const std::function<Point(const Point&)>& nearest, bool has_body) const;
+};
 
 // One map as one mover finds it, under an instance's patches, said as plainly as possible. It
 // shares no code with the solvers. All is in the map's units.
@@ -116,6 +129,9 @@ class Model {
   }
 
   virtual std::vector<Refusal> RefusalsOf(const PathQuery& query) const = 0;
+
+  // The same map as a query with these areas and bodies finds it.
+  virtual std::unique_ptr<Model> Among(const Hindrance& /*hindrance*/) const { return nullptr; }
 
   // Points and radii for queries. They keep clear of what is too close to call within the blur.
   virtual Point PointOn(Place place, std::mt19937& random) const = 0;

@@ -10,11 +10,12 @@ Option Setting(std::string name, T PathQuery::* field, T value) {
   return {std::move(name), [=](PathQuery& query, Trial&) { query.*field = value; }};
 }
 
-Option Range(std::string name, bool with_min, bool needs_sight) {
+Option Range(std::string name, bool with_min, bool needs_sight,
+             RangeMetric metric = RangeMetric::kEuclidean) {
   return {std::move(name), [=](PathQuery& query, Trial& trial) {
             const double min = with_min ? trial.AnyRadius(4) : 0;
-            query.range = {min, min + trial.AnyRadius(OneIn(trial.random, 4) ? 12 : 4),
-                           needs_sight};
+            query.range = {min, min + trial.AnyRadius(OneIn(trial.random, 4) ? 12 : 4), needs_sight,
+                           metric};
           }};
 }
 
@@ -51,9 +52,12 @@ const std::vector<OptionGroup>& PathOptions() {
       {3, {{"snap_radius", SetSnapRadius}}},
       {3, {Setting("allow_partial", &PathQuery::allow_partial, true)}},
       {3, {{"other_goals", SetOtherGoals}}},
-      {3,
-       {Range("range", false, false), Range("range with min", true, false),
-        Range("range in sight", false, true), Range("range with min in sight", true, true),
+      {2,
+       {Range("range", false, false), Range("square range", true, false, RangeMetric::kChebyshev),
+        Range("diamond range", false, false, RangeMetric::kManhattan),
+        Range("square range in sight", false, true, RangeMetric::kChebyshev),
+        Range("range with min", true, false), Range("range in sight", false, true),
+        Range("range with min in sight", true, true),
         Setting("range of 0", &PathQuery::range, std::optional(GoalRange{}))}},
       {4, {Setting("trace", &PathQuery::trace, true)}},
   };

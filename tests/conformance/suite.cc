@@ -31,13 +31,6 @@ bool Conformance::Offers(const std::string& name, const std::function<absl::Stat
   return false;
 }
 
-bool Conformance::OffersFindPath() {
-  return Offers("FindPath", [](Trial& trial) {
-    Path path;
-    return trial.world.FindPath({}, trial.workspace, path);
-  });
-}
-
 void Conformance::ExpectMet(const std::vector<std::string>& names, int at_least) {
   if (HasFailure()) return;
   for (const std::string& name : names) {

@@ -27,7 +27,16 @@ class Conformance : public testing::TestWithParam<Subject> {
     return Offers(
         name, [&](Trial& trial) { return (trial.world.*call)(sample, trial.workspace).status(); });
   }
-  bool OffersFindPath();
+  template <class Result, class Query>
+  bool Offers(const std::string& name,
+              absl::Status (World::*call)(const Query&, Workspace&, Result&) const,
+              const Query& sample = {}) {
+    return Offers(name, [&](Trial& trial) {
+      Result result;
+      return (trial.world.*call)(sample, trial.workspace, result);
+    });
+  }
+  bool OffersFindPath() { return Offers("FindPath", &World::FindPath); }
 
   // Notes that a case was met, for ExpectMet.
   void Count(const std::string& name, bool met = true) { counts_[name] += met ? 1 : 0; }

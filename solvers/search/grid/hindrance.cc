@@ -67,12 +67,12 @@ void GridHindrance::Reset(const GridLayer& layer, uint64_t map, std::span<const 
 
 void GridHindrance::Exempt(std::span<const Point> points) {
   if (crowd_ == nullptr || points.empty()) return;
-  const size_t before = exempt_.size();
+  exempt_foot_ = -kMaxGridSide;  // None is left out while the list is not sorted.
   for (const Point& point : points) {
     const Cell anchor = layer_->units().CellAt(point);
     if (MayHaveBodies(layer_->CellsUnder({anchor, anchor}))) exempt_.push_back(anchor);
   }
-  if (exempt_.size() == before) return;
+  if (exempt_.empty()) return;
   std::ranges::sort(exempt_, {}, &Cell::y);
   exempt_top_ = exempt_.front().y;
   exempt_foot_ = exempt_.back().y + layer_->profile().size - 1;

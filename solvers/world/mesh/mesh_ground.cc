@@ -170,7 +170,7 @@ class MeshGround {
       for (uint32_t g = 0; g <= query_.other_goals.size(); ++g) {
         const double t = EntryIntoSphere(steps_[walked ? i - 1 : i].at, steps_[i].at,
                                          frame_.In(GoalOf(query_, g)), radius);
-        if (t < first) {
+        if (t < first && IsOnMap(GoalOf(query_, g))) {
           first = t;
           goal_ = g;
         }

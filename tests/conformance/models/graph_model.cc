@@ -29,14 +29,34 @@ std::string GraphSketch::Json() const {
                       absl::StrJoin(edge_lines, ","), "]}");
 }
 
-GraphModel::GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed)
-    : Model({}), indexed_(indexed) {
-  for (const Point& at : graph.nodes) AddPlace(at, !shut.contains(std::to_string(size())));
+GraphModel::GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed,
+                       const Hindrance& hindrance)
+    : Model({}), graph_(graph), shut_(shut), indexed_(indexed) {
+  std::vector<bool> has_body(graph.nodes.size());
+  const auto mark = [&](const std::vector<Point>& points, bool value) {
+    for (const Point& point : points) {
+      const auto nearest = std::ranges::min_element(
+          graph.nodes, {}, [&](const Point& node) { return Distance(node, point); });
+      if (IsOnMap(point)) has_body[nearest - graph.nodes.begin()] = value;
+    }
+  };
+  mark(hindrance.bodies, true);
+  mark(hindrance.own_ends, false);
+  std::vector<double> factors;
+  for (const Point& at : graph.nodes) {
+    factors.push_back(hindrance.FactorOn([&](const Point&) { return at; }, has_body[size()]));
+    AddPlace(at, !shut.contains(std::to_string(size())) && factors.back() != kNoWay);
+  }
   for (const GraphSketch::Edge& edge : graph.edges) {
     const double cost = edge.cost.value_or(Distance(position(edge.from), position(edge.to)));
-    AddArc(edge.from, {edge.to, cost, edge.id}, shut.contains(edge.id));
-    if (!edge.one_way) AddArc(edge.to, {edge.from, cost, edge.id}, shut.contains(edge.id));
+    AddArc(edge.from, {edge.to, cost * factors[edge.to], edge.id}, shut.contains(edge.id));
+    if (edge.one_way) continue;
+    AddArc(edge.to, {edge.from, cost * factors[edge.from], edge.id}, shut.contains(edge.id));
   }
+}
+
+std::unique_ptr<Model> GraphModel::Among(const Hindrance& hindrance) const {
+  return std::make_unique<GraphModel>(graph_, shut_, indexed_, hindrance);
 }
 
 std::optional<Place> GraphModel::Under(const Point& point, double snap_radius) const {

@@ -27,7 +27,9 @@ struct GraphSketch {
 
 class GraphModel final : public Model {
  public:
-  GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed);
+  // `graph` must outlive it.
+  GraphModel(const GraphSketch& graph, const std::set<std::string>& shut, bool indexed,
+             const Hindrance& hindrance = {});
 
   std::optional<Place> Under(const Point& point, double snap_radius) const override;
   bool IsOnMap(const Point& point) const override;
@@ -35,10 +37,13 @@ class GraphModel final : public Model {
                              const std::string& link) const override;
   std::string ShapeFault(const Path& path, Shape shape) const override;
   std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
+  std::unique_ptr<Model> Among(const Hindrance& hindrance) const override;
   Point PointOn(Place place, std::mt19937& random) const override;
   Point PointOffMap(std::mt19937& random) const override;
 
  private:
+  const GraphSketch& graph_;
+  std::set<std::string> shut_;
   bool indexed_;
 };
 

@@ -46,16 +46,18 @@ std::string DescribeGrid(const GridState& grid, const std::string& profile) {
                           link.cost);
   }
   for (const Patch& patch : grid.patches) {
-    absl::StrAppend(&text, "\npatch ", patch.id, ": ", Describe(*patch.min), " ",
-                    patch.max ? Describe(*patch.max) : "", " ", patch.terrain,
+    absl::StrAppend(&text, "\npatch ", patch.id, ": ", patch.min ? Describe(*patch.min) : "", " ",
+                    patch.max ? Describe(*patch.max) : "", " ", patch.terrain, patch.feature,
+                    patch.cost != 0 ? absl::StrCat("x", patch.cost) : "",
                     absl::StrJoin(patch.rows, "/"));
   }
   return text;
 }
 
-GridModel::GridModel(const GridState& grid, const std::string& profile)
+GridModel::GridModel(const GridState& grid, const std::string& profile, const Hindrance& hindrance)
     : Model({.unit = grid.data.frame.value_or(GridFrame{}).cell_size,
              .knows_reach = grid.data.walls.empty()}),
+      grid_(grid),
       rules_(grid.data, profile),
       frame_(grid.data.frame),
       indexed_(grid.indexed),
@@ -64,12 +66,13 @@ GridModel::GridModel(const GridState& grid, const std::string& profile)
       has_walls_(!grid.data.walls.empty()) {
   const Reference bare = rules_;
   for (const Patch& patch : grid.patches) rules_.Paint(patch);
+  Hinder(hindrance);
   std::set<double> costs;
   const double middle = frame_ ? 0.5 : 0;
   rules_.bounds().ForEach([&](Cell cell) {
     AddPlace(PointIn(cell, middle, middle), rules_.IsFree(cell));
     const Terrain& now = rules_.TerrainAt(cell);
-    if (!now.blocked) costs.insert(now.cost);
+    if (!now.blocked) costs.insert(now.cost * rules_.TollAt(cell));
     reshaped_ = reshaped_ || rules_.IsFree(cell) != bare.IsFree(cell);
   });
   uneven_ = costs.size() > 1;
@@ -84,7 +87,36 @@ GridModel::GridModel(const GridState& grid, const std::string& profile)
   };
   std::ranges::for_each(grid.data.symbols, note);
   if (patched_) std::ranges::for_each(grid.painted, note);
-  may_be_uneven_ = costs.size() > 1;
+  may_be_uneven_ = costs.size() > 1 || (patched_ && grid.tolled);
+}
+
+void GridModel::Hinder(Hindrance hindrance) {
+  if (hindrance.areas.empty() && hindrance.bodies.empty()) return;
+  for (AvoidedArea& area : hindrance.areas) {
+    for (std::optional<Point>* point : {&area.center, &area.min, &area.max}) {
+      if (*point) *point = AsMeasured(**point);
+    }
+  }
+  std::vector<bool> has_body(grid_.data.symbols.size());
+  for (const Point& body : hindrance.bodies) {
+    if (IsOnMap(body)) has_body[rules_.IndexOf(CellAt(body))] = true;
+  }
+  for (const Point& end : hindrance.own_ends) {
+    const Cell anchor = CellAt(end);
+    const int32_t last = rules_.profile().size - 1;
+    Box{anchor, {anchor.x + last, anchor.y + last}}
+        .Intersect(rules_.bounds())
+        .ForEach([&](Cell cell) { has_body[rules_.IndexOf(cell)] = false; });
+  }
+  const double middle = frame_ ? 0.5 : 0;
+  rules_.bounds().ForEach([&](Cell cell) {
+    const auto centre = [&](const Point&) { return PointIn(cell, middle, middle); };
+    rules_.Toll(cell, hindrance.FactorOn(centre, has_body[rules_.IndexOf(cell)]));
+  });
+}
+
+std::unique_ptr<Model> GridModel::Among(const Hindrance& hindrance) const {
+  return std::make_unique<GridModel>(grid_, rules_.profile().name, hindrance);
 }
 
 Cell GridModel::CellAt(const Point& point) const {
@@ -175,7 +207,7 @@ bool GridModel::Overestimates(Heuristic heuristic) const {
 
 void GridModel::AddJumpRefusals(const PathQuery& query, std::vector<Refusal>& refusals) const {
   if (may_be_uneven_) refusals.push_back({"terrain", uneven_});
-  if (has_any_link_) refusals.push_back({"links"});
+  if (has_any_link_) refusals.push_back({"links", !grid_.tolled});
   if (has_walls_) refusals.push_back({"walls"});
   if (query.range && query.range->max > 0) refusals.push_back({"range"});
   if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kOctile) {

@@ -15,6 +15,7 @@ struct GridState {
   std::vector<Patch> patches;  // From the bottom up.
   std::string painted;         // The symbols that its patches, past or present, may hold.
   bool indexed = false;
+  bool tolled = false;  // Whether they may also multiply costs, and shut links.
 };
 
 std::string DescribeGrid(const GridState& grid, const std::string& profile);
@@ -22,7 +23,8 @@ std::string DescribeGrid(const GridState& grid, const std::string& profile);
 // The Reference's rules in the map's units. A place is a cell, numbered row by row.
 class GridModel final : public Model {
  public:
-  GridModel(const GridState& grid, const std::string& profile);
+  // `grid` must outlive it.
+  GridModel(const GridState& grid, const std::string& profile, const Hindrance& hindrance = {});
 
   std::optional<Place> Under(const Point& point, double snap_radius) const override;
   bool IsOnMap(const Point& point) const override;
@@ -33,16 +35,19 @@ class GridModel final : public Model {
                              const std::string& link) const override;
   std::string ShapeFault(const Path& path, Shape shape) const override;
   std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
+  std::unique_ptr<Model> Among(const Hindrance& hindrance) const override;
   Point PointOn(Place place, std::mt19937& random) const override;
   Point PointOffMap(std::mt19937& random) const override;
 
  private:
+  void Hinder(Hindrance hindrance);
   Cell CellAt(const Point& point) const;
   Point PointIn(Cell cell, double across, double down) const;
   Point AnyPointIn(Cell cell, std::mt19937& random) const;
   bool Overestimates(Heuristic heuristic) const;
   void AddJumpRefusals(const PathQuery& query, std::vector<Refusal>& refusals) const;
 
+  const GridState& grid_;
   Reference rules_;
   std::optional<GridFrame> frame_;
   bool indexed_;

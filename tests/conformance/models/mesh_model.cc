@@ -18,18 +18,30 @@ Cell SquareAt(double x, double z) {
 }  // namespace
 
 MeshModel::MeshModel(const MeshSketch& mesh, const std::string& profile,
-                     const std::set<std::string>& shut)
+                     const std::set<std::string>& shut, const Hindrance& hindrance)
     : Model({.unit = 0.5, .blur = 0.01, .continuous = true}),
+      mesh_(mesh),
+      profile_(profile),
+      shut_(shut),
       plan_{{0, 0},
             {static_cast<int32_t>(mesh.rows[0].size()) - 1,
              static_cast<int32_t>(mesh.rows.size()) - 1}} {
   plan_.ForEach([&](Cell square) {
     const char symbol = mesh.rows[square.y][square.x];
-    const double rate = symbol == '#' ? kNoWay : mesh.profiles.at(profile).at(symbol);
+    double rate = symbol == '#' ? kNoWay : mesh.profiles.at(profile).at(symbol);
     const bool is_shut = std::ranges::any_of(mesh.doors, [&](const auto& door) {
       return shut.contains(door.first) && door.second.Contains(square);
     });
-    AddPlace(MiddleOf(square), rate != kNoWay && !is_shut);
+    const auto is_here = [&](const Point& point) { return SquareAt(point.x, point.z) == square; };
+    const auto nearest = [&](const Point& point) {
+      return Point{std::clamp<double>(point.x, square.x, square.x + 1), 0,
+                   std::clamp<double>(point.z, square.y, square.y + 1)};
+    };
+    const double factor =
+        hindrance.FactorOn(nearest, std::ranges::any_of(hindrance.bodies, is_here) &&
+                                        std::ranges::none_of(hindrance.own_ends, is_here));
+    if (factor != kNoWay) rate *= factor;
+    AddPlace(MiddleOf(square), rate != kNoWay && !is_shut && factor != kNoWay);
     rates_.push_back(rate);
     if (rate == kNoWay) return;
     lowest_rate_ = std::min(lowest_rate_, rate);
@@ -51,6 +63,10 @@ MeshModel::MeshModel(const MeshSketch& mesh, const std::string& profile,
     AddArc(PlaceOf(link.from), {PlaceOf(link.to), link.cost, link.id}, is_shut);
     if (link.two_way) AddArc(PlaceOf(link.to), {PlaceOf(link.from), link.cost, link.id}, is_shut);
   }
+}
+
+std::unique_ptr<Model> MeshModel::Among(const Hindrance& hindrance) const {
+  return std::make_unique<MeshModel>(mesh_, profile_, shut_, hindrance);
 }
 
 std::optional<Place> MeshModel::Under(const Point& point, double /*snap_radius*/) const {
@@ -157,6 +173,7 @@ std::vector<Refusal> MeshModel::RefusalsOf(const PathQuery& query) const {
   }
   if (query.shape == Shape::kCells) refusals.push_back({"cells"});
   if (query.range && query.range->min > 0) refusals.push_back({"range.min"});
+  if (query.range && query.range->metric != RangeMetric::kEuclidean) refusals.push_back({"metric"});
   if (query.range && query.range->needs_sight) refusals.push_back({"needs_sight"});
   return refusals;
 }

@@ -34,7 +34,9 @@ inline Point MiddleOf(Cell square) { return {square.x + 0.5, 0, square.y + 0.5};
 // The corridor that a search picks need not be the best, so the least cost is only bounded.
 class MeshModel : public Model {
  public:
-  MeshModel(const MeshSketch& mesh, const std::string& profile, const std::set<std::string>& shut);
+  // `mesh` must outlive it.
+  MeshModel(const MeshSketch& mesh, const std::string& profile, const std::set<std::string>& shut,
+            const Hindrance& hindrance = {});
 
   std::optional<Place> Under(const Point& point, double snap_radius) const override;
   bool IsOnMap(const Point& point) const override;
@@ -44,6 +46,7 @@ class MeshModel : public Model {
                              const std::string& link) const override;
   double Bound(const Spot& start, const Spot& end, double by_arcs) const override;
   std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
+  std::unique_ptr<Model> Among(const Hindrance& hindrance) const override;
   Point PointOn(Place place, std::mt19937& random) const override;
   Point PointOffMap(std::mt19937& random) const override;
   double RadiusOf(double units) const override;
@@ -56,6 +59,9 @@ class MeshModel : public Model {
   bool Touches(Place place, const Point& from, const Point& to) const;
   void AddCostOfLine(const Point& from, const Point& to, Walk& walk) const;
 
+  const MeshSketch& mesh_;
+  std::string profile_;
+  std::set<std::string> shut_;
   Box plan_;
   std::vector<double> rates_;  // By place.
   double lowest_rate_ = kNoWay;

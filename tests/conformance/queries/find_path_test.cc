@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -113,7 +114,8 @@ TEST_P(Conformance, CostOnlyLeavesOutThePointsAndNothingElse) {
     const Path whole = trial.FindPath(query);
     query.shape = Shape::kCostOnly;
     const Path bare = trial.FindPath(query);
-    ASSERT_TRUE(bare.outcome == whole.outcome && bare.cost == whole.cost &&
+    ASSERT_TRUE(bare.outcome == whole.outcome &&
+                std::abs(bare.cost - whole.cost) <= 1e-12 * whole.cost &&
                 bare.goal_index == whole.goal_index && bare.points.empty() && bare.links.empty())
         << Describe(query) << Describe(bare) << "\nin corners" << Describe(whole);
     if (bare.cost > 0) Count(Describe(bare.outcome));

@@ -67,7 +67,11 @@ Subject Graphs(std::string name, bool odd) {
     examine({*Shutting(*world, shut), GraphModel(graph, shut, indexed),
              absl::StrCat(json, "\nshut: ", absl::StrJoin(shut, " "))});
   };
-  return {std::move(name), {"FindPath", "CheckPath", "NearestWalkable", "RandomPoint"}, 40, draw};
+  return {std::move(name),
+          {"FindPath", "CheckPath", "NearestWalkable", "RandomPoint", "Reach", "Flee", "Surround",
+           "GetCosts"},
+          40,
+          draw};
 }
 
 const Enrolment kGraphs({Graphs("RoadGraphs", false), Graphs("GraphsWithOddEdges", true)});

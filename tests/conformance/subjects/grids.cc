@@ -17,11 +17,30 @@ struct GridRecipe {
   std::function<void(std::mt19937&, GridData&)> vary = [](std::mt19937&, GridData&) {};
   // If there are any, the map is examined as an instance, under patches of these symbols.
   std::string painted;
+  bool tolled = false;  // As in GridState.
 };
 
 void ExamineGrid(const World& world, const GridState& grid, const Examine& examine) {
   const std::string& profile = grid.data.profiles.back().name;
   examine({world, GridModel(grid, profile), DescribeGrid(grid, profile), profile});
+}
+
+// Makes it one that multiplies costs or shuts a link, or moves it across an edge.
+void VaryPatch(std::mt19937& random, const GridData& data, Patch& patch) {
+  if (!data.links.empty() && OneIn(random, 4)) {
+    patch = {.id = patch.id, .feature = PickFrom(random, data.links).id};
+    return;
+  }
+  if (patch.rows.empty() && !OneIn(random, 3)) {
+    patch.terrain.clear();
+    patch.cost = PickFrom(random, std::array{0.5, 2.0, 3.0, 7.5});
+  }
+  if (!OneIn(random, 4)) return;
+  if (patch.max) {
+    OneIn(random, 2) ? patch.min->x = -3 : patch.max->y = data.height + 2;
+  } else {
+    patch.min = Point{1.0 - patch.rows[0].size(), data.height - 1.0};
+  }
 }
 
 // Patches come, go and replace one another, and now and then move to the bare map afresh.
@@ -30,7 +49,8 @@ void ExamineRevisions(std::mt19937& random, const std::shared_ptr<const World>& 
   const Reference rules(grid.data);
   std::shared_ptr<const World> world = bare;
   for (int revision = 1; revision <= 20; ++revision) {
-    const Patch patch = RandomPatch(random, rules, grid.painted);
+    Patch patch = RandomPatch(random, rules, grid.painted);
+    if (grid.tolled) VaryPatch(random, grid.data, patch);
     const std::vector<std::string> gone = {std::to_string(Pick(random, 12))};
     std::erase_if(grid.patches,
                   [&](const Patch& p) { return p.id == gone[0] || p.id == patch.id; });
@@ -45,7 +65,8 @@ Subject Grids(std::string name, const GridRecipe& recipe) {
   const auto draw = [recipe](std::mt19937& random, const Examine& examine) {
     const Cell size{1 + Pick(random, recipe.longest_side), 1 + Pick(random, recipe.longest_side)};
     GridState grid{.data = RandomGrid(random, size, PickFrom(random, recipe.grounds)),
-                   .painted = recipe.painted};
+                   .painted = recipe.painted,
+                   .tolled = recipe.tolled};
     recipe.vary(random, grid.data);
     const std::shared_ptr<const World> world = MakeGridWorld(grid.data);
     if (grid.painted.empty()) ExamineGrid(*world, grid, examine);
@@ -57,7 +78,8 @@ Subject Grids(std::string name, const GridRecipe& recipe) {
                          : ExamineRevisions(random, world, grid, examine);
   };
   return {std::move(name),
-          {"FindPath", "CheckPath", "Raycast", "NearestWalkable", "RandomPoint", "GetFlowField"},
+          {"FindPath", "CheckPath", "Raycast", "NearestWalkable", "RandomPoint", "GetFlowField",
+           "Reach", "Flee", "Surround", "GetCosts"},
           recipe.seeds,
           draw};
 }
@@ -127,6 +149,8 @@ const Enrolment kGrids({
     Grids("GridInstancesThatShut", {.seeds = 16, .longest_side = 80, .painted = "#"}),
     Grids("GridInstancesThatOpen",
           {.seeds = 8, .longest_side = 140, .grounds = {"."}, .painted = "#."}),
+    Grids("GridInstancesWithTolls",
+          {.seeds = 40, .vary = VaryAnything, .painted = "#.a", .tolled = true}),
     Grids("GridInstancesThatReprice",
           {.seeds = 40, .longest_side = 48, .vary = VaryAnything, .painted = "#.abc~*"}),
 });

@@ -56,7 +56,10 @@ TEST(Instances, ASealedGoalNeedsNoSearch) {
 
 TEST(Instances, ABadPatchFailsTheWholeChangeByName) {
   const std::vector<std::pair<Patch, std::string>> cases = {
-      {Wall("x", {0, 0}, {5, 0}), "leave the 5x3 map"},
+      {Wall("x", {5, 0}, {6, 0}), "the 5x3 map"},
+      {{.id = "x", .min = Point{}, .cost = -1}, "cost"},
+      {{.id = "x", .min = Point{}, .cost = 1e7}, "cost"},
+      {{.id = "x", .min = Point{}, .terrain = ".", .cost = 2}, "cost"},
       {Wall("x", {2, 0}, {1, 0}), "min lies beyond max"},
       {Wall("", {0, 0}, {0, 0}), "its id"},
       {Door(), "used twice"},
@@ -66,7 +69,7 @@ TEST(Instances, ABadPatchFailsTheWholeChangeByName) {
       {{.id = "x", .min = Point{}, .terrain = "lava"}, "no terrain \"lava\""},
       {{.id = "x", .min = Point{}, .rows = {"..", "."}}, "row 1 has 1 symbols"},
       {{.id = "x", .min = Point{}, .rows = {".?"}}, "unknown symbol '?'"},
-      {{.id = "x", .feature = "gate"}, "no features"},
+      {{.id = "x", .feature = "gate"}, "none is named \"gate\""},
   };
   for (const auto& [patch, cause] : cases) {
     const absl::Status status = Hall().world->Change({}, {Door(), patch}).status();

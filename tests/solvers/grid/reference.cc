@@ -12,13 +12,20 @@ Reference::Reference(GridData data, const std::string& profile)
       profile_(*std::ranges::find(data_.profiles, profile, &Profile::name)) {}
 
 void Reference::Paint(const Patch& patch) {
-  const Cell min = AsCell(*patch.min);
-  for (size_t y = 0; y < patch.rows.size(); ++y) {
-    std::ranges::copy(patch.rows[y], &data_.symbols[IndexOf(min) + y * width()]);
+  if (!patch.feature.empty()) {
+    std::erase_if(data_.links, [&](const GridLink& link) { return link.id == patch.feature; });
+    return;
   }
-  if (!patch.rows.empty()) return;
-  Box{min, AsCell(patch.max.value_or(*patch.min))}.ForEach([&](Cell cell) {
-    data_.symbols[IndexOf(cell)] = patch.terrain.empty() ? '@' : patch.terrain[0];
+  const Cell min = AsCell(*patch.min);
+  const Cell max = patch.rows.empty() ? AsCell(patch.max.value_or(*patch.min))
+                                      : Cell{min.x + static_cast<int32_t>(patch.rows[0].size()) - 1,
+                                             min.y + static_cast<int32_t>(patch.rows.size()) - 1};
+  Box{min, max}.Intersect(bounds()).ForEach([&](Cell cell) {
+    if (patch.cost != 0) return Toll(cell, patch.cost);
+    tolls_[IndexOf(cell)] = 1;
+    data_.symbols[IndexOf(cell)] = !patch.rows.empty() ? patch.rows[cell.y - min.y][cell.x - min.x]
+                                   : patch.terrain.empty() ? '@'
+                                                           : patch.terrain[0];
   });
 }
 
@@ -29,7 +36,7 @@ double Reference::CostOfEntering(Cell cell) const {
       if (x < 0 || y < 0 || x >= width() || y >= height()) return kNoWay;
       const Terrain& terrain = TerrainAt({x, y});
       if (terrain.blocked) return kNoWay;
-      cost = std::max(cost, terrain.cost);
+      cost = std::max(cost, terrain.cost * TollAt({x, y}));
     }
   }
   return cost;

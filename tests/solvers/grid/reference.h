@@ -35,6 +35,10 @@ class Reference {
 
   void Paint(const Patch& patch);
 
+  // Multiplies what a cell costs. kNoWay makes it wall, but not to sight.
+  void Toll(Cell cell, double factor) { tolls_[IndexOf(cell)] *= factor; }
+  double TollAt(Cell cell) const { return tolls_[IndexOf(cell)]; }
+
   bool IsFree(Cell cell) const { return CostOfEntering(cell) != kNoWay; }
 
   // That of the dearest cell under the mover; kNoWay if it cannot stand there.
@@ -79,6 +83,7 @@ class Reference {
 
   GridData data_;
   Profile profile_;
+  std::vector<double> tolls_ = std::vector<double>(data_.symbols.size(), 1);
 };
 
 // The cells that the line between two cells' centres passes through, in order, less the first.
