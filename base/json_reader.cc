@@ -46,6 +46,30 @@ const Value* FindNullCost(const Value& from) {
   return nullptr;
 }
 
+void LayOver(const Value& own, Value& merged) {
+  if (!own.is_object() || !merged.is_object()) {
+    if (!own.is_null()) merged = own;
+    return;
+  }
+  for (const auto& item : own.items()) LayOver(item.value(), merged[item.key()]);
+}
+
+// `rest` is a complaint, less the place of `value`.
+size_t BlameOf(const Value& value, std::string_view rest) {
+  if (!value.is_object()) return 0;
+  size_t most = 0;
+  for (const auto& item : value.items()) {
+    const std::string& key = item.key();
+    if (rest.starts_with("unknown key \"" + key + '"')) return 2;
+    if (!rest.starts_with(key) || rest.size() < key.size() + 2) continue;
+    const char next = rest[key.size()];
+    if (next != '.' && next != ':' && next != '[') continue;
+    most =
+        std::max(most, 1 + BlameOf(item.value(), rest.substr(key.size() + (next == ':' ? 2 : 1))));
+  }
+  return most;
+}
+
 // Finds what the parser would let pass silently or recurse on, before any value is built, and
 // reckons the memory that the values will take.
 struct Screen final : nlohmann::json_sax<Value> {
@@ -148,6 +172,20 @@ Json Json::ParseSettings(std::string_view text) {
   }
   return root;
 }
+
+std::string Json::Overlay(std::string_view defaults, std::string_view own) {
+  Value merged = ParseSettings(defaults).document_->root;
+  LayOver(ParseSettings(own).document_->root, merged);
+  return merged.dump();
+}
+
+std::string Json::Text(std::string_view without) const {
+  Value copy = ValueAt(value_);
+  copy.erase(std::string(without));
+  return copy.dump();
+}
+
+size_t Json::Blame(std::string_view complaint) const { return BlameOf(ValueAt(value_), complaint); }
 
 absl::Status Json::status() const { return document_->status; }
 

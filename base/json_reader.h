@@ -28,6 +28,17 @@ class Json {
   // INVALID_ARGUMENT with the first complaint about any value of the document.
   absl::Status status() const;
 
+  // Settings `own` laid over `defaults`, both being the text of sound objects. Objects within them
+  // merge key by key; any other value replaces, unless it is null.
+  static std::string Overlay(std::string_view defaults, std::string_view own);
+
+  // This object as JSON, less one key.
+  std::string Text(std::string_view without = "") const;
+
+  // How closely "PLACE: problem", a complaint about settings that include this object, points into
+  // it: 0 if not at all, and more for a deeper place.
+  size_t Blame(std::string_view complaint) const;
+
   // Complains of this value: "NAME: PLACE: problem".
   void Fail(std::string_view problem) const;
 

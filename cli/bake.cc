@@ -14,6 +14,7 @@
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
+#include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
 #include "solvers/world/make_world.h"
 
@@ -91,6 +92,9 @@ absl::Status RunBake(const BakeFlags& flags) {
   BakeProgressBar bar;
   MapSource source{.file = level.file, .limits = level.limits};
   JERBOA_ASSIGN_OR_RETURN(source.settings, SettingsToBake(level));
+  JERBOA_ASSIGN_OR_RETURN(FolderSettings inherited,
+                          FolderSettings::Of(level.file, "", level.limits));
+  inherited.Apply(source);
   source.read = [&](const std::string& path) {
     return ReadFile(path, level.limits.max_file_bytes);
   };
@@ -103,7 +107,7 @@ absl::Status RunBake(const BakeFlags& flags) {
   const absl::StatusOr<std::string> bytes = navmesh::BakeMeshFile(source, report);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   bar.End();
-  JERBOA_RETURN_IF_ERROR(bytes.status());
+  if (!bytes.ok()) return inherited.Attribute(bytes.status(), "settings");
   JERBOA_RETURN_IF_ERROR(WriteBakedFile(output, *bytes));
 
   std::cout << absl::StrFormat("wrote %s: %s in %.2f s\n", output, FormatBytes(bytes->size()),

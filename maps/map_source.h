@@ -34,6 +34,8 @@ struct MapSource {
   std::function<absl::StatusOr<std::vector<std::string>>(const std::string& folder)> list;
   // Slow loads report their progress, from 0 to 1, and give up with CANCELLED if told false.
   std::function<bool(double done)> progress = [](double) { return true; };
+  // Whether `settings` are only the defaults of its folders, and yield to any inside the file.
+  bool settings_are_defaults = false;
 };
 
 // What a reader has to say of a map that it accepted.

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "loadtest/bench/generated.h"
 #include "loadtest/bench/scratch.h"
+#include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_scan.h"
 
@@ -83,6 +84,8 @@ absl::StatusOr<std::vector<ListedMap>> ListMaps(const BenchOptions& options) {
     const auto own = ReadBenchFile(MapStem(map.source.file).append(kSettingsSuffix));
     if (!own.ok() && !absl::IsNotFound(own.status())) return own.status();
     map.source.settings = options.settings.value_or(own.value_or(""));
+    JERBOA_ASSIGN_OR_RETURN(FolderSettings inherited, FolderSettings::Of(map.source.file, "", {}));
+    inherited.Apply(map.source);
     if (options.variants.empty()) listed.push_back(map);
     for (const std::string& variant : options.variants) {
       listed.push_back({absl::StrCat(map.name, "+", variant), map.source, map.scenario, variant});

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
+#include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
 
 namespace jerboa {
@@ -116,6 +117,11 @@ absl::Status FolderCatalog::Load(const std::string& file, LoadOptions options,
   };
   options.on_dependency = [&, told = options.on_dependency](const std::string& path) {
     candidate.dependencies.emplace(path, Fingerprint(path));
+    if (path.ends_with(kSettingsSuffix)) {
+      std::error_code missing;
+      const uintmax_t bytes = std::filesystem::file_size(path, missing);
+      if (!missing) candidate.settings_bytes[path] = bytes;
+    }
     told(path);
   };
   options.on_dependency(file);
@@ -165,7 +171,10 @@ absl::Status FolderCatalog::CheckRoom(const ServedMap& map) const {
 
 void FolderCatalog::Serve(const Candidate& candidate) {
   Entry& entry = EntryOf(candidate.map.name);
-  entry.has_settings = candidate.settings_bytes > 0;
+  entry.settings.clear();
+  for (const auto& [path, bytes] : candidate.settings_bytes) {
+    if (bytes > 0) entry.settings.insert(path);
+  }
   MapListing& listing = entry.listing;
   const bool is_new =
       listing.map.version != candidate.map.version || listing.map.file != candidate.map.file;

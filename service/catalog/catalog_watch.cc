@@ -200,12 +200,6 @@ bool FolderCatalog::IsAsOnDisk(const Candidate& candidate, const std::string& fi
 bool FolderCatalog::Reload(const std::string& name, const std::string& file, const Job& job,
                            bool is_long) {
   Candidate candidate{.map = {.name = name}};
-  std::error_code missing;
-  if (const uintmax_t bytes =
-          std::filesystem::file_size(MapStem(file).append(kSettingsSuffix), missing);
-      !missing) {
-    candidate.settings_bytes = bytes;
-  }
   // A patient load only needs its files to have stood still until it had read them.
   bool was_whole = false;
   bool reading = true;
@@ -233,11 +227,11 @@ bool FolderCatalog::Reload(const std::string& name, const std::string& file, con
   Entry& entry = EntryOf(name);
   entry.overtaken = !current;
   entry.loads_long = allowance.IsSpent();
-  Conclude(candidate, file, current || (was_whole && candidate.status.ok()));
+  Conclude(candidate, current || (was_whole && candidate.status.ok()));
   return true;
 }
 
-void FolderCatalog::Conclude(const Candidate& candidate, const std::string& file, bool whole) {
+void FolderCatalog::Conclude(const Candidate& candidate, bool whole) {
   const std::string& name = candidate.map.name;
   Entry& entry = EntryOf(name);
   EndLoad(entry);
@@ -247,12 +241,15 @@ void FolderCatalog::Conclude(const Candidate& candidate, const std::string& file
     read.emplace(claimant, entry.tried.dependencies[claimant]);
   }
   entry.seen = entry.tried = {entry.tried.files, std::move(read)};
+  const auto emptied = std::ranges::find_if(candidate.settings_bytes, [&](const auto& each) {
+    return each.second == 0 && entry.settings.contains(each.first);
+  });
   if (!whole) {
     entry.retry_at = Clock::now();
     torn_loads_ = true;
-  } else if (entry.has_settings && candidate.settings_bytes == 0) {
+  } else if (emptied != candidate.settings_bytes.end()) {
     Fail(name, absl::InvalidArgumentError(
-                   MapStem(file).append(kSettingsSuffix) +
+                   emptied->first +
                    ": emptied, as if cut short; for no settings, remove it or write {}"));
   } else if (!candidate.status.ok()) {
     entry.wants_room = IsShortOfMemory(candidate.status);

@@ -9,6 +9,7 @@
 #include "base/checkpoint.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
 #include "service/catalog/folder_change.h"
@@ -109,6 +110,10 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
   JERBOA_ASSIGN_OR_RETURN(
       const std::filesystem::path file,
       FileForMap(place, place.parent_path() == root_, upload.extension, upload.content));
+  if (place.filename() == kFolderStem && HasFolderSettings(place.parent_path())) {
+    return absl::InvalidArgumentError(
+        "a map named _folder would take the folder's settings for its own; name it otherwise");
+  }
   const int64_t most_bytes = options_.limits.max_file_bytes;
   const std::string settings_file = std::string(place).append(kSettingsSuffix);
   // If settings that are kept change from here on, the map is loaded again.
@@ -196,7 +201,7 @@ absl::Status FolderCatalog::WriteUpload(const std::filesystem::path& file,
   candidate.dependencies[file] = Fingerprint(file);
   const std::string settings_file = MapStem(file.native()).append(kSettingsSuffix);
   if (!keep_settings) candidate.dependencies[settings_file] = Fingerprint(settings_file);
-  candidate.settings_bytes = settings.size();
+  candidate.settings_bytes[settings_file] = settings.size();
   Entry& entry = EntryOf(candidate.map.name);
   EndLoad(entry);
   entry.tried = {{file}, candidate.dependencies};

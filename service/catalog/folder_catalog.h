@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -67,7 +68,7 @@ class FolderCatalog final : public Catalog {
     absl::Status status;
     ServedMap map;
     Dependencies dependencies;
-    std::optional<uintmax_t> settings_bytes;  // Absent if there is no such file.
+    std::map<std::string, uintmax_t> settings_bytes;  // Of its own and its folders' files.
     IndexResult index;
     double seconds = 0;
   };
@@ -76,8 +77,9 @@ class FolderCatalog final : public Catalog {
     MapListing listing;
     std::shared_ptr<Job> load;
     std::shared_ptr<Job> index_build;
-    bool has_settings = false;  // The version being served does.
-    bool wants_room = false;    // It failed on the catalog's limits.
+    std::set<std::string>
+        settings;             // The files, none empty, that the served version has them from.
+    bool wants_room = false;  // It failed on the catalog's limits.
     bool index_wants_memory = false;
     bool overtaken = false;   // Its files changed during the last load.
     bool loads_long = false;  // The last load did.
@@ -115,7 +117,7 @@ class FolderCatalog final : public Catalog {
   void Consider(const std::string& name, std::vector<std::string> files, bool at_once);
   void StartLoad(const std::string& name, Entry& entry);
   void EndLoad(Entry& entry);
-  void Conclude(const Candidate& candidate, const std::string& file, bool whole);
+  void Conclude(const Candidate& candidate, bool whole);
   void LookBy(Clock::time_point time) { look_by_ = std::min(look_by_, time); }
   Entry& EntryOf(const std::string& name);
   absl::Status CheckRoom(const ServedMap& map) const;

@@ -19,9 +19,9 @@ namespace jerboa {
 struct LoadOptions {
   MapLimits limits;
   // If not empty, a reference that leads out of this folder is refused. The map's own file may
-  // still be a symbolic link to anywhere.
+  // still be a symbolic link to anywhere. Nor is a _folder.settings.json above it looked for.
   std::string confine_to;
-  // Stands in for the map's settings file, NAME.settings.json.
+  // Stands in for the map's settings file, NAME.settings.json. Its folders' defaults still apply.
   std::optional<std::string> settings;
   // Stands in for the content of the map's own file, which then need not exist.
   std::optional<std::string_view> content;

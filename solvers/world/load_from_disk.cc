@@ -7,10 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/strip.h"
 #include "base/checkpoint.h"
 #include "base/files.h"
 #include "base/status_macros.h"
+#include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
 
 namespace jerboa {
@@ -23,13 +23,13 @@ class DiskReader {
       : file_(std::move(file)), options_(options) {}
 
   absl::StatusOr<std::string> Settings() {
-    if (options_.settings) return Hashed(*options_.settings);
+    if (options_.settings) return *options_.settings;
     const std::string path = MapStem(file_).append(kSettingsSuffix);
     options_.on_dependency(path);
     absl::StatusOr<std::string> text = ReadFile(path, options_.limits.max_file_bytes);
     std::error_code ignored;
     if (absl::IsNotFound(text.status()) && !std::filesystem::is_symlink(path, ignored)) text = "";
-    return Hashed(std::move(text));
+    return text;
   }
 
   absl::StatusOr<std::string> Read(const std::string& wanted) {
@@ -51,6 +51,12 @@ class DiskReader {
   absl::StatusOr<std::vector<std::string>> List(const std::string& wanted) {
     JERBOA_ASSIGN_OR_RETURN(const std::string path, Admit(wanted));
     return ListFiles(path);
+  }
+
+  absl::StatusOr<std::string> Hashed(absl::StatusOr<std::string> text) {
+    if (text.ok()) hash_ = XXH3_64bits_withSeed(text->data(), text->size(), hash_);
+    options_.on_read();
+    return text;
   }
 
   std::string Version() const { return absl::StrFormat("%016x", hash_); }
@@ -89,12 +95,6 @@ class DiskReader {
            ResolvesWithin(path, fs::is_directory(real, error) ? real : real.parent_path());
   }
 
-  absl::StatusOr<std::string> Hashed(absl::StatusOr<std::string> text) {
-    if (text.ok()) hash_ = XXH3_64bits_withSeed(text->data(), text->size(), hash_);
-    options_.on_read();
-    return text;
-  }
-
   const std::string file_;
   const LoadOptions& options_;
   uint64_t hash_ = 0;
@@ -119,14 +119,17 @@ absl::StatusOr<LoadedWorld> LoadFromDisk(const std::string& path, const LoadOpti
   MapSource source{.file = file, .limits = options.limits, .progress = options.progress};
   source.read = [&reader](const std::string& wanted) { return reader.Read(wanted); };
   source.list = [&reader](const std::string& wanted) { return reader.List(wanted); };
+  JERBOA_ASSIGN_OR_RETURN(
+      FolderSettings inherited,
+      FolderSettings::Of(file, options.confine_to, options.limits, options.on_dependency));
   JERBOA_ASSIGN_OR_RETURN(source.settings, reader.Settings());
+  inherited.Apply(source);
+  JERBOA_ASSIGN_OR_RETURN(source.settings, reader.Hashed(std::move(source.settings)));
   absl::StatusOr<std::shared_ptr<const World>> world = read(source);
   if (world.ok()) return LoadedWorld{*std::move(world), reader.Version()};
   // Readers are given the settings as text, and cannot name their file.
-  absl::string_view message = world.status().message();
-  if (options.settings || !absl::ConsumePrefix(&message, "settings: ")) return world.status();
-  return absl::Status(world.status().code(),
-                      absl::StrCat(MapStem(file).append(kSettingsSuffix), ": ", message));
+  return inherited.Attribute(world.status(),
+                             options.settings ? "settings" : MapStem(file).append(kSettingsSuffix));
 }
 
 }  // namespace jerboa

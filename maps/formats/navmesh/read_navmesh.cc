@@ -1,5 +1,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "base/json_reader.h"
 #include "base/status_macros.h"
 #include "maps/formats/navmesh/mesh_file.h"
 #include "maps/navmesh/tile_check.h"
@@ -23,7 +24,8 @@ const char* UnbakedSetting(const Recipe& wanted, const Recipe& baked) {
 }
 
 // The settings for a baked file, whose surfaces are put in the order that those need.
-absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& given) {
+absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const MapSource& source) {
+  std::string given = source.settings;
   if (file.baker == Baker::kRecastDemo) return ReadMeshSettings(given, file.baker);
   JERBOA_ASSIGN_OR_RETURN(MeshSettings baked, ReadMeshSettings(file.settings, file.baker));
   const Point& offset = file.mesh.offset;
@@ -32,6 +34,7 @@ absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& give
     return absl::InvalidArgumentError("the file is damaged");
   }
   if (absl::StripAsciiWhitespace(given).empty()) return baked;
+  if (source.settings_are_defaults) given = Json::Overlay(given, file.settings);
 
   JERBOA_ASSIGN_OR_RETURN(MeshSettings wanted, ReadMeshSettings(given, file.baker));
   if (const char* setting = UnbakedSetting(wanted.recipe, baked.recipe)) {
@@ -52,8 +55,7 @@ absl::StatusOr<MeshSettings> SettingsFor(MeshFile& file, const std::string& give
 absl::StatusOr<MeshData> ReadNavMesh(const MapSource& source) {
   JERBOA_ASSIGN_OR_RETURN(const std::string bytes, source.read(source.file));
   JERBOA_ASSIGN_OR_RETURN(MeshFile file, About(source.file, ReadMeshFile(bytes)));
-  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings,
-                          About(source.file, SettingsFor(file, source.settings)));
+  JERBOA_ASSIGN_OR_RETURN(MeshSettings settings, About(source.file, SettingsFor(file, source)));
   MeshData data{std::move(file.mesh), std::move(settings), file.baker};
   if (file.baker == Baker::kRecastDemo) data.report.notes.emplace_back("a RecastDemo tile set");
   int mended = 0;

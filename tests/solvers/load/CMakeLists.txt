@@ -1,1 +1,1 @@
-jerboa_test(load SOURCES load_world_test.cc LIBRARIES jerboa::solvers)
+jerboa_test(load SOURCES folder_settings_test.cc load_world_test.cc LIBRARIES jerboa::solvers)
