@@ -11,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "client/dispatcher.h"
+#include "client/query_parts.h"
 
 namespace jerboa {
 namespace {
@@ -85,6 +86,7 @@ struct Client::State {
   std::vector<QueryPtr> refused;
   absl::flat_hash_map<uint64_t, QueryPtr> by_npc;
   std::map<InstanceName, Instance> instances;
+  absl::flat_hash_map<std::string, CrowdPtr> crowds;
   Ticket last_ticket = 0;
   uint64_t flush = 1;
   uint64_t highest_revision = 0;
@@ -155,7 +157,12 @@ void Client::Flush() {
   if (state.queued.queries.empty() && state.queued.changes.empty()) return;
   ++state.flush;
   const auto now = ClientClock::now();
-  for (const QueryPtr& query : state.queued.queries) query->flushed = now;
+  for (const QueryPtr& query : state.queued.queries) {
+    query->flushed = now;
+    if (state.crowds.empty()) continue;
+    const auto crowd = state.crowds.find(CrowdNamedBy(query->query));
+    if (crowd != state.crowds.end()) query->crowd = crowd->second;
+  }
   {
     const std::lock_guard lock(state.mutex);
     state.outbox.push_back(std::exchange(state.queued, {}));
@@ -246,6 +253,13 @@ absl::Status Client::InstanceStatus(const InstanceName& name) const {
   if (instance.verdict.revision == instance.revision) return instance.verdict.status;
   return absl::UnavailableError("the server has not yet taken the latest change");
 }
+
+void Client::SetCrowd(v1::Crowd crowd) {
+  CrowdPtr& held = state_->crowds[crowd.id()];
+  held = std::make_shared<const v1::Crowd>(std::move(crowd));
+}
+
+void Client::DeleteCrowd(const std::string& id) { state_->crowds.erase(id); }
 
 size_t Client::pending() const { return state_->pending; }
 

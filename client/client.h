@@ -91,8 +91,9 @@ class Client {
   // Whether the NPC has a query whose reply has yet to be collected.
   bool IsPending(uint64_t npc) const;
 
-  // Sends the changes to instances, and then the queries as one batch for each routing key. Flow
-  // fields and maps go in calls of their own, so as not to hold the rest up.
+  // Sends one batch for each routing key, with its changes to instances, its crowds and its
+  // queries. Flow fields, maps and large changes go in calls of their own, so as not to hold the
+  // rest up.
   void Flush();
 
   // The replies that have come since the last call, in the order of their tickets.
@@ -119,6 +120,11 @@ class Client {
   // As of the last Collect: OK once the server has taken the latest change, UNAVAILABLE until then,
   // or the server's refusal, which queries on the instance also get until its cause is mended.
   absl::Status InstanceStatus(const InstanceName& name) const;
+
+  // Where bodies stand, until it is set again or deleted. It goes with each batch that names its
+  // id, as it stood at those queries' Flush.
+  void SetCrowd(v1::Crowd crowd);
+  void DeleteCrowd(const std::string& id);
 
   size_t pending() const;  // Queries whose replies have yet to be collected.
   const ClientStats& stats() const;

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "client/query_parts.h"
 
 namespace jerboa {
 namespace {
 
 // Under the 4 MiB that a gRPC server accepts by default.
 constexpr size_t kMaxBatchBytes = size_t{3} << 20;
+constexpr size_t kMaxRidingBytes = size_t{256} << 10;  // Of a batch's changes.
 
 // Whether the same call might succeed later. Every call of ours is safe to repeat.
 bool IsTransient(const absl::Status& status) {
@@ -23,53 +25,61 @@ bool RestsAlone(Transport::Method method, const absl::Status& status) {
 
 bool IsBulky(const v1::Query& query) { return query.has_get_flow_field() || query.has_get_map(); }
 
-// Every kind of request has `map`, `instance` and `min_revision`.
-template <typename Visitor>
-void VisitRequest(v1::Query& query, Visitor visit) {
-  switch (query.kind_case()) {
-    case v1::Query::kFindPath:
-      return visit(*query.mutable_find_path());
-    case v1::Query::kRaycast:
-      return visit(*query.mutable_raycast());
-    case v1::Query::kNearestWalkable:
-      return visit(*query.mutable_nearest_walkable());
-    case v1::Query::kRandomPoint:
-      return visit(*query.mutable_random_point());
-    case v1::Query::kCheckPath:
-      return visit(*query.mutable_check_path());
-    case v1::Query::kSlide:
-      return visit(*query.mutable_slide());
-    case v1::Query::kGetFlowField:
-      return visit(*query.mutable_get_flow_field());
-    case v1::Query::kGetMap:
-      return visit(*query.mutable_get_map());
-    case v1::Query::kFindRoute:
-      return visit(*query.mutable_find_route());
-    case v1::Query::KIND_NOT_SET:
-      return;
-  }
+Transport::Method MethodOf(const v1::Change& change) {
+  using enum Transport::Method;
+  if (change.has_set_instance()) return kSetInstance;
+  return change.has_update_instance() ? kUpdateInstance : kDeleteInstance;
 }
 
-// A call with messages of its own, for the instance `name`.
-template <typename Response, typename Request>
-Transport::Call InstanceCall(Transport::Method method, const InstanceName& name, Request request,
-                             std::function<void(Transport::Method, const absl::Status&)> done) {
-  request.set_map(name.map);
-  request.set_instance(name.instance);
-  auto messages = std::make_shared<std::pair<Request, Response>>(std::move(request), Response());
-  return {.method = method,
-          .request = &messages->first,
-          .response = &messages->second,
-          .done = [messages, method, done = std::move(done)](const absl::Status& status) {
-            done(method, status);
-          }};
+const google::protobuf::MessageLite& RequestOf(const v1::Change& change) {
+  if (change.has_set_instance()) return change.set_instance();
+  if (change.has_update_instance()) return change.update_instance();
+  return change.delete_instance();
+}
+
+absl::Status StatusOf(const v1::Error& error) {
+  const auto code = static_cast<absl::StatusCode>(error.code());
+  return {code == absl::StatusCode::kOk ? absl::StatusCode::kUnknown : code, error.message()};
 }
 
 }  // namespace
 
 // While a batch is in flight, its queries' messages are in `request`.
 struct Dispatcher::Batch {
+  // A change that goes with it.
+  struct Rider {
+    InstanceName name;
+    uint64_t revision;
+    uint64_t ride;
+  };
+
+  // Takes the query, with its crowd, unless that makes the batch too large or it holds the crowd as
+  // of another tick.
+  bool Add(QueryPtr& pending, size_t max_queries) {
+    PendingQuery& query = *pending;
+    const auto held = query.crowd != nullptr ? crowds.find(query.crowd->id()) : crowds.end();
+    const bool brings_crowd = query.crowd != nullptr && held == crowds.end();
+    const size_t more = (IsBulky(query.query) ? kMaxBatchBytes : query.query.ByteSizeLong() + 8) +
+                        (brings_crowd ? query.crowd->ByteSizeLong() + 8 : 0);
+    const bool full = bytes + more > kMaxBatchBytes || queries.size() == max_queries;
+    if ((full && !queries.empty()) || (held != crowds.end() && held->second != query.crowd))
+      return false;
+    bytes += more;
+    if (brings_crowd) {
+      crowds.emplace(query.crowd->id(), query.crowd);
+      *request.add_crowds() = *query.crowd;
+    }
+    deadline = std::max(deadline, query.deadline());
+    request.add_queries()->Swap(&query.query);
+    queries.push_back(std::move(pending));
+    return true;
+  }
+
   std::vector<QueryPtr> queries;
+  std::vector<Rider> riders;
+  std::map<std::string, CrowdPtr> crowds;
+  size_t bytes = 0;
+  ClientClock::time_point deadline;
   v1::BatchRequest request;
   v1::BatchResponse response;
 };
@@ -82,6 +92,8 @@ void Dispatcher::Accept(Outbound outbound) {
     const auto entry = instances_.try_emplace(change.name).first;
     entry->second.log.Apply(std::move(change));
     entry->second.refused_until = {};
+    // The next step need not wait for the slowest query that the last one went with.
+    if (entry->second.pipelined && !entry->second.log.deleted()) Unpipe(entry);
     Sync(entry);
   }
   for (QueryPtr& query : outbound.queries) {
@@ -108,10 +120,11 @@ ClientClock::time_point Dispatcher::Pump() {
     Lane& lane = entry->second;
     const auto has_work = [&] { return !lane.instances.empty() || !lane.queries.empty(); };
     while (has_work() && lane.calls < options_.max_calls_per_route && lane.resume_at <= now) {
+      if (SendTick(entry)) continue;
       // Taking turns, so that neither kind of call can starve the other.
       lane.instances_turn =
           lane.queries.empty() || (!lane.instances.empty() && !lane.instances_turn);
-      lane.instances_turn ? SendInstance(entry) : SendBatch(entry);
+      lane.instances_turn ? SendInstance(entry) : SendBatch(entry, std::make_shared<Batch>());
     }
     if (lane.resume_at > now) next = std::min(next, lane.resume_at);
     const bool unused = !has_work() && lane.calls == 0 && lane.resume_at <= now;
@@ -126,6 +139,13 @@ Dispatcher::Instances::iterator Dispatcher::InstanceOf(PendingQuery& query) {
     if (!request.instance().empty()) entry = instances_.find({request.map(), request.instance()});
   });
   return entry;
+}
+
+void Dispatcher::Clear(PendingQuery& query, const Instance& instance) {
+  query.sync = instance.syncs;
+  VisitRequest(query.query, [&](auto& request) {
+    request.set_min_revision(std::max(request.min_revision(), query.revision));
+  });
 }
 
 void Dispatcher::Route(QueryPtr query) {
@@ -151,10 +171,7 @@ void Dispatcher::Route(QueryPtr query) {
       instance.waiting.push_back(std::move(query));
       return Sync(entry);
     }
-    query->sync = instance.syncs;
-    VisitRequest(query->query, [&](auto& request) {
-      request.set_min_revision(std::max(request.min_revision(), query->revision));
-    });
+    Clear(*query, instance);
   }
   Lane& lane = lanes_[query->route];
   if (IsBulky(query->query)) {
@@ -212,25 +229,76 @@ void Dispatcher::Start(Lanes::iterator lane, Transport::Call call) {
   transport_.Start(std::move(call));
 }
 
-void Dispatcher::SendBatch(Lanes::iterator lane) {
-  auto batch = std::make_shared<Batch>();
-  ClientClock::time_point deadline;
-  size_t bytes = 0;
-  for (auto& queue = lane->second.queries; !queue.empty(); queue.pop_front()) {
-    PendingQuery& query = *queue.front();
-    if (!query.live()) continue;
-    bytes += IsBulky(query.query) ? kMaxBatchBytes : query.query.ByteSizeLong() + 8;
-    const bool full = bytes > kMaxBatchBytes || batch->queries.size() == options_.max_batch;
-    if (full && !batch->queries.empty()) break;
-    deadline = std::max(deadline, query.deadline());
-    batch->request.add_queries()->Swap(&query.query);
-    batch->queries.push_back(std::move(queue.front()));
+bool Dispatcher::SendTick(Lanes::iterator lane) {
+  auto& instances = lane->second.instances;
+  const auto may_ride = [&](Instances::iterator entry) {
+    return !entry->second.goes_alone && entry->second.log.route() == lane->first;
+  };
+  const auto is_awaited = [&](Instances::iterator entry) {
+    return std::ranges::any_of(entry->second.waiting, &PendingQuery::live);
+  };
+  if (!server_takes_changes_ || instances.empty() || !may_ride(instances.front())) return false;
+  if (std::ranges::none_of(instances, is_awaited) &&
+      (lane->second.queries.empty() || IsBulky(lane->second.queries.back()->query))) {
+    return false;
   }
-  if (batch->queries.empty()) return;
+  auto batch = std::make_shared<Batch>();
+  while (!instances.empty() && may_ride(instances.front()) && batch->bytes < kMaxRidingBytes &&
+         batch->riders.size() < options_.max_batch) {
+    const auto entry = instances.front();
+    instances.pop_front();
+    auto [change, revision] = NextChange(entry);
+    if (change.ByteSizeLong() > kMaxRidingBytes) {
+      SendAlone(lane, entry, std::move(change), revision);
+      break;
+    }
+    Ride(entry, std::move(change), revision, *batch);
+  }
+  if (!batch->riders.empty()) SendBatch(lane, batch);
+  return true;
+}
+
+void Dispatcher::Ride(Instances::iterator entry, v1::Change change, uint64_t revision,
+                      Batch& batch) {
+  Instance& instance = entry->second;
+  // A server that took the last revision takes the step from it, or else says that it lacks it.
+  instance.pipelined = change.has_update_instance() && revision == instance.log.revision();
+  if (instance.pipelined) instance.held = revision;
+  batch.riders.push_back({entry->first, revision, instance.ride = ++rides_});
+  batch.bytes += change.ByteSizeLong() + 8;
+  batch.deadline = std::max(batch.deadline, ClientClock::now() + options_.deadline);
+  const bool deleting = change.has_delete_instance();
+  *batch.request.add_changes() = std::move(change);
+  // Those that do not fit wait for the outcome, as another batch might overtake this one.
+  for (QueryPtr& query : instance.waiting) {
+    if (deleting || !query->live() || query->revision > revision || IsBulky(query->query)) continue;
+    Clear(*query, instance);
+    query->ride = instance.ride;
+    if (!batch.Add(query, options_.max_batch)) break;
+  }
+  std::erase(instance.waiting, nullptr);
+}
+
+void Dispatcher::Unpipe(Instances::iterator entry) {
+  entry->second.pipelined = false;
+  entry->second.ride = 0;
+  lanes_[entry->second.log.route()].instances.push_back(entry);
+}
+
+void Dispatcher::SendBatch(Lanes::iterator lane, const std::shared_ptr<Batch>& batch) {
+  auto& queue = lane->second.queries;
+  const auto is_bulky = [](const QueryPtr& query) { return IsBulky(query->query); };
+  // Bulky queries stand first, and keep their place if there are changes.
+  const auto first =
+      batch->riders.empty() ? queue.begin() : std::ranges::find_if_not(queue, is_bulky);
+  auto next = first;
+  while (next != queue.end() && (!(*next)->live() || batch->Add(*next, options_.max_batch))) ++next;
+  queue.erase(first, next);
+  if (batch->queries.empty() && batch->riders.empty()) return;
   ++stats_.batches;
   Start(lane, {.method = Transport::Method::kBatch,
                .route = lane->first,
-               .deadline = deadline,
+               .deadline = batch->deadline,
                .request = &batch->request,
                .response = &batch->response,
                .done = [this, lane, batch](const absl::Status& status) {
@@ -238,11 +306,41 @@ void Dispatcher::SendBatch(Lanes::iterator lane) {
                }});
 }
 
+std::vector<uint64_t> Dispatcher::OnRiders(const Batch& batch, const absl::Status& status) {
+  const bool judged = status.ok() && batch.response.changes_size() == std::ssize(batch.riders);
+  if (status.ok() && !judged) server_takes_changes_ = false;
+  std::vector<uint64_t> failed;
+  for (int i = 0; i < std::ssize(batch.riders); ++i) {
+    const auto& [name, revision, ride] = batch.riders[i];
+    const bool refused = judged && batch.response.changes(i).has_error();
+    if (!judged || refused) failed.push_back(ride);
+    const auto entry = instances_.find(name);
+    if (entry == instances_.end() || entry->second.ride != ride) continue;
+    Instance& instance = entry->second;
+    instance.ride = 0;
+    instance.pipelined = false;
+    // What stopped the batch need not stop the change.
+    instance.goes_alone = !judged;
+    absl::Status verdict = refused ? StatusOf(batch.response.changes(i).error()) : absl::OkStatus();
+    if (!judged) verdict = absl::UnavailableError(status.message());
+    OnInstance(entry, MethodOf(batch.request.changes(i)), revision, verdict);
+  }
+  return failed;
+}
+
 void Dispatcher::OnBatch(Lane& lane, Batch& batch, const absl::Status& status) {
+  const std::vector<uint64_t> failed_rides = OnRiders(batch, status);
   const int count = batch.request.queries_size();
   for (int i = 0; i < count; ++i) {
     const QueryPtr& query = batch.queries[i];
     if (!query->live()) continue;
+    const uint64_t ride = std::exchange(query->ride, 0);
+    if (status.ok() && std::ranges::binary_search(failed_rides, ride)) {
+      // Whatever it was answered on, that was not this client's instance.
+      query->query.Swap(batch.request.mutable_queries(i));
+      Route(query);
+      continue;
+    }
     absl::Status failure = status;
     bool again = IsTransient(status);
     if (status.ok() && batch.response.answers_size() != count) {
@@ -255,9 +353,7 @@ void Dispatcher::OnBatch(Lane& lane, Batch& batch, const absl::Status& status) {
     query->query.Swap(batch.request.mutable_queries(i));
     if (failure.ok()) {
       const v1::Error& error = batch.response.answers(i).error();
-      const auto code = static_cast<absl::StatusCode>(error.code());
-      failure = {code == absl::StatusCode::kOk ? absl::StatusCode::kUnknown : code,
-                 error.message()};
+      failure = StatusOf(error);
       again = error.resend_instance() && Resend(lane, *query, failure);
     }
     if (again) {
@@ -287,25 +383,46 @@ void Dispatcher::Sync(Instances::iterator instance) {
   lanes_[instance->second.log.route()].instances.push_back(instance);
 }
 
-void Dispatcher::SendInstance(Lanes::iterator lane) {
-  using enum Transport::Method;
-  const auto entry = lane->second.instances.front();
-  lane->second.instances.pop_front();
+std::pair<v1::Change, uint64_t> Dispatcher::NextChange(Instances::iterator entry) {
   InstanceLog& log = entry->second.log;
   auto step = log.TakeStepAfter(entry->second.held);
-  const auto done = [this, entry, revision = step ? step->revision() : log.revision()](
-                        Transport::Method method, const absl::Status& status) {
-    OnInstance(entry, method, revision, status);
+  const uint64_t revision = step ? step->revision() : log.revision();
+  const auto name = [&](auto& request) {
+    request.set_map(entry->first.map);
+    request.set_instance(entry->first.instance);
   };
-  Transport::Call call =
-      log.deleted() ? InstanceCall<v1::DeleteInstanceResponse>(kDeleteInstance, entry->first,
-                                                               v1::DeleteInstanceRequest(), done)
-      : step        ? InstanceCall<v1::UpdateInstanceResponse>(kUpdateInstance, entry->first,
-                                                               *std::move(step), done)
-             : InstanceCall<v1::SetInstanceResponse>(kSetInstance, entry->first, log.Whole(), done);
-  call.route = log.route();  // Not the lane's, if SetInstance changed it meanwhile.
-  call.deadline = ClientClock::now() + options_.deadline;
-  Start(lane, std::move(call));
+  v1::Change change;
+  if (log.deleted()) {
+    name(*change.mutable_delete_instance());
+  } else if (step) {
+    name(*change.mutable_update_instance() = *std::move(step));
+  } else {
+    name(*change.mutable_set_instance() = log.Whole());
+  }
+  return {std::move(change), revision};
+}
+
+void Dispatcher::SendInstance(Lanes::iterator lane) {
+  const auto entry = lane->second.instances.front();
+  lane->second.instances.pop_front();
+  auto [change, revision] = NextChange(entry);
+  SendAlone(lane, entry, std::move(change), revision);
+}
+
+void Dispatcher::SendAlone(Lanes::iterator lane, Instances::iterator entry, v1::Change change,
+                           uint64_t revision) {
+  // Each of the three replies is a ChangeResult on the wire.
+  const auto messages = std::make_shared<std::pair<v1::Change, v1::ChangeResult>>(
+      std::move(change), v1::ChangeResult());
+  entry->second.goes_alone = false;
+  Start(lane, {.method = MethodOf(messages->first),
+               .route = entry->second.log.route(),  // Not the lane's, if SetInstance changed it.
+               .deadline = ClientClock::now() + options_.deadline,
+               .request = &RequestOf(messages->first),
+               .response = &messages->second,
+               .done = [this, entry, revision, messages](const absl::Status& status) {
+                 OnInstance(entry, MethodOf(messages->first), revision, status);
+               }});
 }
 
 void Dispatcher::OnInstance(Instances::iterator entry, Transport::Method method, uint64_t revision,

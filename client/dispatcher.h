@@ -17,9 +17,12 @@
 
 namespace jerboa {
 
+using CrowdPtr = std::shared_ptr<const v1::Crowd>;
+
 // A query on its way. The game's thread hands it over at Flush, and gets it back finished.
 struct PendingQuery {
   v1::Query query;
+  CrowdPtr crowd;  // The one that it names, if the client has it.
   std::string route;
   std::chrono::milliseconds timeout{0};
   ClientClock::time_point flushed;
@@ -32,6 +35,7 @@ struct PendingQuery {
   bool finished = false;
   uint64_t revision = 0;  // Of its instance, that it must see; 0 if that is not this client's.
   uint64_t sync = 0;      // Instance::syncs when it was last cleared to go.
+  uint64_t ride = 0;      // Of the change that it is in flight with, if any.
   int resends = 0;
   absl::Status last_failure;
 
@@ -58,8 +62,8 @@ struct Inbound {
   std::vector<Verdict> verdicts;
 };
 
-// The client's network thread, less the thread: it batches, retries, enforces deadlines, and holds
-// each query back until the server has the revision of the instance that it must see.
+// The client's network thread, less the thread: it batches, retries, enforces deadlines, and sends
+// each query with the revision of the instance that it must see, or once the server has that.
 class Dispatcher {
  public:
   Dispatcher(ClientOptions options, Transport& transport);
@@ -83,6 +87,10 @@ class Dispatcher {
     uint64_t last_set = 0;  // The revision at which a server last took the whole of it.
     uint64_t syncs = 0;     // Calls that have succeeded.
     bool syncing = false;   // In a lane's queue, in a call, or resting.
+    // Its change is in flight in a batch, as the ride of this number.
+    uint64_t ride = 0;
+    bool pipelined = false;   // That is a step, which `held` takes for granted.
+    bool goes_alone = false;  // Its next change does.
     ClientClock::duration backoff{0};
     std::vector<QueryPtr> waiting;
     absl::Status last_failure;
@@ -105,6 +113,7 @@ class Dispatcher {
   struct Batch;
 
   Instances::iterator InstanceOf(PendingQuery& query);
+  static void Clear(PendingQuery& query, const Instance& instance);  // To go.
   void Route(QueryPtr query);
   void Finish(const QueryPtr& query, absl::StatusOr<v1::Answer> answer);
   void Expire(const QueryPtr& query);
@@ -114,13 +123,25 @@ class Dispatcher {
   // Starts a call, and keeps the lane's count of calls and its back-off.
   void Start(Lanes::iterator lane, Transport::Call call);
 
-  void SendBatch(Lanes::iterator lane);
+  // Sends the lane's next changes in one batch with its queries. False if either is lacking.
+  bool SendTick(Lanes::iterator lane);
+  void Ride(Instances::iterator entry, v1::Change change, uint64_t revision, Batch& batch);
+  // Queues a pipelined instance again. The outcome of its ride no longer counts.
+  void Unpipe(Instances::iterator entry);
+  // Fills the batch up with the lane's queries.
+  void SendBatch(Lanes::iterator lane, const std::shared_ptr<Batch>& batch);
+  // Gives the rides that failed, in order.
+  std::vector<uint64_t> OnRiders(const Batch& batch, const absl::Status& status);
   void OnBatch(Lane& lane, Batch& batch, const absl::Status& status);
   // Takes a server's word that it lacks the query's instance. False if we cannot help that.
   bool Resend(Lane& lane, PendingQuery& query, const absl::Status& error);
 
   void Sync(Instances::iterator instance);
+  // With the revision that it leads to.
+  static std::pair<v1::Change, uint64_t> NextChange(Instances::iterator entry);
   void SendInstance(Lanes::iterator lane);
+  void SendAlone(Lanes::iterator lane, Instances::iterator entry, v1::Change change,
+                 uint64_t revision);
   void OnInstance(Instances::iterator entry, Transport::Method method, uint64_t revision,
                   const absl::Status& status);
 
@@ -138,6 +159,8 @@ class Dispatcher {
   std::multimap<ClientClock::time_point, Instances::iterator> resting_;
   Lanes lanes_;  // Those with anything queued or in flight.
   std::priority_queue<QueryPtr, std::vector<QueryPtr>, Later> deadlines_;
+  uint64_t rides_ = 0;
+  bool server_takes_changes_ = true;  // In a batch. An older one passes over them.
   Inbound inbound_;
   ClientStats stats_;
 };

@@ -22,6 +22,19 @@ npc::GridFrame WindowFrame(const v1::GetMapResponse& map, const v1::Window& wind
           whole.cell_size, whole.origin + corner * whole.cell_size};
 }
 
+template <class Response>
+npc::Path PathOf(const Response& response, const Projection& projection) {
+  npc::Path path;
+  path.points.resize(std::min(response.x_size(), response.y_size()));
+  for (int i = 0; i < std::ssize(path.points); ++i) {
+    path.points[i] = projection.from_map(response.x(i), response.y(i),
+                                         i < response.z_size() ? response.z(i) : 0);
+  }
+  for (const v1::LinkUse& link : response.links())
+    path.links.push_back({link.segment(), link.id()});
+  return path;
+}
+
 }  // namespace
 
 v1::Point MakePoint(float x, float y, float z) {
@@ -70,15 +83,15 @@ Projection Projection::ForMesh(std::function<float(npc::NpcId, End, npc::Vec2)> 
 }
 
 npc::Path ToPath(const v1::FindPathResponse& response, const Projection& projection) {
-  npc::Path path;
-  path.points.resize(std::min(response.x_size(), response.y_size()));
-  for (int i = 0; i < std::ssize(path.points); ++i) {
-    path.points[i] = projection.from_map(response.x(i), response.y(i),
-                                         i < response.z_size() ? response.z(i) : 0);
-  }
-  for (const v1::LinkUse& link : response.links())
-    path.links.push_back({link.segment(), link.id()});
-  return path;
+  return PathOf(response, projection);
+}
+
+npc::Path ToPath(const v1::FleeResponse& response, const Projection& projection) {
+  return PathOf(response, projection);
+}
+
+npc::Path ToPath(const v1::MoverPath& response, const Projection& projection) {
+  return PathOf(response, projection);
 }
 
 }  // namespace jerboa

@@ -9,6 +9,7 @@
 #include "client/npc/walk_grid.h"
 #include "jerboa/v1/fields.pb.h"
 #include "jerboa/v1/path.pb.h"
+#include "jerboa/v1/tactics.pb.h"
 
 // The service's maps, fields and coordinates, in the NPC kit's terms.
 
@@ -44,5 +45,7 @@ struct Projection {
 };
 
 npc::Path ToPath(const v1::FindPathResponse& response, const Projection& projection);
+npc::Path ToPath(const v1::FleeResponse& response, const Projection& projection);
+npc::Path ToPath(const v1::MoverPath& response, const Projection& projection);
 
 }  // namespace jerboa

@@ -19,7 +19,8 @@ namespace jerboa {
 class ServiceNavigator final : public npc::Navigator {
  public:
   // Every query is `request` with a start and a goal filled in, so that names the map, instance,
-  // profile, shape and limits. `client` must outlive the navigator.
+  // profile, shape, crowd and limits. Flee and Surround take from it what they can. `client` must
+  // outlive the navigator.
   ServiceNavigator(Client& client, v1::FindPathRequest request, Projection projection);
   ServiceNavigator(const ServiceNavigator&) = delete;
   ServiceNavigator& operator=(const ServiceNavigator&) = delete;
@@ -32,9 +33,18 @@ class ServiceNavigator final : public npc::Navigator {
   std::optional<npc::PathAnswer> Take(npc::NpcId npc) override;
   void Cancel(npc::NpcId npc) override;
   uint64_t MapChanges() const override;
+  bool RequestRange(npc::NpcId npc, npc::Vec2 start, npc::Vec2 target,
+                    const npc::Range& range) override;
+  bool RequestFlight(npc::NpcId npc, npc::Vec2 start, std::span<const npc::Vec2> threats,
+                     const npc::Flight& flight) override;
+  bool RequestSurround(npc::NpcId pack, std::span<const npc::Mover> movers, npc::Vec2 target,
+                       const npc::Range& range) override;
 
  private:
+  v1::Query PathQuery(npc::NpcId npc, npc::Vec2 start, npc::Vec2 goal) const;
+  void Send(npc::NpcId npc, v1::Query query);
   void OnReply(const Reply& reply);
+  void NoteVersion(const std::string& map_version);
 
   Client& client_;
   v1::FindPathRequest request_;

@@ -10,7 +10,7 @@ find_program(JERBOA_PROTOC protoc REQUIRED)
 find_program(JERBOA_GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
 
 set(services admin_service instance_service path_service)
-set(names common fields path route small_queries ${services})
+set(names common fields path route small_queries tactics ${services})
 set(out ${CMAKE_CURRENT_BINARY_DIR}/jerboa/v1)
 
 # Sets VARIABLE to PATTERN once for each further argument, which takes the place of "\1".

@@ -8,6 +8,21 @@
 namespace jerboa::npc {
 
 Progress MoveTo::Update(const Body& body, Vec2 target, Tick now) {
+  return Pursue(body, target, now, [&] {
+    navigator_->Request(npc_, body.position, target);
+    return true;
+  });
+}
+
+void MoveTo::Adopt(PathAnswer answer, const Body& body, Vec2 target, Tick now) {
+  if (waiting_) navigator_->Cancel(npc_);
+  if (!std::exchange(running_, true)) setbacks_ = 0;
+  NoteRequest(target, now);
+  if (!Accept(std::move(answer), body, now)) Stop();
+}
+
+Progress MoveTo::Pursue(const Body& body, Vec2 target, Tick now,
+                        absl::FunctionRef<bool()> request) {
   if (!running_) {
     running_ = true;
     setbacks_ = 0;
@@ -41,7 +56,8 @@ Progress MoveTo::Update(const Body& body, Vec2 target, Tick now) {
 
   // Replacing a request that is still out would starve the NPC when the service is slow.
   if (must_ask_ && !waiting_ && now >= next_request_at_) {
-    Ask(body, target, now);
+    NoteRequest(target, now);
+    if (!request()) return End(Progress::kFailure);
   }
   return Progress::kRunning;
 }
@@ -53,7 +69,7 @@ void MoveTo::Stop() {
   follower_.Clear();
 }
 
-void MoveTo::Ask(const Body& body, Vec2 target, Tick now) {
+void MoveTo::NoteRequest(Vec2 target, Tick now) {
   waiting_ = true;
   must_ask_ = false;
   asked_goal_ = target;
@@ -61,7 +77,6 @@ void MoveTo::Ask(const Body& body, Vec2 target, Tick now) {
   links_taken_ = follower_.links_taken();
   map_changes_ = navigator_->MapChanges();
   refresh_at_ = -1;
-  navigator_->Request(npc_, body.position, target);
 }
 
 bool MoveTo::Accept(PathAnswer answer, const Body& body, Tick now) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "client/npc/behavior_tree.h"
 #include "client/npc/navigator.h"
 #include "client/npc/path_follower.h"
@@ -40,6 +41,13 @@ class MoveTo {
   // of a partial one, or after too many setbacks. The call after either begins a new walk.
   Progress Update(const Body& body, Vec2 target, Tick now);
 
+  // The same for a walk that `request` asks the navigator for, whenever a path is needed. `target`
+  // is what makes the path stale if it moves. The walk fails if `request` gives false.
+  Progress Pursue(const Body& body, Vec2 target, Tick now, absl::FunctionRef<bool()> request);
+
+  // Begins a walk to `target` on a path that was found elsewhere. Update goes on with it.
+  void Adopt(PathAnswer answer, const Body& body, Vec2 target, Tick now);
+
   // Ends the walk and withdraws its request.
   void Stop();
 
@@ -47,12 +55,15 @@ class MoveTo {
   Vec2 Steer(const Body& body, float dt) { return follower_.Steer(body, dt); }
 
   bool running() const { return running_; }
+  NpcId npc() const { return npc_; }
+  Navigator& navigator() const { return *navigator_; }
+  const MoveToOptions& options() const { return options_; }
 
   // For taking links.
   PathFollower& follower() { return follower_; }
 
  private:
-  void Ask(const Body& body, Vec2 target, Tick now);
+  void NoteRequest(Vec2 target, Tick now);
   // False if the answer ends the walk.
   bool Accept(PathAnswer answer, const Body& body, Tick now);
   bool HasStalled(float remaining, Tick now);

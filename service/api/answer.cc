@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
+#include "service/api/list_limits.h"
 #include "service/api/wire.h"
 #include "service/convert/convert.h"
 #include "solvers/world/planner.h"
@@ -23,7 +25,7 @@ struct Asking {
   Method method;
   std::string_view request;
   Backend& backend;
-  Pins& pins;
+  const QueryContext& context;
   Turn& turn;
   Target target;
   int outcome = Metrics::kNoOutcome;
@@ -31,15 +33,28 @@ struct Asking {
   std::string bulk;  // Fields of the reply that are too long to be serialized in one go.
 };
 
-struct ReusedPath : Workspace::Part {
-  size_t Bytes() const override { return path.points.capacity() * sizeof(Point); }
+// What a worker's results are written to, so that they stop allocating.
+struct Results : Workspace::Part {
+  size_t Bytes() const override {
+    size_t points = path.points.capacity() + reach.points.capacity();
+    for (const Path& each : paths) points += each.points.capacity();
+    return points * sizeof(Point) + (reach.costs.capacity() + costs.capacity()) * sizeof(double);
+  }
+
+  template <class Result>
+  Result& Of() {
+    return std::get<Result&>(std::tie(path, reach, paths, costs));
+  }
 
   Path path;
+  ReachResult reach;
+  std::vector<Path> paths;
+  std::vector<double> costs;
 };
 
 absl::Status Solve(const v1::FindPathRequest& /*request*/, const PathQuery& query,
                    const World& world, Asking& asking, v1::FindPathResponse& response) {
-  Path& path = asking.turn.workspace().Get<ReusedPath>().path;
+  Path& path = asking.turn.workspace().Get<Results>().path;
   JERBOA_RETURN_IF_ERROR(world.FindPath(query, asking.turn.workspace(), path));
   asking.search.solver = path.solver;
   asking.search.note = path.note;
@@ -109,13 +124,22 @@ absl::Status SolveBy(absl::StatusOr<Result> (World::*ask)(const Query&, Workspac
   return absl::OkStatus();
 }
 
+template <class Query, class Result, class Response>
+absl::Status SolveBy(absl::Status (World::*ask)(const Query&, Workspace&, Result&) const,
+                     const Query& query, const World& world, Asking& asking, Response& response) {
+  Result& result = asking.turn.workspace().Get<Results>().Of<Result>();
+  JERBOA_RETURN_IF_ERROR((world.*ask)(query, asking.turn.workspace(), result));
+  ToProto(result, world.info().kind, response);
+  return absl::OkStatus();
+}
+
 // Where an answer may be cached, and under what key. The world fixes the map, its settings and its
 // patches; the request holds all the rest.
 template <class Query>
 AnswerCache* CacheFor(const Query& query, const Asking& asking, std::string& key) {
   AnswerCache& cache =
       std::is_same_v<Query, FlowQuery> ? asking.backend.flow_fields : asking.backend.paths;
-  if (!cache.enabled()) return nullptr;
+  if (!cache.enabled() || asking.search.crowd != nullptr) return nullptr;
   PathPlan plan{.cacheable = std::is_same_v<Query, FlowQuery> || std::is_same_v<Query, RouteQuery>};
   if constexpr (std::is_same_v<Query, PathQuery>) {
     if (!asking.target.world->PlanPath(query, plan).ok()) return nullptr;
@@ -137,42 +161,67 @@ bool LikelyLong(const Request& request) {
   }
 }
 
-template <auto kAsk, class Request, class Query, class Response>
-absl::Status Search(const Request& request, const Query& query, Asking& asking,
-                    Response& response) {
-  if (!asking.turn.BeginSearch(LikelyLong(request))) return absl::CancelledError();
-  const World* world = asking.target.world;
-  std::shared_ptr<const World> without_ignored;
-  if (!request.ignore_patches().empty()) {
-    if (request.instance().empty()) {
-      return absl::InvalidArgumentError("ignore_patches needs an instance");
-    }
-    const std::vector<std::string> ids(request.ignore_patches().begin(),
-                                       request.ignore_patches().end());
-    JERBOA_ASSIGN_OR_RETURN(without_ignored, world->Change(ids, {}));
-    world = without_ignored.get();
+// Parses the request, and finds what it names.
+template <class Request, class Query>
+absl::Status ReadQuery(Asking& asking, Request& request, Query& query) {
+  if (asking.request.size() > kUncountedBytes) {
+    const size_t most_ignored =
+        std::max(asking.backend.options.instances.max_patches, InstanceLimits().max_patches);
+    JERBOA_RETURN_IF_ERROR(CheckLists(asking.request, *Request::descriptor(), most_ignored));
   }
-  if constexpr (std::is_null_pointer_v<decltype(kAsk)>) {
-    return Solve(request, query, *world, asking, response);
-  } else {
-    return SolveBy(kAsk, query, *world, asking, response);
+  JERBOA_RETURN_IF_ERROR(ParseRequest(asking.request, request));
+  const auto& shared = SharedPart(request);
+  JERBOA_ASSIGN_OR_RETURN(asking.target, asking.context.pins.Find(shared.map(), shared.instance(),
+                                                                  shared.min_revision()));
+  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  if constexpr (requires { query.crowd; }) {
+    JERBOA_ASSIGN_OR_RETURN(query.crowd, asking.context.crowds.Find(shared.crowd()));
+    asking.search.crowd = query.crowd;
   }
+  return absl::OkStatus();
 }
 
-// An id may be two bytes on the wire and dozens once parsed, so they are counted first.
-absl::Status CheckIgnoredCount(uint32_t number, const Asking& asking) {
-  const size_t most =
-      std::max(asking.backend.options.instances.max_patches, InstanceLimits().max_patches);
-  if (asking.request.size() <= 2 * most) return absl::OkStatus();
-  WireReader reader(asking.request);
-  size_t ids = 0;
-  size_t fields = 0;
-  for (WireField field; reader.Next(field) && ids <= most; ids += field.number == number ? 1 : 0) {
-    if (++fields % 4096 == 0) Checkpoint();
+// Null if the request ignores no patch.
+template <class Request>
+absl::StatusOr<std::shared_ptr<const World>> WithoutIgnored(const Request& request,
+                                                            const Target& target) {
+  if (request.ignore_patches().empty()) return nullptr;
+  if (request.instance().empty())
+    return absl::InvalidArgumentError("ignore_patches needs an instance");
+  const std::vector<std::string> ids(request.ignore_patches().begin(),
+                                     request.ignore_patches().end());
+  return target.world->Change(ids, {});
+}
+
+template <class Response>
+absl::Status WriteReply(Asking& asking, Response& response, std::string& reply) {
+  response.set_map_version(asking.target.map->version);
+  response.set_revision(asking.target.revision);
+  const size_t bytes = response.ByteSizeLong();
+  const size_t bulk_bytes = asking.bulk.size();
+  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bulk_bytes + bytes));
+  reply = std::move(asking.bulk);
+  reply.resize(bulk_bytes + bytes);
+  response.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(&reply[bulk_bytes]));
+  return absl::OkStatus();
+}
+
+absl::Status AnswerPaths(Asking& asking, std::string& reply) {
+  std::unique_ptr<PathsInProgress>& paths = asking.context.unfinished;
+  asking.turn.BeginSearch(/*likely_long=*/false);
+  if (paths == nullptr) {
+    auto fresh = std::make_unique<PathsInProgress>();
+    v1::FindPathsRequest request;
+    JERBOA_RETURN_IF_ERROR(ReadQuery(asking, request, fresh->query));
+    fresh->target = asking.target;
+    JERBOA_ASSIGN_OR_RETURN(fresh->world, WithoutIgnored(request.query(), asking.target));
+    if (fresh->world == nullptr) fresh->world = asking.target.world->shared_from_this();
+    paths = std::move(fresh);
   }
-  if (ids <= most) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      absl::StrCat("ignore_patches may hold at most ", most, " ids"));
+  asking.target = paths->target;
+  JERBOA_RETURN_IF_ERROR(paths->Continue(asking.turn, asking.backend));
+  asking.search.expanded = paths->expanded;
+  return WriteReply(asking, paths->response, reply);
 }
 
 template <class Request, class Query, class Response, auto kAsk = nullptr>
@@ -180,13 +229,8 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   alignas(std::max_align_t) std::array<char, 4096> block;
   google::protobuf::Arena arena(block.data(), block.size());
   Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-  JERBOA_RETURN_IF_ERROR(CheckIgnoredCount(Request::kIgnorePatchesFieldNumber, asking));
-  JERBOA_RETURN_IF_ERROR(ParseRequest(asking.request, request));
-  JERBOA_ASSIGN_OR_RETURN(
-      asking.target, asking.pins.Find(request.map(), request.instance(), request.min_revision()));
-
   Query query;
-  JERBOA_RETURN_IF_ERROR(FromProto(request, query));
+  JERBOA_RETURN_IF_ERROR(ReadQuery(asking, request, query));
   std::string key;
   AnswerCache* const cache = CacheFor(query, asking, key);
   if (cache != nullptr) {
@@ -199,18 +243,17 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   }
 
   Response& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
-  JERBOA_RETURN_IF_ERROR(Search<kAsk>(request, query, asking, response));
-  response.set_map_version(asking.target.map->version);
-  response.set_revision(asking.target.revision);
+  if (!asking.turn.BeginSearch(LikelyLong(request))) return absl::CancelledError();
+  JERBOA_ASSIGN_OR_RETURN(const auto without_ignored, WithoutIgnored(request, asking.target));
+  const World& world = without_ignored != nullptr ? *without_ignored : *asking.target.world;
+  if constexpr (std::is_null_pointer_v<decltype(kAsk)>) {
+    JERBOA_RETURN_IF_ERROR(Solve(request, query, world, asking, response));
+  } else {
+    JERBOA_RETURN_IF_ERROR(SolveBy(kAsk, query, world, asking, response));
+  }
   if constexpr (requires { response.outcome(); }) asking.outcome = response.outcome();
   if constexpr (requires { response.expanded(); }) asking.search.expanded = response.expanded();
-
-  const size_t bytes = response.ByteSizeLong();
-  const size_t bulk_bytes = asking.bulk.size();
-  JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bulk_bytes + bytes));
-  reply = std::move(asking.bulk);
-  reply.resize(bulk_bytes + bytes);
-  response.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(&reply[bulk_bytes]));
+  JERBOA_RETURN_IF_ERROR(WriteReply(asking, response, reply));
   if (cache != nullptr) {
     CachedAnswer answer{.outcome = asking.outcome};
     AppendInSteps(reply, answer.reply);
@@ -231,13 +274,18 @@ constexpr std::array<absl::Status (*)(Asking&, std::string&), kQueryMethods> kAn
     AnswerAs<v1::SlideRequest, SlideQuery, v1::SlideResponse, &World::Slide>,
     AnswerAs<v1::GetFlowFieldRequest, FlowQuery, v1::GetFlowFieldResponse>,
     AnswerAs<v1::GetMapRequest, ViewQuery, v1::GetMapResponse>,
-    AnswerAs<v1::FindRouteRequest, RouteQuery, v1::FindRouteResponse, &World::FindRoute>};
+    AnswerAs<v1::FindRouteRequest, RouteQuery, v1::FindRouteResponse, &World::FindRoute>,
+    AnswerAs<v1::ReachRequest, ReachQuery, v1::ReachResponse, &World::Reach>,
+    AnswerAs<v1::FleeRequest, FleeQuery, v1::FleeResponse, &World::Flee>,
+    AnswerAs<v1::SurroundRequest, SurroundQuery, v1::SurroundResponse, &World::Surround>,
+    AnswerAs<v1::GetCostsRequest, CostsQuery, v1::GetCostsResponse, &World::GetCosts>,
+    AnswerPaths};
 
 }  // namespace
 
-absl::Status AnswerQuery(Method method, std::string_view request, Backend& backend, Pins& pins,
-                         Turn& turn, std::string& reply) {
-  Asking asking = {method, request, backend, pins, turn};
+absl::Status AnswerQuery(Method method, std::string_view request, Backend& backend,
+                         const QueryContext& context, Turn& turn, std::string& reply) {
+  Asking asking = {method, request, backend, context, turn};
   bool threw = true;
   absl::Status status = Guarded([&] {
     absl::Status answered =
@@ -246,8 +294,10 @@ absl::Status AnswerQuery(Method method, std::string_view request, Backend& backe
     return answered;
   });
   if (threw) turn.workspace().Shrink(0);  // It may have been left half changed.
-  const Clock::duration took = turn.EndSearch();
-  if (absl::IsCancelled(status) && turn.cut_short()) return status;
+  Clock::duration took = turn.EndSearch();
+  if (context.unfinished != nullptr) took = context.unfinished->earlier_turns += took;
+  if (absl::IsCancelled(status) && turn.interrupted()) return status;
+  context.unfinished.reset();
 
   const std::chrono::duration<double, std::milli> slow(backend.options.slow_query_ms);
   if (slow.count() > 0 && took >= slow && asking.target.map != nullptr) {

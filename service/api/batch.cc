@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "jerboa/v1/path_service.pb.h"
+#include "service/api/batch_parts.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
 
@@ -19,29 +20,21 @@ void ToError(const absl::Status& status, v1::Error& error) {
   error.set_resend_instance(NeedsInstanceResent(status));
 }
 
-uint64_t StreamBatchId(std::string_view request) {
-  uint64_t id = 0;
-  WireReader reader(request);
-  for (WireField field; reader.Next(field);) {
-    if (field.number == v1::StreamRequest::kIdFieldNumber && !field.delimited) id = field.varint;
-  }
-  return id;
-}
-
-// The one query that a serialized Query holds.
-absl::StatusOr<WireField> KindOf(std::string_view query) {
-  WireField kind;
-  int kinds = 0;
-  WireReader reader(query);
-  for (WireField field; reader.Next(field);) {
-    if (!field.delimited || field.number > kQueryMethods) continue;
-    kind = field;
-    ++kinds;
-  }
-  JERBOA_RETURN_IF_ERROR(reader.status());
-  if (kinds == 1) return kind;
-  return absl::InvalidArgumentError(
-      "a query must set exactly one kind that this server knows, such as find_path");
+// Gives the serialized ChangeResult, unless the work was stopped.
+absl::StatusOr<std::string> MakeChange(std::string_view change, Backend& backend, Turn& turn) {
+  absl::StatusOr<std::string> reply = Guarded([&]() -> absl::StatusOr<std::string> {
+    JERBOA_ASSIGN_OR_RETURN(const WireField kind, KindOf(change, 3, "change", "update_instance"));
+    const auto method =
+        static_cast<Method>(static_cast<int>(Method::kSetInstance) + kind.number - 1);
+    // Each of the three replies is a ChangeResult on the wire.
+    return backend.memory.Run([&] {
+      return OnWorker(turn, [&] { return HandleInstanceCall(method, kind.bytes, backend); });
+    });
+  });
+  if (reply.ok() || absl::IsCancelled(reply.status())) return reply;
+  v1::ChangeResult result;
+  ToError(reply.status(), *result.mutable_error());
+  return result.SerializeAsString();
 }
 
 // The items of one call. Any number of tasks claim and answer them, and whichever settles the last
@@ -54,17 +47,20 @@ class SharedBatch {
   Backend& backend() { return backend_; }
   bool started() const { return pins_.has_value(); }
 
-  // For the first task, before it recruits others. Gives false if the call is already finished.
-  bool Start(Clock::time_point now) {
-    failure_ = Guarded([&] { return Split(); });
-    if (!failure_.ok() || items_.empty()) {
-      Finish();
-      return false;
-    }
-    unsettled_ = items_.size();
+  // For the first task, before it recruits others. Unless it has then started, the call is either
+  // finished, or its turn was cut short and this is to be called again.
+  void Start(Turn& turn) {
+    turn.BeginSearch(/*likely_long=*/false);
+    absl::Status status = Guarded([&] { return Prepare(turn); });
+    turn.EndSearch();
+    if (absl::IsCancelled(status) && turn.cut_short()) return;
+    if (absl::IsCancelled(status)) Abandoned(turn.now());
+    if (!status.ok()) Fail(std::move(status));
+    if (failed_ || parts_->queries.empty()) return Finish();
+    items_.resize(unsettled_ = parts_->queries.size());
     pins_.emplace(*backend_.catalog, backend_.instances);
-    next_recruit_ = now + kRecruitInterval;
-    return true;
+    next_recruit_ = turn.now() + kRecruitInterval;
+    call_->OnChangesMade();
   }
 
   std::optional<size_t> Claim() {
@@ -88,12 +84,12 @@ class SharedBatch {
     return failed_;
   }
 
-  // Settles a claimed item, unless its search was cut short.
+  // Settles a claimed item, unless its turn was interrupted.
   bool Answer(size_t index, Turn& turn) {
     Item& item = items_[index];
-    const absl::Status status = Abandoned(turn.now()) ? absl::CancelledError() : Ask(item, turn);
+    const absl::Status status = Abandoned(turn.now()) ? absl::CancelledError() : Ask(index, turn);
     if (absl::IsCancelled(status)) {
-      if (turn.cut_short()) return false;
+      if (turn.interrupted()) return false;
       Fail(status);
       const size_t unclaimed =
           items_.size() - std::min(next_.exchange(items_.size()), items_.size());
@@ -107,9 +103,8 @@ class SharedBatch {
       item.answer = error.SerializeAsString();
       item.field = v1::Answer::kErrorFieldNumber;
     }
-    const size_t bytes = DelimitedSize(list_field(), DelimitedSize(item.field, item.answer.size()));
-    absl::Status fits = backend_.CheckReplySize(reply_bytes_ += bytes);
-    if (fits.ok()) fits = backend_.Buffer(*call_, bytes);
+    absl::Status fits =
+        MakeRoom(DelimitedSize(answers_field_, DelimitedSize(item.field, item.answer.size())));
     if (!fits.ok()) Fail(std::move(fits));
     Settle(1);
     return true;
@@ -117,39 +112,47 @@ class SharedBatch {
 
  private:
   struct Item {
-    std::string_view query;
     std::string answer;
     int field = 0;  // Of the Answer.
+    std::unique_ptr<PathsInProgress> unfinished;
   };
 
-  bool on_stream() const { return call_->method() == Method::kStream; }
-
-  // Both kinds of request hold their queries, and both replies their answers, under one number.
-  int list_field() const {
-    return on_stream() ? int{v1::StreamRequest::kQueriesFieldNumber}
-                       : int{v1::BatchRequest::kQueriesFieldNumber};
-  }
-
-  absl::Status Split() {
-    JERBOA_RETURN_IF_ERROR(backend_.Unpack(*call_));
-    const size_t limit = backend_.options.max_batch;
-    WireReader reader(call_->request());
-    for (WireField field; reader.Next(field);) {
-      if (!field.delimited || static_cast<int>(field.number) != list_field()) continue;
-      if (items_.size() == limit) {
-        return absl::ResourceExhaustedError(
-            absl::StrCat("a batch may hold at most ", limit, " queries (--max-batch)"));
-      }
-      items_.push_back({field.bytes});
+  // Takes in the crowds and makes the changes, from where it was last stopped.
+  absl::Status Prepare(Turn& turn) {
+    if (!parts_) {
+      JERBOA_RETURN_IF_ERROR(backend_.Unpack(*call_));
+      JERBOA_ASSIGN_OR_RETURN(
+          parts_, SplitBatch(call_->method(), call_->request(), backend_.options.max_batch));
     }
-    return reader.status();
+    for (; crowds_added_ < parts_->crowds.size(); ++crowds_added_) {
+      if (turn.workspace().ShouldStop()) return absl::CancelledError();
+      JERBOA_RETURN_IF_ERROR(
+          OnWorker(turn, [&] { return crowds_.Add(parts_->crowds[crowds_added_]); }));
+    }
+    for (; changes_made_ < parts_->changes.size(); ++changes_made_) {
+      if (turn.workspace().ShouldStop()) return absl::CancelledError();
+      JERBOA_ASSIGN_OR_RETURN(const std::string result,
+                              MakeChange(parts_->changes[changes_made_], backend_, turn));
+      const int field = ChangeResultsField(call_->method());
+      JERBOA_RETURN_IF_ERROR(MakeRoom(DelimitedSize(field, result.size())));
+      AppendDelimiter(field, result.size(), change_results_);
+      change_results_ += result;
+    }
+    return absl::OkStatus();
   }
 
-  absl::Status Ask(Item& item, Turn& turn) {
-    JERBOA_ASSIGN_OR_RETURN(const WireField kind, KindOf(item.query));
-    item.field = static_cast<int>(kind.number);
-    return AnswerQuery(static_cast<Method>(kind.number - 1), kind.bytes, backend_, *pins_, turn,
-                       item.answer);
+  // In the reply.
+  absl::Status MakeRoom(size_t bytes) {
+    JERBOA_RETURN_IF_ERROR(backend_.CheckReplySize(reply_bytes_ += bytes));
+    return backend_.Buffer(*call_, bytes);
+  }
+
+  absl::Status Ask(size_t index, Turn& turn) {
+    JERBOA_ASSIGN_OR_RETURN(const WireField kind,
+                            KindOf(parts_->queries[index], kQueryMethods, "query", "find_path"));
+    items_[index].field = static_cast<int>(kind.number);
+    return AnswerQuery(static_cast<Method>(kind.number - 1), kind.bytes, backend_,
+                       {*pins_, crowds_, items_[index].unfinished}, turn, items_[index].answer);
   }
 
   void Fail(absl::Status status) {
@@ -167,25 +170,32 @@ class SharedBatch {
 
   std::string Join() {
     v1::StreamResponse head;
-    if (on_stream()) head.set_id(StreamBatchId(call_->request()));
+    if (call_->method() == Method::kStream) head.set_id(StreamBatchId(call_->request()));
     std::string reply = head.SerializeAsString();
     reply.reserve(reply.size() + reply_bytes_);
     for (Item& item : items_) {
-      AppendDelimiter(list_field(), DelimitedSize(item.field, item.answer.size()), reply);
+      AppendDelimiter(answers_field_, DelimitedSize(item.field, item.answer.size()), reply);
       AppendDelimiter(item.field, item.answer.size(), reply);
       reply += std::exchange(item.answer, {});
     }
+    reply += change_results_;
     return reply;
   }
 
   const std::shared_ptr<Call> call_;
   Backend& backend_;
+  const int answers_field_ = AnswersField(call_->method());
+  std::optional<BatchParts> parts_;
+  Crowds crowds_;
+  size_t crowds_added_ = 0;
+  size_t changes_made_ = 0;
+  std::string change_results_;
   std::optional<Pins> pins_;
   std::vector<Item> items_;
   std::atomic<size_t> next_ = 0;
   std::atomic<size_t> unsettled_ = 0;
   std::atomic<size_t> reply_bytes_ = 0;
-  std::atomic<Clock::time_point> next_recruit_;
+  std::atomic<Clock::time_point> next_recruit_ = Clock::time_point::max();
   std::atomic<bool> failed_ = false;
   absl::Status failure_;  // Written only by a task that holds an unsettled item.
 };
@@ -196,7 +206,8 @@ class BatchTask : public Task {
   explicit BatchTask(std::shared_ptr<SharedBatch> batch) : batch_(std::move(batch)) {}
 
   bool Run(Turn& turn) override {
-    if (!batch_->started() && !batch_->Start(turn.now())) return true;
+    if (!batch_->started()) batch_->Start(turn);
+    if (!batch_->started()) return !turn.cut_short();
     do {
       if (!held_) held_ = batch_->Claim();
       if (!held_) return true;

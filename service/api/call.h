@@ -29,6 +29,10 @@ class Call {
   // Whether the caller has gone. Asked often, from any thread.
   virtual bool cancelled() const = 0;
 
+  // Called once a batch has made its changes, unless it is finished first. A transport that submits
+  // no further batch of a stream until then keeps that stream's changes in order.
+  virtual void OnChangesMade() {}
+
   // Called once, from any thread. `reply` is empty unless `status` is OK.
   virtual void Finish(const absl::Status& status, std::string reply) = 0;
 

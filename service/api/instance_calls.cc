@@ -1,4 +1,6 @@
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
@@ -66,10 +68,73 @@ absl::StatusOr<std::string> ChangeInstance(std::string_view bytes, uint32_t patc
   return response.SerializeAsString();
 }
 
+absl::StatusOr<std::string> GetInstance(std::string_view bytes, Backend& backend) {
+  v1::GetInstanceRequest request;
+  JERBOA_RETURN_IF_ERROR(ParseRequest(bytes, request));
+  const Pins pins(*backend.catalog, backend.instances);
+  JERBOA_ASSIGN_OR_RETURN(const ServedMap* map, pins.FindMap(request.map()));
+  JERBOA_ASSIGN_OR_RETURN(const InstanceFacts facts,
+                          backend.instances.Describe(map->name, request.instance()));
+  v1::GetInstanceResponse head;
+  head.set_map_version(map->version);
+  head.set_revision(facts.revision);
+  head.set_idle_seconds(facts.idle_seconds);
+  std::string reply = head.SerializeAsString();
+  absl::Status fits;
+  facts.patches.ForEach([&](const PatchSet::Entry& patch) {
+    if (!fits.ok()) return;
+    Checkpoint();
+    v1::Patch message;
+    ToProto(*patch, message);
+    AppendField(v1::GetInstanceResponse::kPatchesFieldNumber, message.SerializeAsString(), reply);
+    fits = backend.CheckReplySize(reply.size());
+  });
+  JERBOA_RETURN_IF_ERROR(fits);
+  return reply;
+}
+
+// A page's token holds the names of the last instance before it, with a NUL between.
+absl::StatusOr<std::string> ListInstances(std::string_view bytes, Backend& backend) {
+  constexpr uint32_t kLongestPage = 5000;
+  v1::ListInstancesRequest request;
+  JERBOA_RETURN_IF_ERROR(ParseRequest(bytes, request));
+  std::string token;
+  if (!absl::WebSafeBase64Unescape(request.page_token(), &token) ||
+      (!token.empty() && token.find('\0') == std::string::npos)) {
+    return absl::InvalidArgumentError("page_token is none that ListInstances gave");
+  }
+  const std::pair<std::string, std::string> after = absl::StrSplit(token, absl::MaxSplits('\0', 1));
+  const size_t size =
+      request.page_size() == 0 ? kLongestPage : std::min(request.page_size(), kLongestPage);
+  std::vector<InstanceFacts> page = backend.instances.List(request.map(), size + 1, after);
+  if (page.empty() && !request.map().empty()) {
+    const Pins pins(*backend.catalog, backend.instances);
+    JERBOA_RETURN_IF_ERROR(pins.FindMap(request.map()).status());
+  }
+  v1::ListInstancesResponse response;
+  if (page.size() > size) {
+    page.pop_back();
+    response.set_next_page_token(
+        absl::WebSafeBase64Escape(page.back().map + '\0' + page.back().name));
+  }
+  for (const InstanceFacts& facts : page) {
+    v1::InstanceSummary& summary = *response.add_instances();
+    summary.set_map(facts.map);
+    summary.set_instance(facts.name);
+    summary.set_revision(facts.revision);
+    summary.set_patch_count(facts.patches.size());
+    summary.set_bytes(facts.bytes);
+    summary.set_idle_seconds(facts.idle_seconds);
+  }
+  return response.SerializeAsString();
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> HandleInstanceCall(Method method, std::string_view request,
                                                Backend& backend) {
+  if (method == Method::kGetInstance) return GetInstance(request, backend);
+  if (method == Method::kListInstances) return ListInstances(request, backend);
   if (method == Method::kSetInstance) {
     return ChangeInstance<v1::SetInstanceRequest, v1::SetInstanceResponse>(
         request, v1::SetInstanceRequest::kPatchesFieldNumber, backend);

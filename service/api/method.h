@@ -16,11 +16,18 @@ enum class Method {
   kGetFlowField,
   kGetMap,
   kFindRoute,
+  kReach,
+  kFlee,
+  kSurround,
+  kGetCosts,
+  kFindPaths,
   kBatch,
   kStream,  // One batch of a stream.
   kSetInstance,
   kUpdateInstance,
   kDeleteInstance,
+  kGetInstance,
+  kListInstances,
   kListMaps,
   kPutMap,
   kDeleteMap,
@@ -34,10 +41,12 @@ inline constexpr size_t kMethods = static_cast<size_t>(Method::kClosure) + 1;
 // As in the .proto files.
 inline const char* NameOf(Method method) {
   static constexpr std::array<const char*, kMethods> kNames = {
-      "FindPath", "Raycast",      "NearestWalkable", "RandomPoint",    "CheckPath",
-      "Slide",    "GetFlowField", "GetMap",          "FindRoute",      "Batch",
-      "Stream",   "SetInstance",  "UpdateInstance",  "DeleteInstance", "ListMaps",
-      "PutMap",   "DeleteMap",    "GetStats",        "Closure"};
+      "FindPath",      "Raycast",      "NearestWalkable", "RandomPoint",    "CheckPath",
+      "Slide",         "GetFlowField", "GetMap",          "FindRoute",      "Reach",
+      "Flee",          "Surround",     "GetCosts",        "FindPaths",      "Batch",
+      "Stream",        "SetInstance",  "UpdateInstance",  "DeleteInstance", "GetInstance",
+      "ListInstances", "ListMaps",     "PutMap",          "DeleteMap",      "GetStats",
+      "Closure"};
   return kNames[static_cast<size_t>(method)];
 }
 

@@ -48,6 +48,12 @@ absl::StatusOr<Target> Pins::Find(std::string_view map_name, std::string_view in
   return Target{map, view->world.get(), view->revision};
 }
 
+std::vector<std::string> Pins::InstancesOf(std::string_view map, size_t limit) {
+  std::vector<std::string> names;
+  for (InstanceFacts& facts : instances_.List(map, limit)) names.push_back(std::move(facts.name));
+  return names;
+}
+
 bool NeedsInstanceResent(const absl::Status& status) {
   return status.GetPayload(kResendPayload).has_value();
 }

@@ -43,9 +43,7 @@ class Pins {
   }
 
   // The names of up to `limit` of the instances that a map has now, sorted.
-  std::vector<std::string> InstancesOf(std::string_view map, size_t limit) {
-    return instances_.NamesOn(map, limit);
-  }
+  std::vector<std::string> InstancesOf(std::string_view map, size_t limit);
 
  private:
   absl::StatusOr<Target> Find(std::string_view map, std::string_view instance,

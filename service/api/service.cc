@@ -22,7 +22,8 @@ class SingleTask : public Task {
   bool Run(Turn& turn) override {
     std::string reply;
     absl::Status status = Poll(turn.now()) ? absl::CancelledError() : Answer(turn, reply);
-    if (absl::IsCancelled(status) && turn.cut_short()) return false;
+    if (unfinished_ == nullptr) pins_.reset();  // So that no old version waits on the queue.
+    if (absl::IsCancelled(status) && turn.interrupted()) return false;
     if (absl::IsCancelled(status) && Poll(turn.now())) {
       ++backend_.metrics.dropped;
       status = call_->Wanted(turn.now());
@@ -36,15 +37,16 @@ class SingleTask : public Task {
 
  private:
   absl::Status Answer(Turn& turn, std::string& reply) {
-    Pins pins(*backend_.catalog, backend_.instances);
+    if (unfinished_ == nullptr) pins_.emplace(*backend_.catalog, backend_.instances);
     if (closure_ == nullptr) {
       JERBOA_RETURN_IF_ERROR(
           Guarded([&] { return OnWorker(turn, [&] { return backend_.Unpack(*call_); }); }));
-      return AnswerQuery(call_->method(), call_->request(), backend_, pins, turn, reply);
+      return AnswerQuery(call_->method(), call_->request(), backend_,
+                         {*pins_, Crowds(), unfinished_}, turn, reply);
     }
     turn.BeginSearch(/*likely_long=*/false);
     absl::Status status = Guarded(
-        [&] { return OnWorker(turn, [&] { return (*closure_)(pins, turn.workspace()); }); });
+        [&] { return OnWorker(turn, [&] { return (*closure_)(*pins_, turn.workspace()); }); });
     turn.EndSearch();
     return status;
   }
@@ -52,6 +54,8 @@ class SingleTask : public Task {
   const std::shared_ptr<Call> call_;
   Backend& backend_;
   const Service::Closure* const closure_;
+  std::optional<Pins> pins_;
+  std::unique_ptr<PathsInProgress> unfinished_;
 };
 
 void RefuseForOverload(Call& call, Backend& backend) {

@@ -11,14 +11,26 @@ namespace {
 
 constexpr Clock::duration kSlowLineInterval = std::chrono::milliseconds(100);
 
-// Of a request, and of its instance's patches. The JSON of more would not fit a command line.
+// Of a request, and of its patches and crowd. The JSON of more would not fit a command line.
 constexpr size_t kMaxLoggedBytes = size_t{64} << 10;
 
 std::string ShellQuoted(const std::string& word) {
   return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
-std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
+std::string CrowdToJson(const Crowd& crowd) {
+  v1::Crowd message;
+  for (const Point& body : crowd.bodies()) {
+    message.add_x(static_cast<float>(body.x));
+    message.add_y(static_cast<float>(body.y));
+    message.add_z(static_cast<float>(body.z));
+  }
+  message.set_radius(crowd.radius());
+  message.set_cost(crowd.cost());
+  return ToJson(message);
+}
+
+std::string ReplayCommand(v1::FindPathRequest request, const Target& target, const Crowd* crowd) {
   request.clear_map();
   request.clear_instance();
   request.clear_min_revision();
@@ -30,6 +42,7 @@ std::string ReplayCommand(v1::FindPathRequest request, const Target& target) {
   if (const PatchSet& patches = target.world->patches(); !patches.empty()) {
     absl::StrAppend(&command, " --patches ", ShellQuoted(PatchesToJson(patches)));
   }
+  if (crowd != nullptr) absl::StrAppend(&command, " --crowd ", ShellQuoted(CrowdToJson(*crowd)));
   return command;
 }
 
@@ -56,8 +69,9 @@ void LogSlowQuery(Method method, std::string_view request, const Target& target,
   v1::Query query;
   if (request.size() <= kMaxLoggedBytes && query.ParseFromString(framed.append(request))) {
     fields.emplace_back("query", ToJson(query));
-    if (query.has_find_path() && target.world->patches().Bytes() <= kMaxLoggedBytes) {
-      fields.emplace_back("replay", ReplayCommand(query.find_path(), target));
+    const size_t crowd_bytes = search.crowd != nullptr ? search.crowd->bodies().size_bytes() : 0;
+    if (query.has_find_path() && target.world->patches().Bytes() + crowd_bytes <= kMaxLoggedBytes) {
+      fields.emplace_back("replay", ReplayCommand(query.find_path(), target, search.crowd));
     }
   }
   Log(LogLevel::kWarning, "slow_query", fields);

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
+#include "solvers/search/number_checks.h"
 
 namespace jerboa {
 namespace {
@@ -15,6 +16,7 @@ static_assert(static_cast<int>(Solver::kHpa) == v1::Solver_MAX);
 static_assert(static_cast<int>(Heuristic::kOctile) == v1::Heuristic_MAX);
 static_assert(static_cast<int>(Shape::kCostOnly) == v1::Shape_MAX);
 static_assert(static_cast<int>(Outcome::kOutOfBounds) == v1::Outcome_MAX);
+static_assert(static_cast<int>(RangeMetric::kManhattan) == v1::Metric_MAX);
 static_assert(static_cast<int>(RayMode::kSight) == v1::RayMode_MAX);
 static_assert(static_cast<int>(MapKind::kVenue) == v1::MapKind_MAX);
 
@@ -45,6 +47,57 @@ std::vector<Point> Read(const google::protobuf::RepeatedPtrField<v1::Point>& mes
     points.push_back(Read(point));
   }
   return points;
+}
+
+using Column = google::protobuf::RepeatedField<float>;
+
+// `prefix` stands before x, y and z in the fields' names.
+absl::Status ReadColumns(const Column& x, const Column& y, const Column& z, const char* prefix,
+                         std::vector<Point>& points) {
+  const int count = x.size();
+  if (y.size() != count || (z.size() != count && !z.empty())) {
+    return absl::InvalidArgumentError(absl::StrCat(prefix, "x, ", prefix, "y and ", prefix,
+                                                   "z must be of one length, but have ", count,
+                                                   ", ", y.size(), " and ", z.size(), " values"));
+  }
+  points.reserve(count);
+  for (int i = 0; i < count; ++i) points.push_back({x[i], y[i], z.empty() ? 0 : z[i]});
+  return absl::OkStatus();
+}
+
+template <class Request, class Query>
+void ReadMover(const Request& request, Query& query) {
+  query.profile = request.profile();
+  query.avoid.reserve(request.avoid_size());
+  for (const v1::Area& message : request.avoid()) {
+    AvoidedArea& area = query.avoid.emplace_back();
+    if (message.has_center()) area.center = Read(message.center());
+    if (message.has_min()) area.min = Read(message.min());
+    if (message.has_max()) area.max = Read(message.max());
+    area.radius = message.radius();
+    area.cost = message.cost();
+  }
+}
+
+absl::Status ReadRange(const v1::Range& message, GoalRange& range) {
+  range = {message.min(), message.max(), message.needs_sight()};
+  return ReadEnum(message.metric(), v1::Metric_MAX, "metric", range.metric);
+}
+
+// All but the start and the goal.
+absl::Status ReadOptions(const v1::FindPathRequest& request, PathQuery& query) {
+  JERBOA_RETURN_IF_ERROR(ReadEnum(request.solver(), v1::Solver_MAX, "solver", query.solver));
+  JERBOA_RETURN_IF_ERROR(
+      ReadEnum(request.heuristic(), v1::Heuristic_MAX, "heuristic", query.heuristic));
+  JERBOA_RETURN_IF_ERROR(ReadEnum(request.shape(), v1::Shape_MAX, "shape", query.shape));
+  ReadMover(request, query);
+  query.snap_radius = request.snap_radius();
+  query.allow_partial = request.allow_partial();
+  query.max_expansions = request.max_expansions();
+  query.max_cost = request.max_cost();
+  query.clip_cost = request.clip_cost();
+  query.other_goals = Read(request.other_goals());
+  return request.has_range() ? ReadRange(request.range(), query.range.emplace()) : absl::OkStatus();
 }
 
 template <class Request, class Query>
@@ -93,8 +146,33 @@ void Write(const Passage& passage, v1::Passage* message) {
 template <class Number>
 void WriteAxis(const std::vector<Point>& points, double Point::* axis,
                google::protobuf::RepeatedField<Number>* values) {
-  values->Reserve(static_cast<int>(points.size()));
+  values->Reserve(values->size() + static_cast<int>(points.size()));
   for (const Point& point : points) values->AddAlreadyReserved(static_cast<Number>(point.*axis));
+}
+
+// These two append.
+template <class Response>
+void WritePoints(const std::vector<Point>& points, MapKind kind, Response& response) {
+  WriteAxis(points, &Point::x, response.mutable_x());
+  WriteAxis(points, &Point::y, response.mutable_y());
+  if (kind != MapKind::kGrid) WriteAxis(points, &Point::z, response.mutable_z());
+}
+
+template <class Response>
+void WriteWay(const Path& path, MapKind kind, Response& response) {
+  for (const LinkUse& link : path.links) {
+    v1::LinkUse* message = response.add_links();
+    message->set_segment(response.x_size() + link.segment);
+    message->set_id(link.id);
+  }
+  WritePoints(path.points, kind, response);
+}
+
+template <class Response>
+void WritePath(const Path& path, MapKind kind, Response& response) {
+  response.set_outcome(static_cast<v1::Outcome>(path.outcome));
+  response.set_cost(path.cost);
+  WriteWay(path, kind, response);
 }
 
 template <class Response>
@@ -111,20 +189,60 @@ uint32_t Saturated(uint64_t count) {
 
 absl::Status FromProto(const v1::FindPathRequest& request, PathQuery& query) {
   JERBOA_RETURN_IF_ERROR(ReadEnds(request, query));
-  JERBOA_RETURN_IF_ERROR(ReadEnum(request.solver(), v1::Solver_MAX, "solver", query.solver));
+  return ReadOptions(request, query);
+}
+
+absl::Status FromProto(const v1::FindPathsRequest& request, PathsQuery& query) {
+  JERBOA_RETURN_IF_ERROR(CheckCount(request.start_x_size(), 0, kMaxPaths, "starts"));
+  JERBOA_RETURN_IF_ERROR(CheckCount(request.goal_x_size(), 0, kMaxPaths, "goals"));
   JERBOA_RETURN_IF_ERROR(
-      ReadEnum(request.heuristic(), v1::Heuristic_MAX, "heuristic", query.heuristic));
-  JERBOA_RETURN_IF_ERROR(ReadEnum(request.shape(), v1::Shape_MAX, "shape", query.shape));
-  query.profile = request.profile();
-  query.snap_radius = request.snap_radius();
-  query.allow_partial = request.allow_partial();
-  query.max_expansions = request.max_expansions();
-  query.max_cost = request.max_cost();
-  query.other_goals = Read(request.other_goals());
-  if (request.has_range()) {
-    query.range = {request.range().min(), request.range().max(), request.range().needs_sight()};
+      ReadColumns(request.start_x(), request.start_y(), request.start_z(), "start_", query.starts));
+  JERBOA_RETURN_IF_ERROR(
+      ReadColumns(request.goal_x(), request.goal_y(), request.goal_z(), "goal_", query.goals));
+  if (query.starts.size() != query.goals.size()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("start_x and goal_x must be of one length, but have ", query.starts.size(),
+                     " and ", query.goals.size(), " values"));
   }
+  JERBOA_RETURN_IF_ERROR(CheckPoints(query.starts, "start_x, start_y or start_z"));
+  JERBOA_RETURN_IF_ERROR(CheckPoints(query.goals, "goal_x, goal_y or goal_z"));
+  return ReadOptions(request.query(), query);
+}
+
+absl::Status FromProto(const v1::ReachRequest& request, ReachQuery& query) {
+  query = {Read(request.start()), request.max_cost()};
+  ReadMover(request, query);
+  return Require(request.has_start(), "start");
+}
+
+absl::Status FromProto(const v1::FleeRequest& request, FleeQuery& query) {
+  query = {Read(request.start()), Read(request.threats()), request.distance(), request.clearance(),
+           request.max_cost()};
+  ReadMover(request, query);
+  JERBOA_RETURN_IF_ERROR(ReadEnum(request.shape(), v1::Shape_MAX, "shape", query.shape));
+  return Require(request.has_start(), "start");
+}
+
+absl::Status FromProto(const v1::SurroundRequest& request, SurroundQuery& query) {
+  query = {Read(request.target()), Read(request.movers())};
+  ReadMover(request, query);
+  JERBOA_RETURN_IF_ERROR(ReadEnum(request.shape(), v1::Shape_MAX, "shape", query.shape));
+  JERBOA_RETURN_IF_ERROR(Require(request.has_target(), "target"));
+  JERBOA_RETURN_IF_ERROR(Require(request.has_range(), "range"));
+  return ReadRange(request.range(), query.range);
+}
+
+absl::Status FromProto(const v1::GetCostsRequest& request, CostsQuery& query) {
+  query = {Read(request.sources()), Read(request.targets()), request.max_cost()};
+  ReadMover(request, query);
   return absl::OkStatus();
+}
+
+absl::StatusOr<Crowd> FromProto(const v1::Crowd& crowd) {
+  JERBOA_RETURN_IF_ERROR(CheckCount(crowd.x_size(), 0, kMaxBodies, "bodies"));
+  std::vector<Point> bodies;
+  JERBOA_RETURN_IF_ERROR(ReadColumns(crowd.x(), crowd.y(), crowd.z(), "", bodies));
+  return Crowd::Of(std::move(bodies), crowd.radius(), crowd.cost());
 }
 
 absl::Status FromProto(const v1::RaycastRequest& request, RayQuery& query) {
@@ -139,21 +257,14 @@ absl::Status FromProto(const v1::NearestWalkableRequest& request, NearestQuery& 
 }
 
 absl::Status FromProto(const v1::RandomPointRequest& request, RandomPointQuery& query) {
-  query = {Read(request.center()), request.radius(), request.seed(), request.profile()};
+  query = {Read(request.center()), request.radius(), request.seed()};
+  query.max_cost = request.max_cost();
+  ReadMover(request, query);
   return Require(request.has_center(), "center");
 }
 
 absl::Status FromProto(const v1::CheckPathRequest& request, CheckPathQuery& query) {
-  const int count = request.x_size();
-  if (request.y_size() != count || (request.z_size() != count && request.z_size() != 0)) {
-    return absl::InvalidArgumentError(absl::StrCat("x, y and z must be of one length, but have ",
-                                                   count, ", ", request.y_size(), " and ",
-                                                   request.z_size(), " values"));
-  }
-  query.points.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    query.points.push_back({request.x(i), request.y(i), request.z().empty() ? 0 : request.z(i)});
-  }
+  JERBOA_RETURN_IF_ERROR(ReadColumns(request.x(), request.y(), request.z(), "", query.points));
   query.links.reserve(request.links_size());
   for (const v1::LinkUse& link : request.links()) {
     if (query.links.size() % 4096 == 4095) Checkpoint();
@@ -188,20 +299,45 @@ absl::Status FromProto(const v1::FindRouteRequest& request, RouteQuery& query) {
 }
 
 void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response) {
-  response.set_outcome(static_cast<v1::Outcome>(path.outcome));
-  response.set_cost(path.cost);
-  WriteAxis(path.points, &Point::x, response.mutable_x());
-  WriteAxis(path.points, &Point::y, response.mutable_y());
-  if (kind != MapKind::kGrid) WriteAxis(path.points, &Point::z, response.mutable_z());
-  for (const LinkUse& link : path.links) {
-    v1::LinkUse* message = response.add_links();
-    message->set_segment(link.segment);
-    message->set_id(link.id);
-  }
+  WritePath(path, kind, response);
   response.set_solver(static_cast<v1::Solver>(path.solver));
   response.set_expanded(Saturated(path.expanded));
   response.set_goal_index(path.goal_index);
   if (*path.note != '\0') response.set_note(path.note);
+  response.set_clipped(path.clipped);
+  response.set_total_cost(path.total_cost);
+}
+
+void AppendPath(const Path& path, const PathQuery& query, MapKind kind,
+                v1::FindPathsResponse& response) {
+  response.add_outcomes(static_cast<v1::Outcome>(path.outcome));
+  response.add_costs(path.cost);
+  WriteWay(path, kind, response);
+  response.add_ends(response.x_size());
+  if (!query.other_goals.empty()) response.add_goal_indexes(path.goal_index);
+  if (query.clip_cost > 0) {
+    response.add_clipped(path.clipped);
+    response.add_total_costs(path.total_cost);
+  }
+  if (*path.note != '\0' && response.note().empty()) response.set_note(path.note);
+}
+
+void ToProto(const ReachResult& result, MapKind kind, v1::ReachResponse& response) {
+  response.set_outcome(static_cast<v1::Outcome>(result.outcome));
+  WritePoints(result.points, kind, response);
+  response.mutable_costs()->Add(result.costs.begin(), result.costs.end());
+}
+
+void ToProto(const Path& path, MapKind kind, v1::FleeResponse& response) {
+  WritePath(path, kind, response);
+}
+
+void ToProto(const std::vector<Path>& paths, MapKind kind, v1::SurroundResponse& response) {
+  for (const Path& path : paths) WritePath(path, kind, *response.add_paths());
+}
+
+void ToProto(const std::vector<double>& costs, MapKind /*kind*/, v1::GetCostsResponse& response) {
+  response.mutable_costs()->Add(costs.begin(), costs.end());
 }
 
 void ToProto(const RayResult& result, v1::RaycastResponse& response) {
@@ -284,6 +420,7 @@ std::vector<Patch> FromProto(const google::protobuf::RepeatedPtrField<v1::Patch>
     patch.terrain = message.terrain();
     patch.rows.assign(message.rows().begin(), message.rows().end());
     patch.feature = message.feature();
+    patch.cost = message.cost();
   }
   return converted;
 }
@@ -295,6 +432,7 @@ void ToProto(const Patch& patch, v1::Patch& message) {
   message.set_terrain(patch.terrain);
   for (const std::string& row : patch.rows) message.add_rows(row);
   message.set_feature(patch.feature);
+  message.set_cost(patch.cost);
 }
 
 }  // namespace jerboa

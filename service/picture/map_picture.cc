@@ -6,6 +6,8 @@
 #include <limits>
 #include <numbers>
 
+#include "base/vector.h"
+
 namespace jerboa {
 namespace {
 
@@ -253,6 +255,40 @@ void MapPicture::DrawDot(const Point& point, Color color, double radius, size_t 
 void MapPicture::DrawMarker(const Point& point, Color color, size_t floor) {
   DrawDot(point, kPaper, 8, floor);
   DrawDot(point, color, 6, floor);
+}
+
+std::vector<Point> MapPicture::Circle(const Point& center, double radius) const {
+  constexpr int kSides = 96;
+  const Point middle = ToPixels(center);
+  const double pixels = std::max(radius * layout_.scale.x, 2.0);
+  std::vector<Point> outline;
+  for (int side = 0; side <= kSides; ++side) {
+    const double angle = 2 * std::numbers::pi * side / kSides;
+    outline.push_back({middle.x + pixels * std::cos(angle), middle.y + pixels * std::sin(angle)});
+  }
+  return outline;
+}
+
+void MapPicture::DrawArea(const AvoidedArea& area) {
+  const Color color{kShut.r, kShut.g, kShut.b, static_cast<uint8_t>(area.cost == 0 ? 130 : 55)};
+  if (area.center) return canvas_.FillPolygon(Circle(*area.center, area.radius), color);
+  const double rim = layout_.cell_pixels / 2;  // Its corners are the centres of cells.
+  const Point a = ToPixels(area.min.value_or(Point{})) - Point{rim, rim};
+  const Point b = ToPixels(area.max.value_or(area.min.value_or(Point{}))) + Point{rim, rim};
+  canvas_.FillPolygon(std::array{a, Point{b.x, a.y}, b, Point{a.x, b.y}}, color);
+}
+
+void MapPicture::DrawRing(const Point& center, double radius) {
+  canvas_.Stroke(Circle(center, radius), 1.2, kShut);
+}
+
+void MapPicture::DrawPlaces(std::span<const Point> points, Color color) {
+  const double radius = layout_.cell_pixels > 0 ? std::max(layout_.cell_pixels * 0.4, 1.0) : 4;
+  for (const Point& point : points) DrawDot(point, color, radius);
+}
+
+void MapPicture::DrawLabel(const Point& point, std::string_view text) {
+  canvas_.Text(ToPixels(point) + Point{10, -Canvas::kTextHeight}, text, kGoalColor, kTextScale);
 }
 
 void MapPicture::DrawCaption(std::string_view text) {

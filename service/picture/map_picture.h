@@ -26,6 +26,7 @@ class MapPicture {
   static constexpr Color kTraceColor{66, 133, 214, 120};
   static constexpr Color kStartColor{38, 158, 96};
   static constexpr Color kGoalColor{142, 68, 173};
+  static constexpr Color kBodyColor{120, 84, 50};
 
   explicit MapPicture(const MapView& view, const PictureOptions& options = {});
 
@@ -40,6 +41,11 @@ class MapPicture {
   void DrawDot(const Point& point, Color color, double radius, size_t floor = 0);
   // A dot with a white rim, as on the ends of a path.
   void DrawMarker(const Point& point, Color color, size_t floor = 0);
+  // These four are on the first floor. An area is darker if it is wall.
+  void DrawArea(const AvoidedArea& area);
+  void DrawRing(const Point& center, double radius);  // In the map's units.
+  void DrawPlaces(std::span<const Point> points, Color color);
+  void DrawLabel(const Point& point, std::string_view text);
   // A line of text in the bottom margin.
   void DrawCaption(std::string_view text);
 
@@ -69,6 +75,7 @@ class MapPicture {
 
   bool Shows(size_t floor) const;
   std::vector<Point> ToPixels(std::span<const Point> points, size_t floor) const;
+  std::vector<Point> Circle(const Point& center, double radius) const;  // In pixels.
   void DrawGrid(const GridView& grid);
   void DrawFloor(const FloorView& view, size_t floor);
   void DrawTrace(const Point& point, size_t floor, bool sparse = false);

@@ -59,6 +59,16 @@ class Turn {
   // start that search afresh on its next turn, which will not be a guest's.
   bool cut_short() const { return cut_short_; }
 
+  // For a query of many searches, between two of them: whether the turn is over. The task should
+  // then return, and go on from there on its next.
+  bool GiveWay() {
+    if (!guest() && waiting_.load(std::memory_order_relaxed) == 0) return false;
+    return gave_way_ = Clock::now() - began_ >= kSlice;
+  }
+
+  // Whether it was either.
+  bool interrupted() const { return cut_short_ || gave_way_; }
+
  private:
   friend class WorkerPool;
 
@@ -82,6 +92,7 @@ class Turn {
   Clock::duration suspended_{};
   std::optional<Clock::duration> effort_origin_;
   bool cut_short_ = false;
+  bool gave_way_ = false;
   bool ran_long_ = false;  // One of its searches was long enough to be suspended.
 };
 

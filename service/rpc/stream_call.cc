@@ -1,4 +1,5 @@
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include "service/rpc/transport.h"
@@ -34,7 +35,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
       writing_ = true;
       stream_.Write(unsent_.front().reply, written_.Arm(shared_from_this()));
     }
-    if (!reading_ && !input_ended_ && !draining && open_ < kMaxOpenBatches &&
+    if (!reading_ && !changing_ && !input_ended_ && !draining && open_ < kMaxOpenBatches &&
         unsent_bytes_ < kMaxUnsentBytes) {
       reading_ = true;
       stream_.Read(&incoming_, read_.Arm(shared_from_this()));
@@ -55,13 +56,21 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
 
     bool cancelled() const override { return stream_->cancelled_; }
 
+    void OnChangesMade() override {
+      if (std::exchange(changes_made_, true)) return;
+      stream_->changing_ = false;
+      stream_->Advance();
+    }
+
     // The Service puts a batch's error in its reply.
     void Finish(const absl::Status& /*status*/, std::string reply) override {
+      if (!std::exchange(changes_made_, true)) stream_->changing_ = false;
       stream_->Send({shared_from_this(), ToByteBuffer(std::move(reply))});
     }
 
    private:
     const std::shared_ptr<StreamCall> stream_;
+    bool changes_made_ = false;
   };
 
   struct Unsent {
@@ -94,6 +103,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
         batch = std::make_shared<Batch>(shared_from_this());
         batch->received().Swap(&incoming_);
         ++open_;
+        changing_ = true;
       }
     }
     if (batch != nullptr) {
@@ -136,6 +146,7 @@ class StreamCall final : private CountedCall, public std::enable_shared_from_thi
   grpc::ServerContext context_;
   RawService::Stream stream_{&context_};
   std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> changing_ = false;  // The last batch read may have changes yet to make.
   bool admitted_ = false;
 
   std::mutex mutex_;

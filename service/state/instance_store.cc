@@ -94,6 +94,11 @@ struct InstanceStore::State {
     return kOwnBytes + most;
   }
 
+  InstanceFacts Facts(const std::string& key) const {
+    const std::string map(MapOf(key));
+    return {map, key.substr(map.size() + 1), revision, idle_seconds, Bytes(), patches};
+  }
+
   static constexpr size_t kOwnBytes = 320;  // This, its entry and a usual key.
 
   PatchSet patches;
@@ -181,17 +186,31 @@ absl::StatusOr<InstanceView> InstanceStore::Find(const ServedMap& map, std::stri
   return InstanceView{std::move(world), held->revision};
 }
 
-std::vector<std::string> InstanceStore::NamesOn(std::string_view map, size_t limit) {
-  std::vector<std::string> names;
+absl::StatusOr<InstanceFacts> InstanceStore::Describe(std::string_view map, std::string_view name) {
+  const std::string key = KeyOf(map, name);
+  const StatePtr held = Load(key, {});
+  if (held == nullptr) return NoSuchInstance(map, name);
+  return held->Facts(key);
+}
+
+std::vector<InstanceFacts> InstanceStore::List(
+    std::string_view map, size_t limit, std::pair<std::string_view, std::string_view> after) {
+  const std::string floor = KeyOf(after.first, after.second);
+  std::map<std::string, StatePtr> first;
   for (Shard& shard : shards_) {
+    Checkpoint();
     const std::lock_guard lock(shard.mutex);
     for (const auto& [key, entry] : shard.entries) {
-      if (names.size() == limit) break;
-      if (MapOf(key) == map) names.push_back(key.substr(map.size() + 1));
+      if (key <= floor || (!map.empty() && MapOf(key) != map)) continue;
+      if (first.size() < limit || (limit > 0 && key < first.rbegin()->first))
+        first.emplace(key, entry.state);
+      if (first.size() > limit) first.erase(std::prev(first.end()));
     }
   }
-  std::ranges::sort(names);
-  return names;
+  std::vector<InstanceFacts> found;
+  found.reserve(first.size());
+  for (const auto& [key, state] : first) found.push_back(state->Facts(key));
+  return found;
 }
 
 absl::Status InstanceStore::Set(const ServedMap& map, std::string_view name, uint64_t revision,

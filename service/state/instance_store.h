@@ -30,6 +30,16 @@ struct InstanceView {
   uint64_t revision = 0;
 };
 
+// What is held of an instance, on whichever version of its map.
+struct InstanceFacts {
+  std::string map;
+  std::string name;
+  uint64_t revision = 0;
+  double idle_seconds = 0;
+  size_t bytes = 0;
+  PatchSet patches;
+};
+
 // The instances of all maps, with the rules for their revisions. Any thread may call any method,
 // and a query never waits for a change.
 //
@@ -58,8 +68,13 @@ class InstanceStore {
   // `now`, unless there was a later one.
   absl::StatusOr<InstanceView> Find(const ServedMap& map, std::string_view name, TimePoint now);
 
-  // The names of up to `limit` instances of a map, sorted. It may look at every instance.
-  std::vector<std::string> NamesOn(std::string_view map, size_t limit);
+  // Neither of these counts as a use. This gives NOT_FOUND for an unknown instance.
+  absl::StatusOr<InstanceFacts> Describe(std::string_view map, std::string_view name);
+
+  // The first `limit` instances of a map, or of all if that is empty, that sort after `after`: a
+  // map's name and an instance's. It looks at every instance, and passes checkpoints.
+  std::vector<InstanceFacts> List(std::string_view map, size_t limit,
+                                  std::pair<std::string_view, std::string_view> after = {});
 
   // A change is whole or has no effect. Repeating the last one succeeds, and one out of order is
   // FAILED_PRECONDITION. An instance with `idle_seconds` above 0 expires after that long unused.

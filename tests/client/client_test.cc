@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -208,28 +209,58 @@ TEST_F(ScriptedClient, KeepsToItsLimits) {
   EXPECT_TRUE(replies.at(2).answer.ok());
 }
 
-TEST_F(ScriptedClient, ATicksChangesAreOneStepThatGoesBeforeItsQueries) {
+TEST_F(ScriptedClient, ATicksChangesCrowdAndQueriesAreOneMessage) {
   client_->SetInstance(raid_, {WallAt("a", 1)}, {.route = "zone 9"});
   client_->Flush();
   network_->End(network_->Next());
-  client_->Ask(PathTo(1, raid_), {.route = "elsewhere"});
-  ASSERT_TRUE(client_->UpdateInstance(raid_, {}, {WallAt("b", 2), WallAt("c", 3)}).ok());
-  ASSERT_TRUE(client_->UpdateInstance(raid_, {"a", "b"}, {}).ok());
-  client_->Flush();
-  const Transport::Call change = network_->Next();
-  const auto& step = RequestOf<v1::UpdateInstanceRequest>(change);
-  EXPECT_THAT(step.remove(), ElementsAre("a", "b"));
-  EXPECT_EQ(step.add_size(), 1);
+  v1::Query query = PathTo(1, raid_);
+  query.mutable_find_path()->set_crowd("yard");
+  const auto tick = [&](float body) {
+    client_->Ask(query, {.route = "elsewhere"});
+    EXPECT_TRUE(client_->UpdateInstance(raid_, {}, {WallAt("b", 2), WallAt("c", 3)}).ok());
+    EXPECT_TRUE(client_->UpdateInstance(raid_, {"a", "b"}, {}).ok());
+    for (const char* id : {"yard", "unused"}) {
+      v1::Crowd crowd;
+      crowd.set_id(id);
+      crowd.add_x(body);
+      client_->SetCrowd(crowd);
+    }
+    client_->Flush();
+    return network_->Next();
+  };
+  // The second does not wait for the first to be answered.
+  const std::array calls = {tick(5), tick(6)};
   EXPECT_FALSE(network_->TryNext(20ms));
   EXPECT_TRUE(absl::IsUnavailable(client_->InstanceStatus(raid_)));
-  network_->End(change);
-  const Transport::Call batch = network_->Next();
-  EXPECT_EQ(batch.route, "zone 9");
-  EXPECT_EQ(RequestOf<v1::BatchRequest>(batch).queries(0).find_path().min_revision(),
-            client_->InstanceRevision(raid_));
-  Answer(batch);
-  EXPECT_THAT(Costs(), ElementsAre(1));
+  for (const int i : {1, 0}) {
+    const auto& batch = RequestOf<v1::BatchRequest>(calls[i]);
+    EXPECT_EQ(calls[i].route, "zone 9");
+    ASSERT_TRUE(batch.changes_size() == 1 && batch.crowds_size() == 1);
+    const v1::UpdateInstanceRequest& step = batch.changes(0).update_instance();
+    EXPECT_THAT(step.remove(), ElementsAre("a", "b"));
+    EXPECT_EQ(step.add_size(), 1);
+    EXPECT_EQ(step.revision(), client_->InstanceRevision(raid_) - 1 + i);
+    EXPECT_THAT(batch.crowds(0).x(), ElementsAre(5 + i));
+    EXPECT_EQ(batch.queries(0).find_path().min_revision(), step.revision());
+    dynamic_cast<v1::BatchResponse&>(*calls[i].response).add_changes();
+    Answer(calls[i]);
+  }
+  EXPECT_THAT(Costs(), ElementsAre(1, 1));
   EXPECT_TRUE(client_->InstanceStatus(raid_).ok());
+}
+
+TEST_F(ScriptedClient, AServerThatPassesOverABatchsChangesGetsThemInCallsOfTheirOwn) {
+  client_->SetInstance(raid_, {WallAt("a", 1)});
+  client_->Ask(PathTo(1, raid_));
+  client_->Flush();
+  const Transport::Call ignored = network_->Next();
+  AddAnswer(ignored).mutable_find_path()->set_cost(99);
+  network_->End(ignored);
+  const Transport::Call change = network_->Next();
+  EXPECT_EQ(change.method, Method::kSetInstance);
+  network_->End(change);
+  Answer(network_->Next());
+  EXPECT_THAT(Costs(), ElementsAre(1));
 }
 
 TEST_F(ScriptedClient, AnInstancePastALimitFailsOnlyItsOwnQueries) {
@@ -250,6 +281,14 @@ TEST_F(ScriptedClient, AnInstancePastALimitFailsOnlyItsOwnQueries) {
 struct ModelReplica {
   absl::Status Serve(const Transport::Call& call) {
     if (call.method == Method::kBatch) {
+      for (const v1::Change& change : RequestOf<v1::BatchRequest>(call).changes()) {
+        v1::ChangeResult& result = *dynamic_cast<v1::BatchResponse&>(*call.response).add_changes();
+        const absl::Status status =
+            change.has_set_instance()
+                ? Serve({.method = Method::kSetInstance, .request = &change.set_instance()})
+                : Serve({.method = Method::kUpdateInstance, .request = &change.update_instance()});
+        if (!status.ok()) result.mutable_error()->set_code(status.raw_code());
+      }
       for (const v1::Query& query : RequestOf<v1::BatchRequest>(call).queries()) {
         v1::Answer& answer = AddAnswer(call);
         if (revision == 0 || revision < query.find_path().min_revision()) {

@@ -2,12 +2,15 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <cstdlib>
+#include <deque>
 #include <set>
 #include <thread>
 
 #include "client/client.h"
 #include "client/npc/move_to.h"
+#include "client/npc/tactics.h"
 #include "client/service_navigator.h"
 #include "service/server.h"
 #include "tests/client/queries.h"
@@ -267,6 +270,117 @@ TEST_F(ClientAndServer, MoveToGoesRoundADoorThatShutsAndFailsOnceThereIsNoWay) {
     EXPECT_TRUE(field.AtGoal(goal));
     EXPECT_EQ(field.DirectionAt(walls.frame().Center(4, 0)), (npc::Vec2{-1, 0}));
     EXPECT_FALSE(field.Covers(walls.frame().Center(2, 0)));
+  }
+}
+
+TEST_F(ClientAndServer, ATickIsOneBatch) {
+  Start();
+  v1::Query query = PathTo(4, raid_);
+  query.mutable_find_path()->set_crowd("yard");
+  v1::Crowd crowd;
+  crowd.set_id("yard");
+  crowd.add_x(2);
+  crowd.add_y(2);
+  crowd.set_cost(3);
+  client_->SetCrowd(crowd);
+  client_->SetInstance(raid_, {WallAt("gate", 2)});
+  EXPECT_EQ(Await(query).value().find_path().cost(), 10);
+  ASSERT_TRUE(client_->UpdateInstance(raid_, {"gate"}, {}).ok());
+  EXPECT_EQ(Await(query).value().find_path().cost(), 4);
+  EXPECT_EQ(client_->stats().batches, 2);
+  client_->DeleteCrowd("yard");
+  EXPECT_TRUE(absl::IsNotFound(Await(query).status()));
+}
+
+// Monsters on an open field with a wall down x = 12, but for its last rows.
+class Monsters : public ClientAndServer {
+ protected:
+  struct Monster {
+    npc::MoveTo walk;
+    npc::Body body;
+    npc::Progress progress = npc::Progress::kRunning;
+  };
+
+  Monsters() {
+    std::string field = "type octile\nheight 24\nwidth 24\nmap\n";
+    for (int y = 0; y < 24; ++y)
+      field += std::string(12, '.') + (y < 20 ? "@" : ".") + std::string(11, '.') + "\n";
+    WriteWhole(maps_.path() / "field.map", field);
+    Start();
+    map_ = MapOf({"field"});
+    navigator_.emplace(*client_, PathTo(0, {"field", ""}).find_path(), Projection::ForGrid(map_));
+  }
+
+  Monster& Spawn(npc::Vec2 at) {
+    return monsters_.emplace_back(
+        Monster{{*navigator_, monsters_.size(), {.arrive_distance = 0.2F}}, {.position = at}});
+  }
+
+  // For twenty seconds.
+  void Play(const std::function<npc::Progress(Monster&)>& think) {
+    const npc::WalkGrid walls = ToWalkGrid(map_).value();
+    for (const npc::Tick end = now_ + 200; now_ < end; ++now_) {
+      client_->Collect();
+      for (Monster& monster : monsters_) {
+        if (const npc::Progress progress = think(monster); progress != npc::Progress::kRunning)
+          monster.progress = progress;
+        walls.Advance(monster.body, monster.walk.Steer(monster.body, 0.1F), 0.1F);
+      }
+      client_->Wait(kPatience);
+    }
+  }
+
+  v1::GetMapResponse map_;
+  std::optional<ServiceNavigator> navigator_;
+  std::deque<Monster> monsters_;
+  npc::Tick now_ = 0;
+};
+
+TEST_F(Monsters, KeepRangeFromNearAndFar) {
+  const npc::Vec2 mark{6.5, 8.5};
+  Spawn({7.5, 8.5});
+  Spawn({20.5, 2.5});
+  const auto think = [&](Monster& it) { return KeepRange(it.walk, it.body, mark, {4, 5}, now_); };
+  Play(think);
+  const uint64_t asked = client_->stats().queries;
+  Play(think);
+  EXPECT_EQ(client_->stats().queries, asked);
+  for (const Monster& monster : monsters_) {
+    EXPECT_EQ(monster.progress, npc::Progress::kSuccess);
+    EXPECT_NEAR(Distance(monster.body.position, mark), 4.5, 1);
+  }
+}
+
+TEST_F(Monsters, FleeFromAllThreatsUntilSafeOrCornered) {
+  const std::array<npc::Vec2, 2> threats = {{{4.5, 6.5}, {9.5, 7.5}}};
+  const Monster& hare = Spawn({6.5, 9.5});
+  const auto flee = [&](float distance) {
+    Play([&](Monster& it) { return Flee(it.walk, it.body, threats, {distance, 2}, now_); });
+  };
+  flee(10);
+  EXPECT_EQ(hare.progress, npc::Progress::kSuccess);
+  for (const npc::Vec2 threat : threats) EXPECT_GE(Distance(hare.body.position, threat), 9.5);
+  flee(50);
+  EXPECT_EQ(hare.progress, npc::Progress::kFailure);
+  EXPECT_LE(Distance(hare.body.position, {23.5, 23.5}), 0.6);
+}
+
+TEST_F(Monsters, SurroundTheirPreyWhereverItGoes) {
+  for (int i = 0; i < 8; ++i) Spawn({1.5F + i, 1.5});
+  npc::Pack pack(*navigator_, 100, {1, 1.5});
+  // Against the wall there is room for five.
+  for (const auto& [prey, room] : {std::pair(npc::Vec2{18.5, 9.5}, 8), {{13.5, 4.5}, 5}}) {
+    const uint64_t asked = client_->stats().queries;
+    Play([&, at = prey](Monster& it) { return pack.Update(it.walk, it.body, at, now_); });
+    std::set<std::pair<int, int>> cells;
+    for (const Monster& monster : monsters_) {
+      cells.emplace(monster.body.position.x, monster.body.position.y);
+      EXPECT_EQ(monster.progress == npc::Progress::kSuccess,
+                Distance(monster.body.position, prey) < 1.7);
+    }
+    EXPECT_EQ(cells.size(), 8);
+    EXPECT_EQ(std::ranges::count(monsters_, npc::Progress::kSuccess, &Monster::progress), room);
+    EXPECT_EQ(client_->stats().queries, asked + 1);
   }
 }
 

@@ -56,6 +56,16 @@ void TryInstance(const std::string& change) {
   ResetRaid();
 }
 
+// Leaves only the raid, as it was.
+void UndoChanges() {
+  v1::ListInstancesResponse list;
+  Require(list.ParseFromString(Ask(Method::kListInstances, "").value()), "a list is a message");
+  for (const v1::InstanceSummary& each : list.instances()) {
+    Require(Ask(Method::kDeleteInstance, each.SerializeAsString()).ok(), "what is listed is there");
+  }
+  ResetRaid();
+}
+
 void FuzzRequest(const std::string& input) {
   [[maybe_unused]] static const bool raid_is_set = (ResetRaid(), true);
   const std::pair<std::string, std::string> parts = absl::StrSplit(input, absl::MaxSplits('\n', 1));
@@ -64,6 +74,7 @@ void FuzzRequest(const std::string& input) {
     if (parts.first != NameOf(method)) continue;
     const absl::StatusOr<std::string> reply = Ask(method, parts.second);
     RequireFairRefusal(reply.status());
+    if (method == Method::kBatch || method == Method::kStream) UndoChanges();
     if (!reply.ok()) return;
     if (method == Method::kBatch) {
       Require(v1::BatchResponse().ParseFromString(*reply), "a batch's reply is a message");
