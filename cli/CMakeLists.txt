@@ -14,7 +14,7 @@ jerboa_library(serve_flags serve_flags.cc)
 target_compile_options(jerboa_serve_flags PRIVATE -O0)
 target_link_libraries(jerboa_serve_flags PUBLIC jerboa::command jerboa::solvers)
 
-add_executable(jerboa connection.cc local_map.cc main.cc)
+add_executable(jerboa connection.cc local_map.cc main.cc path_flags.cc query_flags.cc)
 jerboa_configure(jerboa)
 target_compile_options(jerboa PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(jerboa PRIVATE jerboa::command jerboa::solvers jerboa::stubs absl::synchronization)
@@ -30,7 +30,9 @@ endfunction()
 
 jerboa_command(serve jerboa::serve_flags jerboa::server jerboa::telemetry)
 
-jerboa_command(path jerboa::convert jerboa::picture)
+foreach(query path paths reach flee surround costs)
+  jerboa_command(${query} jerboa::convert jerboa::picture)
+endforeach()
 
 find_package(nlohmann_json REQUIRED)
 jerboa_command(route jerboa::convert jerboa::picture nlohmann_json::nlohmann_json)

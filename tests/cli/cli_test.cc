@@ -43,6 +43,34 @@ class Cli : public testing::Test {
   const std::string ring_ = File("ring.map", MapFile("S...G/.###./....."));
 };
 
+TEST_F(Cli, EachOfAMonstersQueriesCanBeAskedAndDrawn) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"reach", "0,0", "--max-cost", "1", "--body", "1,0"},
+       "found, 2 places within 1\n0,0  0\n0,1  1\n"},
+      {{"flee", "1,0", "0,0", "--distance", "3"}, "found, cost 2\n1,0\n3,0\n"},
+      {{"surround", "0,0", "3,0", "0,2", "--range", "1,1", "--metric", "manhattan"},
+       "2 of 2 in range\nfound, cost 2: 3,0 1,0\nfound, cost 1: 0,2 0,1\n"},
+      {{"costs", "--from", "0,0", "--from", "4,2", "--to", "4,0", "--to", "2,1", "--avoid",
+        "2,0:0:3"},
+       "6 -1\n2 -1\n"},
+      {{"paths", "0,0", "4,0", "2,1", "0,0", "--avoid", "1,0:3,0", "--clip-cost", "2"},
+       "1 of 2 found\nfound, cost 2 of 8: 0,0 0,2\nstart-blocked\n"}};
+  for (auto [arguments, printed] : cases) {
+    const std::string png = folder_.path() / (arguments[0] + ".png");
+    arguments.insert(arguments.begin() + 1, ring_);
+    EXPECT_EQ(Jerboa({arguments[0], ring_}).code, 2);
+    arguments.insert(arguments.end(), {"--png", png});
+    const Ran ran = Jerboa(arguments);
+    EXPECT_EQ(ran.out, printed) << ran.err;
+    EXPECT_THAT(ReadWhole(png), StartsWith("\x89PNG"));
+    arguments.emplace_back("--json");
+    EXPECT_THAT(Jerboa(arguments).out, StartsWith(R"({"map_version":")"));
+  }
+  EXPECT_THAT(PathOnRing({"0,0", "4,0", "--crowd", R"({"x": [2], "y": [0]})"}),
+              StartsWith("found, cost 8 "));
+  EXPECT_THAT(Jerboa({"path", ring_, "0,0", "4,0", "--avoid", "2,0"}).err, HasSubstr("RADIUS"));
+}
+
 TEST_F(Cli, PathPrintsTheOutcomeAndThePoints) {
   EXPECT_THAT(PathOnRing({"0,0", "4,1", "--solver", "astar"}),
               AllOf(StartsWith("found, cost 5 (astar, "), testing::EndsWith("\n0,0\n4,0\n4,1\n")));
