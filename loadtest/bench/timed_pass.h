@@ -25,6 +25,9 @@ struct Player {
   Solver solver = Solver::kAuto;
   Workspace workspace{Workspace::kDefaultMaxBytes};
   Path path;
+  ReachResult reach;
+  std::vector<Path> paths;
+  std::vector<double> costs;
   size_t trip = 0;                     // The index of the one in hand.
   size_t asked = 0;                    // Queries so far.
   std::vector<SharedWorld> instances;  // Those left here are weighed after the pass.

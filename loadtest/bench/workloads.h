@@ -20,5 +20,11 @@ absl::StatusOr<Workload> NewInstances(GridSubject& grid);
 absl::StatusOr<Workload> Toggles(GridSubject& grid, bool then_ask);
 absl::StatusOr<Workload> FlowFields(GridSubject& grid, bool windowed);
 absl::StatusOr<Workload> ClearRays(GridSubject& grid, RayMode mode);
+absl::StatusOr<Workload> PathsAmongBodies(GridSubject& grid, int32_t spread);
+absl::StatusOr<Workload> PathsPastAreas(GridSubject& grid);
+absl::StatusOr<Workload> Overlays(GridSubject& grid);
+absl::StatusOr<Workload> Flights(GridSubject& grid);
+absl::StatusOr<Workload> Packs(GridSubject& grid);
+absl::StatusOr<Workload> RowsOfCosts(GridSubject& grid, int32_t spread);
 
 }  // namespace jerboa
