@@ -126,12 +126,15 @@ absl::StatusOr<Workload> PathsPastAreas(GridSubject& grid) {
   JERBOA_ASSIGN_OR_RETURN(workload.trips, grid.Trips({}));
   workload.plain = std::make_shared<Workload>(workload);
   Scatter scatter(grid);
+  // Of several best ways, the index and a search may choose differently.
+  JERBOA_ASSIGN_OR_RETURN(const SharedWorld indexed, grid.Load());
+  indexed->BuildIndex({}).IgnoreError();
   Player pilot;
   const double cell = grid.referee().cell_size();
   for (Trip& trip : workload.trips) {
     PathQuery query = trip.query;
     query.shape = Shape::kCells;
-    JERBOA_RETURN_IF_ERROR(grid.world()->FindPath(query, pilot.workspace, pilot.path));
+    JERBOA_RETURN_IF_ERROR(indexed->FindPath(query, pilot.workspace, pilot.path));
     const std::vector<Point>& way = pilot.path.points;
     for (int tries = 0; tries < 100 && trip.query.avoid.size() < kAreas && !way.empty(); ++tries) {
       const Cell on_way = grid.referee().CellOf(way[scatter.Below(way.size())]);

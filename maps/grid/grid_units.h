@@ -23,7 +23,8 @@ class GridUnits {
   // The cell that holds a finite point. One absurdly far away is still outside every map.
   Cell CellAt(const Point& point) const {
     const auto along = [&](double value, double origin) {
-      const double cells = std::clamp((value - origin) / frame_.cell_size, -1e9, 1e9);
+      const double cells =
+          std::clamp(world_units() ? (value - origin) / frame_.cell_size : value, -1e9, 1e9);
       const auto whole = static_cast<int32_t>(cells);
       return whole - (cells < whole);
     };

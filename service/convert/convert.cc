@@ -60,8 +60,9 @@ absl::Status ReadColumns(const Column& x, const Column& y, const Column& z, cons
                                                    "z must be of one length, but have ", count,
                                                    ", ", y.size(), " and ", z.size(), " values"));
   }
-  points.reserve(count);
-  for (int i = 0; i < count; ++i) points.push_back({x[i], y[i], z.empty() ? 0 : z[i]});
+  points.resize(count);
+  std::ranges::transform(x, y, points.begin(), [](float a, float b) { return Point{a, b}; });
+  for (int i = 0; i < z.size(); ++i) points[i].z = z[i];
   return absl::OkStatus();
 }
 

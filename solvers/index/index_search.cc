@@ -36,15 +36,17 @@ class IndexQuery {
 
   SearchEnd RunEach(absl::FunctionRef<void(const Goal&)> take) {
     const JumpTable::View table = index_.tables.jumps.view();
+    const Cell start = search_.start;
     scratch_.origin.Reset(Heading::kOut);
-    scratch_.origin.Add(index_, search_.start);
+    scratch_.origin.Add(index_, start);
+    LeadMemo& memo = search_.workspace.Get<LeadMemo>();
+    memo.Forget();
     const std::span<const Goal> goals = search_.goals.goals();
     for (size_t i = 0; i < goals.size(); ++i) {
       if (i % 64 == 63 && search_.workspace.ShouldStop()) return SearchEnd::kStopped;
       if (i + 1 < goals.size()) table.PrefetchAround(goals[i + 1].cell);
-      price_ = kNoPrice;
       search_.way.clear();
-      Try(goals[i]);
+      if (!TakeStraightWay(goals[i].cell)) TryWith(memo, goals[i].cell);
       if (price_ < kNoPrice) Write();
       take(goals[i]);
     }
@@ -87,7 +89,48 @@ class IndexQuery {
     }
   }
 
-  void Write() const {
+  bool TakeStraightWay(Cell goal) {
+    const Cell start = search_.start;
+    price_ = index_.gait.Across(start, goal);
+    exit_ = {start, goal};
+    return goal == start || (index_.ground.gates() == nullptr &&
+                             IsDirect(index_.locator, goal, kUnknownReaches, start));
+  }
+
+  // As Try, for one of many goals, which share most of their ramps.
+  void TryWith(LeadMemo& memo, Cell goal) {
+    const Cell start = search_.start;
+    std::vector<Ramp>& unknown = scratch_.exits.ramps;
+    unknown.clear();
+    price_ = kNoPrice;
+    const auto offer = [&](const Ramp& ramp, const Origin::Lead& lead) {
+      if (lead.price + ramp.cost >= price_) return;
+      price_ = lead.price + ramp.cost;
+      lead_ = lead;
+      exit_ = ramp;
+    };
+    const Reaches reaches =
+        index_.ForEachRamp(goal, [&](Cell cell, uint32_t cost, uint32_t arrival) {
+          const Ramp ramp{cell, goal, cost, arrival};
+          if (const Origin::Lead* known = memo.Find(PlaceOf(cell), arrival))
+            return offer(ramp, *known);
+          unknown.push_back(ramp);
+        });
+    if (index_.ground.gates() != nullptr && IsDirect(index_.locator, goal, reaches, start))
+      offer({start, goal, 0}, {index_.gait.Across(start, goal)});
+    const auto is_hopeless = [&](const Ramp& ramp) {
+      return uint64_t{ramp.cost} + index_.ground.LowerBound(start, ramp.cell) >= price_;
+    };
+    if (price_ < kNoPrice) std::erase_if(unknown, is_hopeless);
+    index_.Fetch(unknown, Heading::kIn);
+    for (const Ramp& ramp : unknown) {
+      if (is_hopeless(ramp)) continue;
+      offer(ramp, memo.Keep(PlaceOf(ramp.cell), ramp.arrival,
+                            scratch_.origin.LeadTo(index_, ramp.cell, ramp.label)));
+    }
+  }
+
+  void Write() {
     Way& way = search_.way;
     if (search_.cost_alone != nullptr && index_.ground.gates() == nullptr) {
       if (const std::optional<double> length = index_.gait.LengthOf(price_)) {
@@ -98,6 +141,7 @@ class IndexQuery {
     if (exit_.cell == search_.start) {
       way.push_back({search_.start});
     } else {
+      if (exit_.label.empty()) index_.Fetch({&exit_, 1}, Heading::kIn);
       scratch_.origin.Unpack(index_, lead_, exit_, way);
     }
     AppendReversed(exit_.end, way);

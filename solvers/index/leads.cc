@@ -20,13 +20,7 @@ void Leads::Reset(const JumpIndex& index, Origin& origin, Cell start) {
   start_ = start;
   added_.clear();
   prices_.clear();
-  Forget();
-}
-
-void Leads::Forget() {
-  if (++edition_ != 0) return;
-  known_.fill({});
-  edition_ = 1;
+  memo_.Forget();
 }
 
 bool Leads::Has(const Openings::Opening& opening) const {
@@ -115,7 +109,7 @@ bool Leads::Cross(Added& added) {
     if (prices[i] == outside_[i] || !on_map.Get(opening.cells[i])) continue;
     RunTuned([&] { origin_->Add(*index_, opening.cells[i], std::min(prices[i], kDearest)); });
   }
-  if (is_new || !std::ranges::equal(prices, outside_)) Forget();
+  if (is_new || !std::ranges::equal(prices, outside_)) memo_.Forget();
   return origin_->sources().size() > added.sources;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -25,12 +24,8 @@ class Leads {
 
   // For a cell that is free on the map, or of an opening that was added.
   Origin::Lead To(Cell cell) {
-    Known& known = known_[PlaceOf(cell) * 0x9E3779B1U >> 22];
-    if (known.place != PlaceOf(cell) || known.edition != edition_) {
-      const Origin::Lead lead = Find(cell);
-      known = {PlaceOf(cell), edition_, lead};
-    }
-    return known.lead;
+    const Origin::Lead* const known = memo_.Find(PlaceOf(cell));
+    return known != nullptr ? *known : memo_.Keep(PlaceOf(cell), 0, Find(cell));
   }
 
   size_t Bytes() const {
@@ -38,19 +33,12 @@ class Leads {
   }
 
  private:
-  struct Known {
-    Place place = 0;
-    uint32_t edition = 0;
-    Origin::Lead lead;
-  };
-
   struct Added {
     const Openings::Opening* opening;
     size_t first;    // Of its cells, in `prices_`.
     size_t sources;  // How many of the origin's its prices take account of.
   };
 
-  void Forget();
   [[gnu::noinline]] Origin::Lead Find(Cell cell);
   Origin::Lead FindOnMap(Cell cell);
   bool Cross(Added& added);
@@ -61,8 +49,7 @@ class Leads {
   std::vector<Added> added_;
   std::vector<uint64_t> prices_;
   std::vector<uint64_t> outside_;  // Those of one opening, before it is crossed.
-  uint32_t edition_ = 0;
-  std::array<Known, 1024> known_;
+  LeadMemo memo_;
 };
 
 }  // namespace jerboa

@@ -173,6 +173,42 @@ class Origin {
   HubTable hubs_;
 };
 
+// Leads that were worked out lately, by a place and a direction of arrival.
+class LeadMemo final : public Workspace::Part {
+ public:
+  // To be called before the first use too.
+  void Forget() {
+    if ((edition_ += 8) != 0) return;
+    known_.fill({});
+    edition_ = 8;
+  }
+
+  const Origin::Lead* Find(Place place, uint32_t arrival = 0) const {
+    const Known& known = known_[SlotOf(place, arrival)];
+    return known.place == place && known.mark == edition_ + arrival ? &known.lead : nullptr;
+  }
+
+  const Origin::Lead& Keep(Place place, uint32_t arrival, const Origin::Lead& lead) {
+    return (known_[SlotOf(place, arrival)] = {place, edition_ + arrival, lead}).lead;
+  }
+
+  size_t Bytes() const override { return sizeof(*this); }
+
+ private:
+  struct Known {
+    Place place = 0;
+    uint32_t mark = 0;
+    Origin::Lead lead;
+  };
+
+  static size_t SlotOf(Place place, uint32_t arrival) {
+    return (place * 0x9E3779B1U >> 22) ^ arrival;
+  }
+
+  uint32_t edition_ = 0;
+  std::array<Known, 1024> known_;
+};
+
 // The ramps of all the cells at which a way may end, with each corner listed once, as a rule.
 class Exits {
  public:

@@ -53,7 +53,7 @@ template <class Board, class Aim>
 class BoardSearch {
  public:
   using Cost = typename Board::Cost;
-  static constexpr Ties kTies = std::is_integral_v<Cost> ? Ties::kNewer : Ties::kLargerG;
+  static constexpr Ties kTies = std::is_integral_v<Cost> ? Ties::kInLanes : Ties::kLargerG;
 
   // It enters no place that costs over `max_cost`.
   BoardSearch(Board& board, Aim& aim, Workspace& workspace, Place start, double max_cost)

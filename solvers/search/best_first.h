@@ -30,6 +30,9 @@ enum class Ties {
   kLargerG,
   kNewer,  // Nearly as good, with heap entries of half the size. For uint32_t costs.
   kOlder,  // For float costs.
+  // The older, from Lanes by the lowest bit of the tag. For uint32_t costs with no estimate, where
+  // most steps with that bit the same have one price.
+  kInLanes,
 };
 
 // What a caller allows a search.
@@ -104,7 +107,7 @@ class BestFirst {
     uint64_t expanded = 0;
     uint64_t next_poll = options_.expansions_per_poll;
     while (trouble_ == kNoTrouble) {
-      const Key key = space_.heap<Key>().Pop();
+      const Key key = kInLanes ? space_.lanes().Pop() : space_.heap<Key>().Pop();
       if (key == Heap<Key>::kNone) return {at_last, 0, expanded};
       const uint32_t index = InTieOrder(static_cast<uint32_t>(key));
       const Node<Cost> node = nodes()[index];
@@ -133,6 +136,7 @@ class BestFirst {
 
  private:
   static constexpr bool kNarrow = std::is_same_v<Cost, uint32_t>;
+  static constexpr bool kInLanes = Rule::kTies == Ties::kInLanes;
   static constexpr bool kPacked = sizeof(Cost) == 4 && Rule::kTies != Ties::kLargerG;
   using Key = std::conditional_t<kPacked, uint64_t, WideKey>;
   using Sum = std::conditional_t<kNarrow, uint64_t, std::conditional_t<kPacked, Cost, double>>;
@@ -145,7 +149,7 @@ class BestFirst {
 
   // Its own inverse.
   static uint32_t InTieOrder(uint32_t index) {
-    return Rule::kTies == Ties::kOlder ? index : Node<Cost>::kNoParent - index;
+    return Rule::kTies == Ties::kOlder || kInLanes ? index : Node<Cost>::kNoParent - index;
   }
 
   // Costs are not negative, so the bits of a floating-point one sort as the cost does.
@@ -199,7 +203,9 @@ class BestFirst {
       return false;
     }
     const Sum priority = !kPacked && options_.greedy ? estimate : g + estimate;
-    if (!space_.heap<Key>().Push(MakeKey(priority, estimate, index))) [[unlikely]] {
+    const Key key = MakeKey(priority, estimate, index);
+    if (!(kInLanes ? space_.lanes().Push(key, node.tag() & 1) : space_.heap<Key>().Push(key)))
+        [[unlikely]] {
       trouble_ = SearchEnd::kLimit;
     }
     return true;

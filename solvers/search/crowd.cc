@@ -11,9 +11,13 @@ absl::StatusOr<Crowd> Crowd::Of(std::vector<Point> bodies, double radius, double
   }
   JERBOA_RETURN_IF_ERROR(CheckAmount(radius, "a crowd's radius"));
   JERBOA_RETURN_IF_ERROR(CheckAvoidedCost(cost, "a crowd's cost"));
-  JERBOA_RETURN_IF_ERROR(CheckPoints(bodies, "a crowd's body"));
   BoundsOf<Point> extent;
-  for (const Point& body : bodies) extent.Add(body);
+  Point nothing;  // Unless a coordinate is not finite.
+  for (const Point& body : bodies) {
+    extent.Add(body);
+    nothing = nothing + body * 0.0;
+  }
+  JERBOA_RETURN_IF_ERROR(CheckPoint(nothing, "a crowd's body"));
   Crowd crowd;
   crowd.bodies_ = std::move(bodies);
   crowd.radius_ = radius;

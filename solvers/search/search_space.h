@@ -10,6 +10,7 @@
 #include "base/vector.h"
 #include "memory/block_matrix.h"
 #include "memory/heap.h"
+#include "memory/lanes.h"
 #include "memory/pool.h"
 #include "solvers/search/topology.h"
 #include "solvers/workspace.h"
@@ -104,6 +105,8 @@ class SearchSpace final : public Workspace::Part {
     return std::get<Heap<Key>>(pools_);
   }
 
+  Lanes& lanes() { return std::get<Lanes>(pools_); }
+
  private:
   static constexpr size_t kIdleShare = 16;  // Of the cap: what searches or floods keep for later.
 
@@ -127,8 +130,8 @@ class SearchSpace final : public Workspace::Part {
   MemoryBudget budget_;
   BlockMatrix matrix_{budget_};
   std::tuple<Pool<Node<uint32_t>>, Pool<Node<float>>, Pool<Node<double>>, Heap<uint64_t>,
-             Heap<WideKey>>
-      pools_{budget_, budget_, budget_, budget_, budget_};
+             Heap<WideKey>, Lanes>
+      pools_{budget_, budget_, budget_, budget_, budget_, budget_};
 };
 
 }  // namespace jerboa

@@ -84,7 +84,7 @@ class GridPlanner {
     plan_.hopes_for_clear_way = !named && !IsCounted(query_) && !rivals_snap;
     if (!plan_.hopes_for_clear_way || query_.shape == Shape::kSmooth) return;
     const double range = HasRange(query_) ? query_.range->max : 0;
-    if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = 384;
+    if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = 768;
     plan_.weaves = query_.crowd != nullptr && bar_ == nullptr && range == 0 &&
                    query_.other_goals.empty() && Beyond(24) <= 0;
   }

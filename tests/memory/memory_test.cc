@@ -9,6 +9,7 @@
 #include "memory/bucket_queue.h"
 #include "memory/heap.h"
 #include "memory/pool.h"
+#include "memory/lanes.h"
 
 namespace jerboa {
 namespace {
@@ -41,6 +42,20 @@ TEST(Heap, PopsAsAPriorityQueueDoes) {
     } else {
       ASSERT_EQ(heap.Pop(), model.top());
       model.pop();
+    }
+  }
+}
+
+TEST(Lanes, PopInOrderWhetherOrNotTheirSeriesRise) {
+  std::mt19937_64 random(1);
+  MemoryBudget budget;
+  Lanes lanes(budget);
+  std::multiset<uint64_t> model;
+  for (uint64_t i = 0; i < 100'000; ++i) {
+    if (random() % 100 < (i / 5000 % 2 == 0 ? 60U : 35U)) {
+      ASSERT_TRUE(lanes.Push(*model.insert(i + random() % 8), random() % 2));
+    } else {
+      ASSERT_EQ(lanes.Pop(), model.empty() ? Heap<uint64_t>::kNone : model.extract(model.begin()).value());
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "maps/grid/grid_layer.h"
@@ -22,11 +23,20 @@ class CellCrowd : public CrowdLayout {
 
   // The bits of `first`, which may be any cell, and of at least 32 to its right.
   uint64_t From(Cell first) const {
-    const uint32_t* const pair =
-        &directory_[std::clamp((first.y >> 5) - origin_.y, 0, down_ - 1) * across_ +
-                    std::clamp((first.x >> 5) - origin_.x, 0, across_ - 2)];
+    const uint32_t* const pair = PairAt(first);
     const int32_t row = first.y & 31;
     return (blocks_[pair[0]][row] | uint64_t{blocks_[pair[1]][row]} << 32) >> (first.x & 31);
+  }
+
+  // The same for a column of cells, down from `first`.
+  void CopyRows(Cell first, std::span<uint32_t> rows) const {
+    for (size_t i = 0; i < rows.size();) {
+      const uint32_t* const pair = PairAt(first);
+      const Block& left = blocks_[pair[0]];
+      const Block& right = blocks_[pair[1]];
+      for (int32_t row = first.y & 31; row < 32 && i < rows.size(); ++row, ++first.y)
+        rows[i++] = (left[row] | uint64_t{right[row]} << 32) >> (first.x & 31);
+    }
   }
 
   size_t Bytes() const {
@@ -35,6 +45,12 @@ class CellCrowd : public CrowdLayout {
 
  private:
   using Block = std::array<uint32_t, 32>;
+
+  // The numbers of the block that holds `first`, and of the next to its right.
+  const uint32_t* PairAt(Cell first) const {
+    return &directory_[std::clamp((first.y >> 5) - origin_.y, 0, down_ - 1) * across_ +
+                       std::clamp((first.x >> 5) - origin_.x, 0, across_ - 2)];
+  }
 
   void Lay(const Crowd& crowd, const GridUnits& units, const Box& extent);
 

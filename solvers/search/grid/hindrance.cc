@@ -42,6 +42,7 @@ void GridHindrance::Reset(const GridLayer& layer, uint64_t map, std::span<const 
   walls_.clear();
   tolls_.clear();
   exempt_.clear();
+  focus_rows_ = 0;
   exempt_foot_ = -kMaxGridSide;
   walled_ = {{0, 0}, {-1, -1}};
   most_ = 1;
@@ -73,9 +74,22 @@ void GridHindrance::Exempt(std::span<const Point> points) {
     if (MayHaveBodies(layer_->CellsUnder({anchor, anchor}))) exempt_.push_back(anchor);
   }
   if (exempt_.empty()) return;
-  std::ranges::sort(exempt_, {}, &Cell::y);
+  if (exempt_.size() > 1) std::ranges::sort(exempt_, {}, &Cell::y);
   exempt_top_ = exempt_.front().y;
   exempt_foot_ = exempt_.back().y + layer_->profile().size - 1;
+}
+
+void GridHindrance::Focus(const Box& ends) {
+  constexpr int32_t kRowsBeyond = 3;
+  const int32_t rows = ends.height() + 2 * kRowsBeyond;
+  if (!only_small_bodies_ || ends.width() > kFocusSide - 2 || rows > kFocusSide) return;
+  focus_ = {ends.min.x - (kFocusSide - ends.width()) / 2, ends.min.y - kRowsBeyond};
+  focus_rows_ = rows - 2;
+  crowd_->CopyRows(focus_, std::span(in_focus_).first(rows));
+  for (const Cell own : exempt_) {
+    const uint32_t row = own.y - focus_.y;
+    if (row < kFocusSide) in_focus_[row] &= ~BitsBetween(own.x - focus_.x, own.x - focus_.x);
+  }
 }
 
 uint32_t GridHindrance::WithoutExempt(Cell first, uint32_t bits) const {
@@ -91,6 +105,12 @@ bool GridHindrance::MayHaveBodies(const Box& cells) const {
   const Box box = cells.Intersect(crowd_->extent());
   if (box.empty()) return false;
   if (box.width() > 32 || box.height() > 32) return true;
+  if (focus_rows_ > 0 && box.min.x >= focus_.x && box.max.x < focus_.x + kFocusSide &&
+      box.min.y >= focus_.y && box.max.y - focus_.y < static_cast<int32_t>(focus_rows_) + 2) {
+    uint32_t any = 0;
+    for (int32_t y = box.min.y; y <= box.max.y; ++y) any |= in_focus_[y - focus_.y];
+    return (any >> (box.min.x - focus_.x) & ~0U >> (32 - box.width())) != 0;
+  }
   for (Cell first = box.min; first.y <= box.max.y; ++first.y) {
     if (BodiesFrom(first, ~0U >> (32 - box.width())) != 0) return true;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +26,9 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   // Leaves out the bodies under a mover at each point.
   void Exempt(std::span<const Point> points);
 
+  // After that, for a query whose ends lie in a small box: has the bodies in and round it at hand.
+  void Focus(const Box& ends);
+
   bool has_tolls() const { return has_tolls_; }
   const Box& walled() const { return walled_; }  // Holds every anchor that it bars.
 
@@ -34,6 +38,13 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   // The legal steps from an anchor.
   DirectionSet MovesFrom(Cell anchor) const {
     if (!only_small_bodies_) return layer_->MovesFrom(anchor, BarredAround(anchor));
+    const uint32_t column = anchor.x - 1 - focus_.x;
+    const uint32_t row = anchor.y - 1 - focus_.y;
+    if (column < kFocusSide - 2 && row < focus_rows_) {
+      const uint32_t* const rows = &in_focus_[row];
+      return layer_->MovesFrom(anchor, (rows[0] >> column & 7) | (rows[1] >> column & 7) << 3 |
+                                           (rows[2] >> column & 7) << 6);
+    }
     const auto three = [&](int32_t y) { return BodiesFrom({anchor.x - 1, y}, 7); };
     return layer_->MovesFrom(anchor,
                              three(anchor.y - 1) | three(anchor.y) << 3 | three(anchor.y + 1) << 6);
@@ -62,6 +73,8 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   }
 
  private:
+  static constexpr int32_t kFocusSide = 32;
+
   // In cells. A box is a disc of infinite radius.
   struct Area {
     bool Holds(Cell cell) const { return SquaredDistance(cell, centre) <= squared_radius; }
@@ -115,6 +128,9 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   bool has_tolls_ = false;
   bool only_small_bodies_ = false;  // Whether the only walls are bodies, and the mover one cell.
   CellCrowd spare_;
+  std::array<uint32_t, kFocusSide> in_focus_{};  // Rows of bodies, from `focus_`.
+  Cell focus_;
+  uint32_t focus_rows_ = 0;  // Two fewer than are filled.
 };
 
 }  // namespace jerboa

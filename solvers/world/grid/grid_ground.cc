@@ -151,10 +151,12 @@ class GridGround {
 
   SearchResult FollowWatched(const GridSearch& search) {
     const GridHindrance* const unmet = watch_->unmet;
+    const Cell goal = search.goals.goals()[0].cell;
+    const Box ends = Box{start_, start_}.Join({goal, goal});
     if (unmet != nullptr && plan_.weaves && search.goals.goals().size() == 1 &&
-        StepsBetween(start_, search.goals.goals()[0].cell) < 32 &&
+        StepsBetween(start_, goal) < 32 && unmet->MayHinder(ends) &&
         WeaveThere(search, aids_.gait, *unmet)) {
-      watch_->hull = Box{start_, start_}.Join({search.way.back().cell, search.way.back().cell});
+      watch_->hull = ends;
       return {SearchEnd::kGoal};
     }
     const SearchResult result = FollowPlan(search);
@@ -171,6 +173,12 @@ class GridGround {
       path_.solver = Solver::kAStar;
       path_.note = kHindranceNote;
       if (found.end == SearchEnd::kStopped) return found;
+      // It is hemmed in, and nothing but the outcome is asked for.
+      if (found.end == SearchEnd::kExhausted && query_.other_goals.empty() && !HasRange(query_) &&
+          query_.snap_radius == 0 && !query_.allow_partial && !unmet->Bars(start_) &&
+          !unmet->Bars(goal)) {
+        return found;
+      }
       // The layer cannot price a way that pays a toll.
       if (found.end == SearchEnd::kGoal &&
           (!unmet->has_tolls() || unmet->Spares(search.way, HullOf(search.way))))

@@ -187,6 +187,12 @@ class GridWorld final : public World {
     GridHindrance& hindrance = workspace.Get<GridHindrance>();
     hindrance.Reset(map_.layer(profile), version_->serial, query.avoid, query.crowd);
     for (const PointList ends : OwnEndsOf(query)) hindrance.Exempt(ends);
+    if constexpr (std::is_same_v<Query, PathQuery>) {
+      if (query.crowd == nullptr) return &hindrance;
+      const Cell start = map_.bounds().Clamp(map_.layer(0).units().CellAt(query.start));
+      const Cell goal = map_.bounds().Clamp(map_.layer(0).units().CellAt(query.goal));
+      hindrance.Focus(Box{start, start}.Join({goal, goal}));
+    }
     return &hindrance;
   }
 
