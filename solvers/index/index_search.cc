@@ -44,7 +44,7 @@ class IndexQuery {
     const std::span<const Goal> goals = search_.goals.goals();
     for (size_t i = 0; i < goals.size(); ++i) {
       if (i % 64 == 63 && search_.workspace.ShouldStop()) return SearchEnd::kStopped;
-      if (i + 1 < goals.size()) table.PrefetchAround(goals[i + 1].cell);
+      if (i + 2 < goals.size()) table.PrefetchAround(goals[i + 2].cell);
       search_.way.clear();
       if (!TakeStraightWay(goals[i].cell)) TryWith(memo, goals[i].cell);
       if (price_ < kNoPrice) Write();
@@ -103,30 +103,34 @@ class IndexQuery {
     std::vector<Ramp>& unknown = scratch_.exits.ramps;
     unknown.clear();
     price_ = kNoPrice;
-    const auto offer = [&](const Ramp& ramp, const Origin::Lead& lead) {
-      if (lead.price + ramp.cost >= price_) return;
-      price_ = lead.price + ramp.cost;
+    const auto offer = [&](Cell corner, uint32_t cost, uint32_t arrival, Origin::Lead lead) {
+      if (lead.price + cost >= price_) return;
+      price_ = lead.price + cost;
       lead_ = lead;
-      exit_ = ramp;
+      exit_ = {corner, goal, cost, arrival};
+    };
+    const auto may_win = [&](Cell corner, uint32_t cost) {
+      return uint64_t{cost} + index_.ground.LowerBound(start, corner) < price_;
     };
     const Reaches reaches =
-        index_.ForEachRamp(goal, [&](Cell cell, uint32_t cost, uint32_t arrival) {
-          const Ramp ramp{cell, goal, cost, arrival};
-          if (const Origin::Lead* known = memo.Find(PlaceOf(cell), arrival))
-            return offer(ramp, *known);
-          unknown.push_back(ramp);
+        index_.ForEachRamp(goal, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+          if (const Origin::Lead* known = memo.Find(PlaceOf(corner), arrival)) {
+            offer(corner, cost, arrival, *known);
+          } else if (may_win(corner, cost)) {
+            Ramp& ramp = unknown.emplace_back();
+            ramp.cell = corner;
+            ramp.cost = cost;
+            ramp.arrival = arrival;
+            index_.Fetch({&ramp, 1}, Heading::kIn);
+          }
         });
     if (index_.ground.gates() != nullptr && IsDirect(index_.locator, goal, reaches, start))
-      offer({start, goal, 0}, {index_.gait.Across(start, goal)});
-    const auto is_hopeless = [&](const Ramp& ramp) {
-      return uint64_t{ramp.cost} + index_.ground.LowerBound(start, ramp.cell) >= price_;
-    };
-    if (price_ < kNoPrice) std::erase_if(unknown, is_hopeless);
-    index_.Fetch(unknown, Heading::kIn);
+      offer(start, 0, 0, {index_.gait.Across(start, goal)});
     for (const Ramp& ramp : unknown) {
-      if (is_hopeless(ramp)) continue;
-      offer(ramp, memo.Keep(PlaceOf(ramp.cell), ramp.arrival,
-                            scratch_.origin.LeadTo(index_, ramp.cell, ramp.label)));
+      if (!may_win(ramp.cell, ramp.cost)) continue;
+      offer(ramp.cell, ramp.cost, ramp.arrival,
+            memo.Keep(PlaceOf(ramp.cell), ramp.arrival,
+                      scratch_.origin.LeadTo(index_, ramp.cell, ramp.label)));
     }
   }
 

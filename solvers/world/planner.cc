@@ -123,8 +123,12 @@ class GridPlanner {
     } else if (HasRange(query_)) {
       if (has_labels_ && Beyond(4) <= query_.range->max) plan_.Add({.max_expansions = 16});
     } else if (bar_ == nullptr && as_base_) {
+      // Scans miss the cache less than the table does, unless lines are long. Pruning would look
+      // far down diagonals that lead nowhere.
+      const bool narrow = std::max(layer_.width(), layer_.height()) <= 1024;
       if (Beyond(15) <= 0 && tables_ != nullptr)
-        plan_.Add({Solver::kJpsBitPrunePre, Guidance::kOpenGround, false, 12});
+        plan_.Add(
+            {narrow ? Solver::kJpsBit : Solver::kJpsBitPre, Guidance::kOpenGround, false, 32});
     } else if (bar_ == nullptr && Beyond(32) <= 0) {
       plan_.Add({Solver::kJpsBitPrune, Guidance::kOpenGround, false, 128});
     }

@@ -35,7 +35,13 @@ class GoalSet {
     range_ = range;
   }
 
-  void Add(const Goal& goal) { goals_.push_back(goal); }
+  // Field by field: a copy of the whole would wait for the stores that have just made it.
+  void Add(const Goal& goal) {
+    Goal& added = goals_.emplace_back();
+    added.cell = goal.cell;
+    added.index = goal.index;
+    added.centre = goal.centre;
+  }
 
   // To be called after the last Add.
   void Seal() {

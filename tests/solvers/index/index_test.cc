@@ -31,7 +31,7 @@ TEST(Index, IsRefusedUntilBuiltAndThenChosenForFarGoals) {
   EXPECT_GT(scene.world->IndexBytes(), 0);
   EXPECT_EQ(scene.Find().solver, Solver::kIndex);
   EXPECT_EQ(scene.Find().cost, before.cost);
-  EXPECT_EQ(scene.Find({0, 0}, {5, 0}).solver, Solver::kJpsBitPrunePre);
+  EXPECT_EQ(scene.Find({0, 0}, {5, 0}).solver, Solver::kJpsBit);
   EXPECT_EQ(scene.Find({.max_expansions = 3}).outcome, Outcome::kLimitReached);
 }
 

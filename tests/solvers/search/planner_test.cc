@@ -42,7 +42,7 @@ TEST(Planner, TakesTheFastestThatHoldsAndSaysWhatKeptItFromAFaster) {
   EXPECT_EQ(Told(PlanOf(plain)), "jps-bit-prune-pre by landmarks: no index yet");
   ASSERT_TRUE(plain.world->BuildIndex({}).ok());
   EXPECT_EQ(Told(PlanOf(plain)), "index");
-  EXPECT_EQ(Told(PlanOf(plain, {.goal = {9, 1}})), "jps-bit-prune-pre, then index");
+  EXPECT_EQ(Told(PlanOf(plain, {.goal = {9, 1}})), "jps-bit, then index");
   EXPECT_EQ(Told(PlanOf(plain, {.max_expansions = 9})),
             "jps-bit-prune-pre by landmarks: max_expansions or a trace");
   EXPECT_EQ(Told(PlanOf(plain, {.range = GoalRange{0, 30}})), "index");
