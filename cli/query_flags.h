@@ -91,7 +91,7 @@ struct QueryFlags {
   absl::Status Open(const Request& message, const std::vector<std::string>& typed, Query& query,
                     Scene& scene) const {
     JERBOA_RETURN_IF_ERROR(FromProto(message, query));
-    const auto& shared = SharedPart(message);
+    const auto& shared = *SharedPart(message);
     bool wants_index = index;
     if constexpr (requires { query.solver; }) wants_index |= query.solver >= Solver::kIndex;
     JERBOA_RETURN_IF_ERROR(Load(typed, wants_index, scene));

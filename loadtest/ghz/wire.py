@@ -12,7 +12,7 @@ from pathlib import Path
 
 import grpc
 from harness import Server, serve
-from neighbours import field, point
+from neighbours import caller, field, point
 
 SIDE = 256
 PATHS = 2000
@@ -67,7 +67,7 @@ def measure(server: Server, rounds: int) -> dict[str, float]:
     with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
         for _ in range(rounds):
             for name, (method, request) in cases.items():
-                call = channel.unary_unary(f"/jerboa.v1.PathService/{method}")
+                call = caller(channel, method)
                 took = server_microseconds(server, partial(call, request, timeout=60), 100)
                 least[name] = min(least[name], took)
     return least

@@ -170,7 +170,7 @@ absl::Status ReadQuery(Asking& asking, Request& request, Query& query) {
     JERBOA_RETURN_IF_ERROR(CheckLists(asking.request, *Request::descriptor(), most_ignored));
   }
   JERBOA_RETURN_IF_ERROR(ParseRequest(asking.request, request));
-  const auto& shared = SharedPart(request);
+  const auto& shared = *SharedPart(request);
   JERBOA_ASSIGN_OR_RETURN(asking.target, asking.context.pins.Find(shared.map(), shared.instance(),
                                                                   shared.min_revision()));
   JERBOA_RETURN_IF_ERROR(FromProto(request, query));

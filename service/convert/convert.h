@@ -25,11 +25,11 @@ struct PathsQuery : PathQuery {
 
 // The part of a request that holds the five fields which all share.
 template <class Request>
-const Request& SharedPart(const Request& request) {
-  return request;
+const Request* SharedPart(const Request& request) {
+  return &request;
 }
-inline const v1::FindPathRequest& SharedPart(const v1::FindPathsRequest& request) {
-  return request.query();
+inline const v1::FindPathRequest* SharedPart(const v1::FindPathsRequest& request) {
+  return &request.query();
 }
 
 // Each fills a fresh `query`, or gives INVALID_ARGUMENT for what only a message can get wrong: a

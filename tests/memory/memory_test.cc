@@ -8,8 +8,8 @@
 #include "memory/block_matrix.h"
 #include "memory/bucket_queue.h"
 #include "memory/heap.h"
-#include "memory/pool.h"
 #include "memory/lanes.h"
+#include "memory/pool.h"
 
 namespace jerboa {
 namespace {
@@ -55,7 +55,8 @@ TEST(Lanes, PopInOrderWhetherOrNotTheirSeriesRise) {
     if (random() % 100 < (i / 5000 % 2 == 0 ? 60U : 35U)) {
       ASSERT_TRUE(lanes.Push(*model.insert(i + random() % 8), random() % 2));
     } else {
-      ASSERT_EQ(lanes.Pop(), model.empty() ? Heap<uint64_t>::kNone : model.extract(model.begin()).value());
+      ASSERT_EQ(lanes.Pop(),
+                model.empty() ? Heap<uint64_t>::kNone : model.extract(model.begin()).value());
     }
   }
 }
