@@ -84,7 +84,8 @@ Openings::Openings(const GridLayer& instance, const JumpIndex& index) {
   for (const Box& site : *sites) {
     Opening& opening = all_.emplace_back(Opening{.site = site, .in_sight = site.Grown(1)});
     ForEachOnSite(instance, site, [&](Cell cell) { opening.cells.push_back(cell); });
-    if ((cells += opening.cells.size()) <= kMostOpeningCells) continue;
+    cells += opening.cells.size();
+    if (cells <= kMostOpeningCells) continue;
     workable_ = false;
     all_.clear();
     return;

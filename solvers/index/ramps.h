@@ -178,7 +178,8 @@ class LeadMemo final : public Workspace::Part {
  public:
   // To be called before the first use too.
   void Forget() {
-    if ((edition_ += 8) != 0) return;
+    edition_ += 8;
+    if (edition_ != 0) return;
     known_.fill({});
     edition_ = 8;
   }

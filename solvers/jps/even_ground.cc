@@ -94,9 +94,11 @@ std::optional<EvenGround> EvenGround::Of(const GridLayer& layer) {
     }
   }
   if (count < free) {
-    ground.cells_.emplace(layer.width(), layer.height(), [&, even = even](int32_t y, uint8_t* row) {
+    const double commonest = even;
+    ground.cells_.emplace(layer.width(), layer.height(), [&](int32_t y, uint8_t* row) {
       for (Cell cell{0, y}; cell.x < layer.width(); ++cell.x) {
-        row[cell.x / 8] |= (layer.rows().Get(cell) && layer.CostAt(cell) == even) << cell.x % 8;
+        row[cell.x / 8] |= (layer.rows().Get(cell) && layer.CostAt(cell) == commonest)
+                           << cell.x % 8;
       }
     });
   }

@@ -91,7 +91,7 @@ class BoardSearch {
     if (distance > 0 && leeway_ != kNowhere)
       distance = std::min(distance, leeway_ - Distance(origin_, board_.PositionOf(node.place)));
     return static_cast<Cost>(
-        std::clamp<double>(distance * rate_, 0, std::numeric_limits<Cost>::max() / 2));
+        std::clamp<double>(distance * rate_, 0, std::numeric_limits<Cost>::max() * 0.5));
   }
   void Expand(const Node<Cost>& node, auto emit) {
     aim_.Visit(node.place,

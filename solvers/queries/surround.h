@@ -175,7 +175,8 @@ class Surrounder {
     std::vector<Place>& places = scratch_.places;
     double radius = query_.range.max;
     for (int round = 0; round < 16; ++round) {
-      if (!board_.ListNear(query_.target, radius *= 2, places)) return places.clear();
+      radius *= 2;
+      if (!board_.ListNear(query_.target, radius, places)) return places.clear();
       std::erase_if(places, [&](Place place) {
         return DistanceOf(place) > radius || IsTooNear(place) || IsTaken(place);
       });

@@ -36,10 +36,10 @@ void Climb::Settle(uint32_t rank, uint32_t depth, uint64_t key) {
 
 void Climb::ClimbCut(uint32_t number) {
   const uint32_t end = hierarchy_->cut(number + 1).first;
-  auto [rank, parent, depth] = hierarchy_->cut(number);
+  const auto& [first, parent, deepest] = hierarchy_->cut(number);
   uint64_t* const out_keys = sides_[0].keys.data();
   uint64_t* const in_keys = sides_[1].keys.data();
-  for (; rank < end; ++rank, --depth) {
+  for (uint32_t rank = first, depth = deepest; rank < end; ++rank, --depth) {
     const uint64_t out = std::exchange(out_keys[depth], kUnreached);
     const uint64_t in = std::exchange(in_keys[depth], kUnreached);
     const auto bound = std::bit_cast<uint64_t>(least_);

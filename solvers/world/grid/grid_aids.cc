@@ -43,8 +43,9 @@ absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget, Lay
     return absl::OkStatus();
   }
   const auto publish = [](auto made, auto& published) {
-    if (made.ok()) published.Set(*std::move(made));
-    return made.status();
+    if (!made.ok()) return made.status();
+    published.Set(*std::move(made));
+    return absl::OkStatus();
   };
   if (WhatBarsJumps(regions.layer()) == nullptr) {
     if (aids.tables.get() == nullptr) return absl::OkStatus();
@@ -58,8 +59,7 @@ absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget, Lay
     if (index.ok()) aids.tables.Set(std::move(tables));
     if (!absl::IsResourceExhausted(index.status())) return publish(std::move(index), aids.index);
   }
-  const absl::Status status =
-      publish(CellHierarchy::Build(regions.layer(), budget), aids.hierarchy);
+  absl::Status status = publish(CellHierarchy::Build(regions.layer(), budget), aids.hierarchy);
   if (!absl::IsResourceExhausted(status)) return status;
   return publish(CellLandmarks::Build(regions, budget), aids.landmarks);
 }
