@@ -168,6 +168,15 @@ class InstanceQuery {
     return obstacles_.posts().size() > (ScansCanAnswer() ? kMostPosts : kMostPostsIfRough);
   }
 
+  // Each expansion tries every post. In a clutter, this gives up about when the search that comes
+  // after it would have been done.
+  uint64_t AffordableExpansions() const {
+    const uint64_t cells = ExtentOf(layer_).size();
+    const uint64_t tries = ScansCanAnswer() ? 4096 + cells / 16 : 65'536 + 8 * cells;
+    return (tries - std::min(tries, tries_)) / TriesPerExpansion();
+  }
+  uint64_t TriesPerExpansion() const { return 1 + obstacles_.outer_posts().size(); }
+
   // Of the way from the start to it.
   uint64_t LowerBoundTo(const Goal& goal) const {
     return IsGroundAsFastAsAny() ? index_.LowerBound(search_.start, search_.goals, goal) : 0;
@@ -363,10 +372,12 @@ class InstanceQuery {
     price_ = kNoPrice;
     tried_ = -1;
     finish_ = {};
+    max_expansions = std::min(max_expansions, AffordableExpansions());
     BestFirst<InstanceQuery> loop(*this, search_.workspace,
                                   {.limits = {max_expansions}, .expansions_per_poll = 64});
     if (!AddGoals(loop)) return {SearchEnd::kStopped};
     const SearchResult result = loop.Run();
+    tries_ += result.expanded * TriesPerExpansion();
     if (result.end != SearchEnd::kGoal) return result;
     const Pool<Node<Cost>>& nodes = loop.nodes();
     Node<Cost> node = nodes[result.goal];
@@ -408,6 +419,7 @@ class InstanceQuery {
   InstanceScratch& scratch_;
   Obstacles& obstacles_;
   Leads& leads_;
+  uint64_t tries_ = 0;  // Of posts, in all its searches.
   // Of the last search.
   uint64_t price_ = 0;
   uint64_t horizon_ = 0;  // Goals that are certainly further are left out.

@@ -152,6 +152,11 @@ class GridPlanner {
 
   void LookUp() {
     if (const char* why = WhatMakesRangesDear()) return plan_.Add(DirectSearch(why));
+    // Bodies that turn a short way aside stand too thick for the index to be of use.
+    if (query_.crowd != nullptr && !as_base_ && bar_ == nullptr && !HasRange(query_) &&
+        Beyond(32) <= 0 && query_.other_goals.empty()) {
+      return plan_.Add(DirectSearch(kHindranceNote));
+    }
     if (has_labels_ || as_base_) {
       plan_.Add({Solver::kIndex, as_base_ ? Guidance::kNone : Guidance::kIndex});
     } else if (MayBorrowFromBase()) {

@@ -63,7 +63,8 @@ absl::Status FindHinderedPath(const AidedLayer& aided, const GridHindrance& hind
     });
     // With no way, they can change only the reason.
     if (!watch.spoilt && !at_an_end) return absl::OkStatus();
-    window = watch.hull->Grown(8);
+    // A near search has been further than a narrow window would show.
+    window = watch.hull->Grown(plan.near_expansions > 0 && watch.spoilt ? 48 : 8);
   }
   for (int round = 1;; ++round) {
     if (round > kMostWindows) window = layer.bounds();

@@ -87,6 +87,22 @@ TEST(Index, TakesAnOpeningThatOnlyShortensADetour) {
   EXPECT_NEAR(path.cost, rules.Cost(map.start, map.goal), 1e-9);
 }
 
+TEST(Index, GivesWayToScansInAClutter) {
+  // One site, with a post at nearly every other cell.
+  std::vector<Patch> clutter = {Wall("back", {20, 10}, {20, 60})};
+  for (int32_t y = 20; y < 48; y += 2) {
+    for (int32_t x = 22; x < 50; x += 2)
+      clutter.push_back(Wall(std::to_string(x * 100 + y), {x, y}, {x, y}));
+  }
+  const Scene map = Draw(Rows(70, std::string(70, '.')));
+  ASSERT_TRUE(map.world->BuildIndex({}).ok());
+  Reference rules = map.Rules();
+  for (const Patch& patch : clutter) rules.Paint(patch);
+  const Path path = map.With(clutter).Find({19, 35}, {69, 35});
+  EXPECT_EQ(path.solver, Solver::kJpsBitPrune);
+  EXPECT_NEAR(path.cost, rules.Cost({19, 35}, {69, 35}), 1e-9);
+}
+
 TEST(Index, SeesThroughAPatchThatOnlyHindersWalking) {
   Rows rows(40, std::string(200, '.'));
   for (int y = 5; y <= 35; ++y) rows[y][180] = '#';
