@@ -182,8 +182,9 @@ TEST_F(DrawnBench, EachWorkloadOfGridsPassesAndCanFail) {
   Use("place.map", grid.real);
   std::string solid = grid.real;
   std::ranges::replace(solid, '.', '@');
-  for (const char* name : {"doors", "instances", "toggles", "toggles-and-queries", "fields",
-                           "field-windows", "walk-rays", "sight-rays", "avoid", "reach", "flee", "surround", "costs", "near-costs"}) {
+  for (const char* name :
+       {"doors", "instances", "toggles", "toggles-and-queries", "fields", "field-windows",
+        "walk-rays", "sight-rays", "avoid", "reach", "flee", "surround", "costs", "near-costs"}) {
     const Workload workload = Make(name).value();
     const BenchRow right = Believing(grid.real, workload);
     EXPECT_GT(right.solved, 0) << name;
