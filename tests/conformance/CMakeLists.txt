@@ -6,3 +6,6 @@ target_link_libraries(jerboa_conformance PUBLIC jerboa::varied_maps jerboa::tile
 
 file(GLOB conformance_checks CONFIGURE_DEPENDS queries/*.cc subjects/*.cc)
 jerboa_test(conformance SOURCES suite.cc ${conformance_checks} LIBRARIES jerboa::conformance)
+if(JERBOA_SANITIZE)
+  target_compile_definitions(conformance_test PRIVATE JERBOA_FEW_SEEDS)
+endif()

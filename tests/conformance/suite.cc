@@ -3,9 +3,20 @@
 #include <gmock/gmock.h>
 
 namespace jerboa::conformance {
+namespace {
+
+// Sanitizers slow the models down fifteenfold. What they look for shows on a few maps, which are
+// too few to meet every case.
+#ifdef JERBOA_FEW_SEEDS
+constexpr uint32_t kEveryNthSeed = 10;
+#else
+constexpr uint32_t kEveryNthSeed = 1;
+#endif
+
+}  // namespace
 
 void Conformance::Repeat(int times, const std::function<void(Trial&)>& check) {
-  for (uint32_t seed = 0; seed < GetParam().seeds && !HasFailure(); ++seed) {
+  for (uint32_t seed = 0; seed < GetParam().seeds && !HasFailure(); seed += kEveryNthSeed) {
     // Apart, so that a seed means the same map to every check.
     std::mt19937 for_map(seed);
     std::mt19937 for_queries(~seed);
@@ -32,7 +43,7 @@ bool Conformance::Offers(const std::string& name, const std::function<absl::Stat
 }
 
 void Conformance::ExpectMet(const std::vector<std::string>& names, int at_least) {
-  if (HasFailure()) return;
+  if (HasFailure() || kEveryNthSeed > 1) return;
   for (const std::string& name : names) {
     EXPECT_GE(counts_[name], at_least) << "too few queries met the case: " << name;
   }
