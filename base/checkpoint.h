@@ -67,6 +67,16 @@ void Checkpoint(size_t bytes = 0);
 // The same without unwinding, for a library's callback.
 absl::Status AskSupervisors(size_t bytes = 0);
 
+// Grows a vector or a string that may be long, passing checkpoints.
+template <class List>
+void ResizeInSteps(List& values, size_t size, typename List::value_type fill = {}) {
+  constexpr size_t kStep = 1 << 18;
+  if (size > kStep) Checkpoint(size * sizeof(fill));
+  values.reserve(size);
+  for (; values.size() + kStep < size; Checkpoint()) values.resize(values.size() + kStep, fill);
+  values.resize(size, fill);
+}
+
 // Before adding up to `more` to a vector that may become large.
 template <class T>
 void CheckpointIfFull(const std::vector<T>& values, size_t more = 1) {

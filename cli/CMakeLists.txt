@@ -35,12 +35,14 @@ foreach(query path paths reach flee surround costs)
 endforeach()
 
 find_package(nlohmann_json REQUIRED)
-jerboa_command(route jerboa::convert jerboa::picture nlohmann_json::nlohmann_json)
+jerboa_command(route jerboa::catalog jerboa::convert)
+jerboa_command(route_output jerboa::picture nlohmann_json::nlohmann_json)
 
 jerboa_command(maps jerboa::convert)
 jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
 jerboa_command(bake)
+jerboa_command(import jerboa::catalog jerboa::importers absl::cleanup)
 
 jerboa_command(bench jerboa::bench jerboa::telemetry)
 

@@ -14,6 +14,7 @@
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
+#include "cli/progress_bar.h"
 #include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
 #include "solvers/world/make_world.h"
@@ -24,33 +25,6 @@ namespace {
 struct BakeFlags {
   LocalMap level;
   std::string output;
-};
-
-// Redraws itself on a terminal. In a log it is one line that grows.
-class BakeProgressBar {
- public:
-  void Show(double done) {
-    const int marks = static_cast<int>(done * kWidth);
-    if (marks == marks_) return;
-    if (terminal_) {
-      std::cerr << absl::StrFormat("\rbaking [%-*s] %3.0f%%", kWidth, std::string(marks, '#'),
-                                   100 * done);
-    } else {
-      std::cerr << (marks_ < 0 ? "baking [" : "") << std::string(marks - std::max(marks_, 0), '#')
-                << (marks == kWidth ? "] 100%" : "");
-    }
-    marks_ = marks;
-  }
-
-  void End() const {
-    if (marks_ >= 0) std::cerr << "\n";
-  }
-
- private:
-  static constexpr int kWidth = 40;
-
-  const bool terminal_ = isatty(STDERR_FILENO) != 0;
-  int marks_ = -1;
 };
 
 absl::StatusOr<std::string> SettingsToBake(const LocalMap& level) {
@@ -89,7 +63,7 @@ absl::Status RunBake(const BakeFlags& flags) {
   const auto folder = std::filesystem::path(output).parent_path() / ".";
   if (access(folder.c_str(), W_OK) != 0) return FileError(output, errno);
 
-  BakeProgressBar bar;
+  ProgressBar bar("baking");
   MapSource source{.file = level.file, .limits = level.limits};
   JERBOA_ASSIGN_OR_RETURN(source.settings, SettingsToBake(level));
   JERBOA_ASSIGN_OR_RETURN(FolderSettings inherited,

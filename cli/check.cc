@@ -13,6 +13,7 @@
 #include "service/catalog/folder_scan.h"
 #include "service/convert/json.h"
 #include "service/picture/map_picture.h"
+#include "solvers/world/route/atlas.h"
 
 namespace jerboa {
 namespace {
@@ -53,6 +54,25 @@ absl::StatusOr<LoadedWorld> LoadToCheck(const MapToCheck& map, LocalMap how) {
   return how.LoadQuietly();
 }
 
+// The reader's, and those of warps to maps that are not beside it.
+std::vector<std::string> WarningsOf(const MapToCheck& map, const World& world) {
+  std::vector<std::string> warnings = world.info().report.warnings;
+  const std::filesystem::path folder =
+      map.folder.empty() ? std::filesystem::path(MapStem(map.files[0])).parent_path()
+                         : std::filesystem::path(map.folder);
+  const auto is_there = [&](const std::string& name) {
+    return std::ranges::any_of(Formats(), [&](const Format& format) {
+      std::error_code ignored;
+      return format.extension.empty()
+                 ? IsVenueFolder(folder / name)
+                 : std::filesystem::exists((folder / name).concat(format.extension), ignored);
+    });
+  };
+  for (std::string& warning : WarnOfLostWarps(map.name, world, is_there))
+    warnings.push_back(std::move(warning));
+  return warnings;
+}
+
 void DescribeChecked(const LoadedWorld& map, v1::MapInfo& row) {
   const WorldInfo& info = map.world->info();
   row.set_map_version(map.version);
@@ -61,18 +81,17 @@ void DescribeChecked(const LoadedWorld& map, v1::MapInfo& row) {
   row.set_width(info.width);
   row.set_height(info.height);
   row.mutable_profiles()->Assign(info.profiles.begin(), info.profiles.end());
-  row.mutable_warnings()->Assign(info.report.warnings.begin(), info.report.warnings.end());
 }
 
-void PrintChecked(const std::string& name, const LoadedWorld& map) {
+void PrintChecked(const v1::MapInfo& row, const LoadedWorld& map) {
   const WorldInfo& info = map.world->info();
-  std::cout << name << ": ok, " << NameOf(info.kind) << ", version " << map.version << ", "
+  std::cout << row.name() << ": ok, " << NameOf(info.kind) << ", version " << map.version << ", "
             << FormatBytes(map.world->Bytes()) << "\n";
   for (const std::string& note : info.report.notes) std::cout << "  " << note << "\n";
   if (!info.profiles.empty()) {
     std::cout << "  profiles: " << absl::StrJoin(info.profiles, ", ") << "\n";
   }
-  for (const auto& warning : info.report.warnings) std::cout << "  warning: " << warning << "\n";
+  for (const auto& warning : row.warnings()) std::cout << "  warning: " << warning << "\n";
 }
 
 absl::Status RunCheck(const CheckFlags& flags) {
@@ -92,11 +111,16 @@ absl::Status RunCheck(const CheckFlags& flags) {
       std::cerr << map.name << ": error: " << row.last_error() << "\n";
       continue;
     }
+    const WorldInfo& info = loaded->world->info();
     DescribeChecked(*loaded, row);
+    for (std::string& warning : WarningsOf(map, *loaded->world))
+      row.add_warnings(std::move(warning));
     if (flags.strict && !row.warnings().empty()) ++failed;
-    if (!flags.json) PrintChecked(map.name, *loaded);
+    if (!flags.json) PrintChecked(row, *loaded);
     if (!flags.png.empty()) {
-      JERBOA_ASSIGN_OR_RETURN(const MapView view, loaded->world->View({.regions = true}));
+      JERBOA_ASSIGN_OR_RETURN(
+          const MapView view,
+          loaded->world->View({.regions = true, .exits = info.kind == MapKind::kGrid}));
       JERBOA_RETURN_IF_ERROR(MapPicture(view).canvas().WritePng(flags.png));
     }
   }

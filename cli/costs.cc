@@ -45,7 +45,7 @@ absl::Status RunCosts(const CostsFlags& flags) {
 
   const std::string summary = absl::StrCat(query.sources.size(), " by ", query.targets.size());
   JERBOA_RETURN_IF_ERROR(flags.Draw(
-      scene, query, summary, [&](MapPicture& picture) { DrawCosts(query, costs, picture); }));
+      scene, query, summary, {}, [&](MapPicture& picture) { DrawCosts(query, costs, picture); }));
   if (flags.json) {
     PrintReply<v1::GetCostsResponse>(costs, scene);
     return absl::OkStatus();

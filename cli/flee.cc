@@ -33,17 +33,19 @@ absl::Status RunFlee(const FleeFlags& flags) {
   Path path;
   JERBOA_RETURN_IF_ERROR(scene.world->Flee(query, scene.workspace, path));
 
-  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, Summary(path), [&](MapPicture& picture) {
-    for (const Point& threat : query.threats) picture.DrawRing(threat, query.distance);
-    picture.DrawPath(path);
-    for (const Point& threat : query.threats) picture.DrawMarker(threat, MapPicture::kPathColor);
-    picture.DrawMarker(query.start, MapPicture::kStartColor);
-  }));
+  JERBOA_RETURN_IF_ERROR(
+      flags.Draw(scene, query, Summary(path), path.points, [&](MapPicture& picture) {
+        for (const Point& threat : query.threats) picture.DrawRing(threat, query.distance);
+        picture.DrawPath(path);
+        for (const Point& threat : query.threats)
+          picture.DrawMarker(threat, MapPicture::kPathColor);
+        picture.DrawMarker(query.start, MapPicture::kStartColor);
+      }));
   if (flags.json) {
     PrintReply<v1::FleeResponse>(path, scene);
   } else {
     std::cout << Summary(path) << "\n";
-    PrintPoints(path, scene.kind());
+    PrintPoints(path, scene.info());
   }
   return absl::OkStatus();
 }

@@ -32,7 +32,7 @@ absl::Status RunPath(const PathFlags& flags) {
 
   const std::string summary =
       absl::StrCat(Summary(path), " (", NameOf(path.solver), ", ", path.expanded, " expanded)");
-  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, [&](MapPicture& picture) {
+  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, path.points, [&](MapPicture& picture) {
     picture.DrawPath(path);
     // These show what was asked for even where the path does not get there.
     picture.DrawMarker(query.start, MapPicture::kStartColor);
@@ -44,7 +44,7 @@ absl::Status RunPath(const PathFlags& flags) {
   } else {
     // On the first line, as every other is a point.
     std::cout << summary << (*path.note == '\0' ? "" : ": ") << path.note << "\n";
-    PrintPoints(path, scene.kind());
+    PrintPoints(path, scene.info());
   }
   return absl::OkStatus();
 }

@@ -15,6 +15,7 @@ void PathOptionFlags::AddFlags(Command& command) {
   command.Add("--other-goal", other_goals, "A further goal; the cheapest wins. Repeatable")
       .Label("X,Y[,Z]");
   command.Add("--clip-cost", clip_cost, "Give only as much of the path as costs this");
+  command.Add("--has", has, "A word that links may need, such as a key. Repeatable").Label("WORD");
   range.AddFlags(command, "Stop at this distance from the goal");
 }
 
@@ -24,6 +25,7 @@ absl::Status PathOptionFlags::Fill(v1::FindPathRequest& request) const {
   SetEnum(solver, request, &v1::FindPathRequest::set_solver);
   SetEnum(heuristic, request, &v1::FindPathRequest::set_heuristic);
   SetEnum(shape, request, &v1::FindPathRequest::set_shape);
+  for (const std::string& word : has) request.add_has(word);
   if (snap_radius != 0) request.set_snap_radius(snap_radius);
   if (allow_partial) request.set_allow_partial(true);
   if (max_expansions != 0) request.set_max_expansions(max_expansions);

@@ -14,6 +14,7 @@ struct PathOptionFlags {
   std::string heuristic;
   std::string shape;
   std::vector<std::string> other_goals;
+  std::vector<std::string> has;
   double snap_radius = 0;
   bool allow_partial = false;
   uint64_t max_expansions = 0;

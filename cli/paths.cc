@@ -32,19 +32,20 @@ absl::Status RunPaths(const PathsFlags& flags) {
     query.start = query.starts[i];
     query.goal = query.goals[i];
     JERBOA_RETURN_IF_ERROR(scene.world->FindPath(query, scene.workspace, paths[i]));
-    AppendPath(paths[i], query, scene.kind(), response);
+    AppendPath(paths[i], query, scene.info(), response);
   }
 
   const std::string summary = absl::StrCat(
       std::ranges::count(paths, Outcome::kFound, &Path::outcome), " of ", paths.size(), " found");
-  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, [&](MapPicture& picture) {
-    for (const Path& path : paths) picture.DrawPath(path);
-  }));
+  JERBOA_RETURN_IF_ERROR(
+      flags.Draw(scene, query, summary, PointsOf(paths), [&](MapPicture& picture) {
+        for (const Path& path : paths) picture.DrawPath(path);
+      }));
   if (flags.json) {
     PrintJson(response);
   } else {
     std::cout << summary << "\n";
-    PrintPaths(paths, scene.kind());
+    PrintPaths(paths, scene.info());
   }
   return absl::OkStatus();
 }

@@ -129,11 +129,11 @@ absl::Status QueryFlags::Load(const std::vector<std::string>& typed, bool wants_
   JERBOA_ASSIGN_OR_RETURN(const LoadedWorld loaded, map.Load());
   scene.world = loaded.world;
   scene.version = loaded.version;
-  if (scene.kind() == MapKind::kVenue) {
+  if (scene.info().kind == MapKind::kVenue) {
     return absl::InvalidArgumentError("this is a venue: use `jerboa route`");
   }
   for (const std::string& point : typed) {
-    if (scene.kind() == MapKind::kNavMesh && std::ranges::count(point, ',') == 1) {
+    if (scene.info().kind == MapKind::kNavMesh && std::ranges::count(point, ',') == 1) {
       return absl::InvalidArgumentError("a point on a mesh needs X,Y,Z, not " + point);
     }
   }
@@ -179,6 +179,13 @@ absl::Status QueryFlags::ReadCrowd(const std::string& named, Scene& scene) const
   return absl::OkStatus();
 }
 
+std::vector<Point> PointsOf(const std::vector<Path>& paths) {
+  std::vector<Point> points;
+  for (const Path& path : paths)
+    points.insert(points.end(), path.points.begin(), path.points.end());
+  return points;
+}
+
 std::string Summary(const Path& path) {
   std::string text = WordFor(path.outcome);
   if (path.outcome == Outcome::kFound || !path.points.empty())
@@ -187,23 +194,23 @@ std::string Summary(const Path& path) {
   return text;
 }
 
-std::string FormatPoint(const Point& point, MapKind kind) {
+std::string FormatPoint(const Point& point, const WorldInfo& map) {
   return absl::StrFormat("%.7g,%.7g", point.x, point.y) +
-         (kind == MapKind::kGrid ? "" : absl::StrFormat(",%.7g", point.z));
+         (map.has_z() ? absl::StrFormat(",%.7g", point.z) : "");
 }
 
-void PrintPoints(const Path& path, MapKind kind) {
+void PrintPoints(const Path& path, const WorldInfo& map) {
   for (size_t i = 0; i < path.points.size(); ++i) {
     const auto link = std::ranges::find(path.links, i, &LinkUse::segment);
-    std::cout << FormatPoint(path.points[i], kind)
+    std::cout << FormatPoint(path.points[i], map)
               << (link == path.links.end() ? "" : "  then link " + link->id) << "\n";
   }
 }
 
-void PrintPaths(const std::vector<Path>& paths, MapKind kind) {
+void PrintPaths(const std::vector<Path>& paths, const WorldInfo& map) {
   for (const Path& path : paths) {
     std::cout << Summary(path) << (path.points.empty() ? "" : ":");
-    for (const Point& point : path.points) std::cout << " " << FormatPoint(point, kind);
+    for (const Point& point : path.points) std::cout << " " << FormatPoint(point, map);
     std::cout << "\n";
   }
 }

@@ -12,6 +12,7 @@
 #include "service/convert/convert.h"
 #include "service/convert/json.h"
 #include "service/picture/map_picture.h"
+#include "solvers/queries/own_ends.h"
 
 // What the subcommands that put one query to a map file have in common.
 
@@ -47,7 +48,7 @@ struct RangeFlags {
 
 // A map as a request would have met it on a server.
 struct Scene {
-  MapKind kind() const { return world->info().kind; }
+  const WorldInfo& info() const { return world->info(); }
 
   std::shared_ptr<const World> world;
   std::string version;
@@ -103,13 +104,18 @@ struct QueryFlags {
     return absl::OkStatus();
   }
 
-  // With --png, has `draw` add to a picture of the map, its areas and its bodies.
+  // With --png, has `draw` add to a picture of the map, its areas and its bodies. It shows the
+  // query's own ends, and `shown`.
   template <class Query>
   absl::Status Draw(const Scene& scene, const Query& query, const std::string& caption,
-                    const std::function<void(MapPicture&)>& draw) const {
+                    std::vector<Point> shown, const std::function<void(MapPicture&)>& draw) const {
     if (png.empty()) return absl::OkStatus();
-    JERBOA_ASSIGN_OR_RETURN(const MapView view,
-                            scene.world->View({.profile = query.profile, .costs = true}));
+    for (const PointList ends : OwnEndsOf(query))
+      shown.insert(shown.end(), ends.begin(), ends.end());
+    ViewQuery around = ViewAround(scene.info(), shown);
+    around.profile = query.profile;
+    around.costs = true;
+    JERBOA_ASSIGN_OR_RETURN(const MapView view, scene.world->View(around));
     MapPicture picture(view);
     for (const AvoidedArea& area : query.avoid) picture.DrawArea(area);
     if (scene.crowd) picture.DrawPlaces(scene.crowd->bodies(), MapPicture::kBodyColor);
@@ -126,17 +132,19 @@ struct QueryFlags {
   absl::Status ReadCrowd(const std::string& named, Scene& scene) const;
 };
 
+std::vector<Point> PointsOf(const std::vector<Path>& paths);
+
 // "found, cost 12.5".
 std::string Summary(const Path& path);
-std::string FormatPoint(const Point& point, MapKind kind);
-void PrintPoints(const Path& path, MapKind kind);
-void PrintPaths(const std::vector<Path>& paths, MapKind kind);  // A line for each.
+std::string FormatPoint(const Point& point, const WorldInfo& map);
+void PrintPoints(const Path& path, const WorldInfo& map);
+void PrintPaths(const std::vector<Path>& paths, const WorldInfo& map);  // A line for each.
 void PrintJson(const google::protobuf::Message& message);
 
 template <class Response, class Result>
 void PrintReply(const Result& result, const Scene& scene) {
   Response response;
-  ToProto(result, scene.kind(), response);
+  ToProto(result, scene.info(), response);
   response.set_map_version(scene.version);
   PrintJson(response);
 }

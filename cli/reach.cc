@@ -29,7 +29,7 @@ absl::Status RunReach(const ReachFlags& flags) {
 
   const std::string summary = absl::StrCat(WordFor(result.outcome), ", ", result.points.size(),
                                            " places within ", query.max_cost);
-  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, [&](MapPicture& picture) {
+  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, result.points, [&](MapPicture& picture) {
     picture.DrawPlaces(result.points, MapPicture::kTraceColor);
     picture.DrawMarker(query.start, MapPicture::kStartColor);
   }));
@@ -39,7 +39,7 @@ absl::Status RunReach(const ReachFlags& flags) {
   }
   std::cout << summary << "\n";
   for (size_t i = 0; i < result.points.size(); ++i) {
-    std::cout << absl::StrFormat("%s  %.7g\n", FormatPoint(result.points[i], scene.kind()),
+    std::cout << absl::StrFormat("%s  %.7g\n", FormatPoint(result.points[i], scene.info()),
                                  result.costs[i]);
   }
   return absl::OkStatus();

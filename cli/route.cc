@@ -1,22 +1,21 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/files.h"
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
+#include "cli/route_output.h"
+#include "maps/formats/formats.h"
+#include "service/catalog/folder_scan.h"
 #include "service/convert/convert.h"
 #include "service/convert/json.h"
-#include "service/picture/map_picture.h"
+#include "solvers/world/route/atlas.h"
 
 namespace jerboa {
 namespace {
@@ -25,194 +24,190 @@ struct RouteFlags {
   LocalMap map;
   std::string start;
   std::string goal;
-  bool accessible = false;
-  bool allow_restricted = false;
+  RouteQuery query;
   std::vector<std::string> shut;
   bool json = false;
   std::string geojson;
   std::string png;
 };
 
-// "X,Y" or "X,Y,FLOOR" is a position, and anything else a place.
-RouteEnd ParseRouteEnd(const std::string& text) {
+// In a venue, "X,Y" or "X,Y,FLOOR" is a position, and anything else a place.
+absl::Status ParseRouteEnd(const std::string& text, const WorldInfo& map, RouteEnd& end) {
   const std::vector<std::string> parts = absl::StrSplit(text, absl::MaxSplits(',', 2));
-  RouteEnd end;
-  if (parts.size() < 2 || !absl::SimpleAtod(parts[0], &end.x) ||
-      !absl::SimpleAtod(parts[1], &end.y)) {
-    return {text};
+  const bool is_point =
+      parts.size() >= 2 && absl::SimpleAtod(parts[0], &end.x) && absl::SimpleAtod(parts[1], &end.y);
+  if (map.kind == MapKind::kVenue) {
+    if (!is_point) end = {.place = text, .map = end.map};
+    if (is_point && parts.size() == 3) end.floor = parts[2];
+    return absl::OkStatus();
   }
-  if (parts.size() == 3) end.floor = parts[2];
-  return end;
+  const bool needs_z = map.kind == MapKind::kNavMesh || map.shape.has_floors;
+  if (is_point && (parts.size() == 3 ? absl::SimpleAtod(parts[2], &end.z) : !needs_z))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("\"", text, "\" is not of the form ", needs_z ? "X,Y,Z" : "X,Y"));
 }
 
-// OUTCOME_START_BLOCKED is "start-blocked".
-std::string OutcomeWord(Outcome outcome) {
-  const std::string name = v1::Outcome_Name(static_cast<v1::Outcome>(outcome));
-  return absl::AsciiStrToLower(absl::StrReplaceAll(name, {{"OUTCOME_", ""}, {"_", "-"}}));
-}
-
-std::string RouteSummary(const Route& route) {
-  std::string text = OutcomeWord(route.outcome);
-  if (route.outcome == Outcome::kFound) {
-    absl::StrAppendFormat(&text, ", %.1f m, cost %.1f", route.length, route.cost);
+// Takes "MAP:" off the front of `text`. Both a map's name and a place's may hold colons.
+absl::StatusOr<std::string> TakeMapName(const FolderContent& folder, std::string& text) {
+  for (size_t colon = text.find(':'); colon != std::string::npos;
+       colon = text.find(':', colon + 1)) {
+    if (std::string name = text.substr(0, colon); folder.maps.contains(name)) {
+      text.erase(0, colon + 1);
+      return name;
+    }
   }
-  return text;
+  return absl::NotFoundError(absl::StrCat(
+      "\"", text, "\" does not begin with the name of a map in the folder and a colon"));
 }
 
-std::string PassageTitle(const Passage& passage) {
-  return absl::StrCat(passage.kind, " ", passage.name.empty() ? passage.id : passage.name);
-}
-
-void PrintRoute(const Route& route) {
-  std::cout << RouteSummary(route) << "\n";
-  const auto step = [](const std::string& what, double x, double y) {
-    std::cout << absl::StrFormat("  %-25s %s\n", absl::StrFormat("%.10g,%.10g", x, y), what);
-  };
-  for (const RouteLeg& leg : route.legs) {
-    std::cout << absl::StrFormat("floor %s: %.1f m\n",
-                                 leg.floor_name.empty() ? leg.floor : leg.floor_name, leg.length);
-    step(leg.entry ? "leave " + PassageTitle(*leg.entry) : "start", leg.points.front().x,
-         leg.points.front().y);
-    for (const Passage& door : leg.doors) step("pass " + PassageTitle(door), door.x, door.y);
-    step(leg.exit ? "take " + PassageTitle(*leg.exit) : "arrive", leg.points.back().x,
-         leg.points.back().y);
-  }
-}
-
-// A LineString for each leg, and a Point for each entry, door and exit.
-std::string RouteGeoJson(const Route& route, bool geographic) {
-  using Value = nlohmann::ordered_json;
-  Value features = Value::array();
-  for (size_t i = 0; i < route.legs.size(); ++i) {
-    const RouteLeg& leg = route.legs[i];
-    const auto add = [&](const char* role, const Value& own, const char* type, const Value& at) {
-      Value properties = {
-          {"role", role}, {"leg", i}, {"floor", leg.floor}, {"floor_name", leg.floor_name}};
-      properties.update(own);
-      features.push_back({{"type", "Feature"},
-                          {"properties", properties},
-                          {"geometry", {{"type", type}, {"coordinates", at}}}});
+// Those of `wanted`, and all that their warps lead to.
+absl::StatusOr<LoadedMaps> LoadJoinedMaps(LocalMap how, const FolderContent& folder,
+                                          std::vector<std::string> wanted) {
+  how.confine_to = how.file;
+  LoadedMaps maps;
+  std::set<std::string> seen(wanted.begin(), wanted.end());
+  const size_t ends = wanted.size();
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    const std::string name = wanted[i];
+    const auto load = [&]() -> absl::StatusOr<LoadedWorld> {
+      JERBOA_ASSIGN_OR_RETURN(how.file, ChooseFile(folder.maps.at(name)));
+      return how.LoadQuietly();
     };
-    const auto mark = [&](const char* role, const Passage& passage) {
-      add(role, {{"kind", passage.kind}, {"id", passage.id}, {"name", passage.name}}, "Point",
-          {passage.x, passage.y});
-    };
-    Value line = Value::array();
-    for (const Point& point : leg.points) line.push_back({point.x, point.y});
-    if (line.size() == 1) line.push_back(line[0]);  // A LineString must have two.
-    add("leg", {{"length", leg.length}}, "LineString", line);
-    if (leg.entry) mark("entry", *leg.entry);
-    for (const Passage& door : leg.doors) mark("door", door);
-    if (leg.exit) mark("exit", *leg.exit);
+    const absl::StatusOr<LoadedWorld> map = load();
+    if (!map.ok() && i < ends) return map.status();
+    if (!map.ok()) {
+      std::cerr << "warning: the route keeps off " << name << ": " << map.status().message()
+                << "\n";
+      continue;
+    }
+    maps[name] = *map;
+    for (const Warp& warp : map->world->info().exits->warps) {
+      const std::string target = TargetOf(name, warp);
+      if (folder.maps.contains(target) && seen.insert(target).second) wanted.push_back(target);
+    }
   }
-  const Value collection = {{"type", "FeatureCollection"},
-                            {"units", geographic ? "degrees" : "metres"},
-                            {"outcome", OutcomeWord(route.outcome)},
-                            {"length", route.length},
-                            {"cost", route.cost},
-                            {"features", features}};
-  return collection.dump(-1, ' ', false, Value::error_handler_t::replace) + "\n";
+  return maps;
 }
 
-// The floors that the route walks on, in its order, side by side.
-absl::Status DrawRoutePng(const MapView& view, const Route& route, const std::string& file) {
-  std::vector<size_t> floor_of_leg;
-  PictureOptions options{.size = 1000};
-  for (const RouteLeg& leg : route.legs) {
-    const size_t floor =
-        std::ranges::find(view.floors, leg.floor, &FloorView::id) - view.floors.begin();
-    floor_of_leg.push_back(floor);
-    if (std::ranges::count(options.floors, floor) == 0) options.floors.push_back(floor);
+// Loads the maps, and fills in the ends.
+absl::StatusOr<LoadedMaps> OpenMaps(RouteFlags& flags) {
+  RouteQuery& query = flags.query;
+  std::map<std::string, std::set<std::string>> shut;
+  LoadedMaps maps;
+  std::error_code ignored;
+  if (std::filesystem::is_directory(flags.map.file, ignored) && !IsVenueFolder(flags.map.file)) {
+    if (!flags.map.settings_file.empty()) return UsageError("--settings is for a single map");
+    const FolderContent folder =
+        FolderScanner(flags.map.file, flags.map.limits.max_file_bytes).Scan();
+    JERBOA_RETURN_IF_ERROR(folder.status);
+    JERBOA_ASSIGN_OR_RETURN(query.start.map, TakeMapName(folder, flags.start));
+    JERBOA_ASSIGN_OR_RETURN(query.goal.map, TakeMapName(folder, flags.goal));
+    for (std::string& feature : flags.shut) {
+      JERBOA_ASSIGN_OR_RETURN(const std::string name, TakeMapName(folder, feature));
+      shut[name].insert(feature);
+    }
+    JERBOA_ASSIGN_OR_RETURN(maps,
+                            LoadJoinedMaps(flags.map, folder, {query.start.map, query.goal.map}));
+  } else {
+    JERBOA_ASSIGN_OR_RETURN(maps[""], flags.map.LoadQuietly());
+    shut[""] = {flags.shut.begin(), flags.shut.end()};
   }
-  MapPicture picture(view, options);
-  picture.DrawRoute(route);
-  for (size_t i = 0; i < route.legs.size(); ++i) {
-    const RouteLeg& leg = route.legs[i];
-    const auto label = [&](const Point& at, const std::string& text, int drop) {
-      Canvas& canvas = picture.canvas();
-      const Point pixel = picture.ToPixels(at, floor_of_leg[i]);
-      const int width = Canvas::TextWidth(text, 2);
-      const Cell corner{std::min(static_cast<int>(pixel.x) + 12, canvas.width() - width - 4),
-                        static_cast<int>(pixel.y) + drop};
-      canvas.FillBox({{corner.x - 3, corner.y - 3},
-                      {corner.x + width + 2, corner.y + 2 * Canvas::kTextHeight + 1}},
-                     {255, 255, 255, 220});
-      canvas.Text({1.0 * corner.x, 1.0 * corner.y}, text, {40, 44, 52}, 2);
-    };
-    label(leg.points.front(), leg.entry ? "entry: " + leg.entry->kind : "start", -26);
-    label(leg.points.back(), leg.exit ? "exit: " + leg.exit->kind : "goal", 8);
+  size_t warnings = 0;
+  for (auto& [name, map] : maps) {
+    warnings += map.world->info().report.warnings.size();
+    std::vector<Patch> patches;
+    for (const std::string& id : shut[name]) patches.push_back({.id = id, .feature = id});
+    if (patches.empty()) continue;
+    JERBOA_ASSIGN_OR_RETURN(map.world, map.world->Change({}, std::move(patches)));
   }
-  picture.DrawCaption(RouteSummary(route));
-  return picture.canvas().WritePng(file);
+  if (warnings > 0) {
+    std::cerr << (maps.size() == 1 ? "the map has " : "the maps have ") << warnings
+              << " warning(s), which `jerboa maps check` lists\n";
+  }
+  JERBOA_RETURN_IF_ERROR(
+      ParseRouteEnd(flags.start, maps[query.start.map].world->info(), query.start));
+  JERBOA_RETURN_IF_ERROR(ParseRouteEnd(flags.goal, maps[query.goal.map].world->info(), query.goal));
+  return maps;
 }
 
-absl::Status WriteRouteFiles(const RouteFlags& flags, const World& world, const Route& route) {
-  if (flags.png.empty() && flags.geojson.empty()) return absl::OkStatus();
-  JERBOA_ASSIGN_OR_RETURN(const MapView view, world.View({}));
-  if (!flags.png.empty()) JERBOA_RETURN_IF_ERROR(DrawRoutePng(view, route, flags.png));
-  if (flags.geojson.empty()) return absl::OkStatus();
+absl::Status WriteGeoJson(const RouteFlags& flags, const World& world, const Route& route) {
   std::error_code ignored;
   if (std::filesystem::equivalent(flags.geojson, flags.map.file, ignored)) {
     return absl::InvalidArgumentError(flags.geojson + ": this is the venue itself");
   }
+  const bool in_venue = world.info().kind == MapKind::kVenue;
+  JERBOA_ASSIGN_OR_RETURN(const MapView view, in_venue ? world.View({}) : MapView());
   std::ofstream file;
   if (flags.geojson != "-") file.open(flags.geojson);
   std::ostream& out = flags.geojson == "-" ? std::cout : file;
-  out << RouteGeoJson(route, view.geographic) << std::flush;
+  out << RouteGeoJson(route, view.geographic, in_venue) << std::flush;
   return out ? absl::OkStatus() : FileError(flags.geojson, errno);
 }
 
-absl::Status RunRoute(const RouteFlags& flags) {
-  JERBOA_ASSIGN_OR_RETURN(const LoadedWorld map, flags.map.LoadQuietly());
-  if (const size_t count = map.world->info().report.warnings.size(); count > 0) {
-    std::cerr << "the map has " << count << " warning(s), which `jerboa maps check` lists\n";
-  }
-  std::vector<Patch> patches;
-  for (const std::string& feature : std::set(flags.shut.begin(), flags.shut.end())) {
-    patches.push_back({.id = feature, .feature = feature});
-  }
-  JERBOA_ASSIGN_OR_RETURN(const auto world, map.world->Change({}, std::move(patches)));
-
+absl::Status RunRoute(RouteFlags& flags) {
+  JERBOA_ASSIGN_OR_RETURN(const LoadedMaps maps, OpenMaps(flags));
+  const RouteQuery& query = flags.query;
+  std::vector<Atlas::Named> worlds;
+  for (const auto& [name, map] : maps) worlds.push_back({name, map.world});
   Workspace workspace;
+  const LoadedWorld& home = maps.at(query.start.map);
   JERBOA_ASSIGN_OR_RETURN(const Route route,
-                          world->FindRoute({ParseRouteEnd(flags.start), ParseRouteEnd(flags.goal),
-                                            flags.accessible, flags.allow_restricted},
-                                           workspace));
-  JERBOA_RETURN_IF_ERROR(WriteRouteFiles(flags, *world, route));
+                          query.start.map.empty()
+                              ? home.world->FindRoute(query, workspace)
+                              : Atlas(std::move(worlds)).FindRoute(query, {}, workspace));
+
+  if (!flags.png.empty())
+    JERBOA_RETURN_IF_ERROR(DrawRoutePng(route, maps, query.start.map, query.profile, flags.png));
+  if (!flags.geojson.empty()) JERBOA_RETURN_IF_ERROR(WriteGeoJson(flags, *home.world, route));
   if (flags.geojson == "-") return absl::OkStatus();
-  if (flags.json) {
-    v1::FindRouteResponse response;
-    ToProto(route, response);
-    response.set_map_version(map.version);
-    std::cout << ToJson(response, /*with_defaults=*/true) << "\n";
-  } else {
-    PrintRoute(route);
+  if (!flags.json) {
+    PrintRoute(route, maps);
+    return absl::OkStatus();
   }
+  v1::FindRouteResponse response;
+  ToProto(route, response);
+  response.set_map_version(home.version);
+  for (v1::RouteLeg& leg : *response.mutable_legs())
+    leg.set_map_version(maps.at(leg.map()).version);
+  std::cout << ToJson(response, /*with_defaults=*/true) << "\n";
   return absl::OkStatus();
 }
 
 void DefineRoute(Command& command) {
   auto& flags = command.Make<RouteFlags>();
-  flags.map.AddFlags(command);
-  command.Add("start", flags.start, "Where to start").Label("PLACE|X,Y,FLOOR").Required();
-  command.Add("goal", flags.goal, "Where to go").Label("PLACE|X,Y,FLOOR").Required();
-  command.Add("--accessible", flags.accessible, "Take no stairs and no escalators");
-  command.Add("--allow-restricted", flags.allow_restricted, "Cross restricted areas too");
-  command.Add("--shut", flags.shut, "A door or lift that is shut. Repeatable").Label("ID|NAME");
+  command.Add("map_file", flags.map.file, "A folder of maps, or one map of any kind")
+      .Label("PATH")
+      .Required();
+  flags.map.AddLoadFlags(command);
+  command.Add("start", flags.start, "Where to start; in a venue, PLACE or X,Y,FLOOR")
+      .Label("[MAP:]X,Y[,Z]")
+      .Required();
+  command.Add("goal", flags.goal, "Where to go").Label("[MAP:]X,Y[,Z]").Required();
+  command.Add("--assets", flags.map.assets, "As for `serve`. Repeatable").Label("DIR");
+  command.Add("--profile", flags.query.profile, "A mover from the maps' settings").Label("NAME");
+  command.Add("--has", flags.query.has, "A word that links may need, such as a key. Repeatable")
+      .Label("WORD");
+  command.Add("--accessible", flags.query.accessible,
+              "In a venue, take no stairs and no escalators");
+  command.Add("--allow-restricted", flags.query.allow_restricted, "Cross restricted areas too");
+  command.Add("--shut", flags.shut, "A door, lift, link or warp that is shut. Repeatable")
+      .Label("[MAP:]ID");
   command.Add("--json", flags.json, "Print FindRoute's reply");
   command.Add("--geojson", flags.geojson, "Write the route as GeoJSON; - for standard output")
       .Label("FILE");
-  command.Add("--png", flags.png, "Draw each floor of the route, with its entry and exit")
-      .Label("FILE");
+  command.Add("--png", flags.png, "Draw each map and floor of the route").Label("FILE");
   command.Footer(
       "Examples:\n"
-      "  jerboa route guildhall.geojson Reception 'Great atlas' --accessible --png route.png\n"
+      "  jerboa route demo world/town:3,12 world/tower:6,6,2 --has tower-key --png route.png\n"
+      "  jerboa route guildhall.geojson Reception 'Great atlas' --accessible\n"
       "  jerboa route guildhall.geojson 12,9,Ground Armoury --shut armoury-door\n"
       "\"No route\" is an answer: the exit code is 0 for every outcome.");
   command.OnRun([&flags] { return RunRoute(flags); });
 }
 
-const Subcommand kRoute("route", "Find a route through a venue, with no server", DefineRoute);
+const Subcommand kRoute("route", "Find a route across maps and floors, with no server",
+                        DefineRoute);
 
 }  // namespace
 }  // namespace jerboa

@@ -34,15 +34,16 @@ absl::Status RunSurround(const SurroundFlags& flags) {
   const std::string summary =
       absl::StrCat(std::ranges::count(paths, Outcome::kFound, &Path::outcome), " of ", paths.size(),
                    " in range");
-  JERBOA_RETURN_IF_ERROR(flags.Draw(scene, query, summary, [&](MapPicture& picture) {
-    for (const Path& path : paths) picture.DrawPath(path);
-    picture.DrawMarker(query.target, MapPicture::kPathColor);
-  }));
+  JERBOA_RETURN_IF_ERROR(
+      flags.Draw(scene, query, summary, PointsOf(paths), [&](MapPicture& picture) {
+        for (const Path& path : paths) picture.DrawPath(path);
+        picture.DrawMarker(query.target, MapPicture::kPathColor);
+      }));
   if (flags.json) {
     PrintReply<v1::SurroundResponse>(paths, scene);
   } else {
     std::cout << summary << "\n";
-    PrintPaths(paths, scene.kind());
+    PrintPaths(paths, scene.info());
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #include "client/dispatcher.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "client/query_parts.h"
@@ -148,29 +149,77 @@ void Dispatcher::Clear(PendingQuery& query, const Instance& instance) {
   });
 }
 
+template <class Visit>
+void Dispatcher::ForEachOther(v1::Query& query, Visit visit) {
+  if (!query.has_find_route()) return;
+  for (v1::RouteInstance& named : *query.mutable_find_route()->mutable_instances()) {
+    const auto entry = instances_.find({named.map(), named.instance()});
+    if (entry != instances_.end()) visit(named, entry);
+  }
+}
+
+bool Dispatcher::ClearOthers(QueryPtr& query) {
+  const bool is_first = !std::exchange(query->knows_others, true);
+  auto awaited = instances_.end();
+  ForEachOther(query->query, [&](v1::RouteInstance& named, Instances::iterator entry) {
+    const InstanceLog& log = entry->second.log;
+    if (is_first) named.set_min_revision(std::max(named.min_revision(), log.revision()));
+    if (query->route.empty()) query->route = log.route();
+    if (log.deleted() || entry->second.held < std::min(named.min_revision(), log.revision()))
+      awaited = entry;
+  });
+  query->awaits_other = awaited != instances_.end();
+  if (!query->awaits_other) return true;
+  Await(std::move(query), awaited);
+  return false;
+}
+
+void Dispatcher::BringOthers(Batch& batch, const std::string& route) {
+  // No DeleteInstance will follow them there.
+  constexpr double kIdleSeconds = 600;
+  std::set<InstanceName> brought;
+  for (int i = 0; i < batch.request.queries_size(); ++i) {
+    if (!batch.queries[i]->brings_others) continue;
+    ForEachOther(*batch.request.mutable_queries(i), [&](const auto&, Instances::iterator entry) {
+      const InstanceLog& log = entry->second.log;
+      if (log.route() == route || log.deleted() || !brought.insert(entry->first).second) return;
+      v1::SetInstanceRequest& copy = *batch.request.add_changes()->mutable_set_instance() =
+          log.Whole();
+      copy.set_map(entry->first.map);
+      copy.set_instance(entry->first.instance);
+      if (copy.idle_seconds() == 0) copy.set_idle_seconds(kIdleSeconds);
+    });
+  }
+}
+
+void Dispatcher::Await(QueryPtr query, Instances::iterator entry) {
+  Instance& instance = entry->second;
+  if (instance.log.deleted()) {
+    return Finish(query, absl::NotFoundError(absl::StrCat("instance \"", entry->first.instance,
+                                                          "\" has been deleted")));
+  }
+  if (ClientClock::now() < instance.refused_until) return Finish(query, instance.last_failure);
+  if (instance.waiting.size() == instance.waiting.capacity()) {
+    std::erase_if(instance.waiting, [](const QueryPtr& other) { return !other->live(); });
+  }
+  query->last_failure.Update(instance.last_failure);
+  instance.waiting.push_back(std::move(query));
+  Sync(entry);
+}
+
 void Dispatcher::Route(QueryPtr query) {
-  if (!query->live()) return;
+  if (!query->live() || !ClearOthers(query)) return;
   const auto entry = InstanceOf(*query);
   if (entry == instances_.end()) {
     VisitRequest(query->query, [&](const auto& request) {
       if (query->route.empty()) query->route = request.map();
     });
-  } else if (entry->second.log.deleted()) {
-    return Finish(query, absl::NotFoundError(absl::StrCat("instance \"", entry->first.instance,
-                                                          "\" has been deleted")));
   } else {
-    Instance& instance = entry->second;
+    const Instance& instance = entry->second;
     query->route = instance.log.route();
     if (query->revision == 0) query->revision = instance.log.revision();
-    if (instance.held < query->revision) {
-      if (ClientClock::now() < instance.refused_until) return Finish(query, instance.last_failure);
-      if (instance.waiting.size() == instance.waiting.capacity()) {
-        std::erase_if(instance.waiting, [](const QueryPtr& other) { return !other->live(); });
-      }
-      query->last_failure.Update(instance.last_failure);
-      instance.waiting.push_back(std::move(query));
-      return Sync(entry);
-    }
+    if (instance.log.deleted() || instance.held < query->revision)
+      return Await(std::move(query), entry);
     Clear(*query, instance);
   }
   Lane& lane = lanes_[query->route];
@@ -271,7 +320,9 @@ void Dispatcher::Ride(Instances::iterator entry, v1::Change change, uint64_t rev
   *batch.request.add_changes() = std::move(change);
   // Those that do not fit wait for the outcome, as another batch might overtake this one.
   for (QueryPtr& query : instance.waiting) {
-    if (deleting || !query->live() || query->revision > revision || IsBulky(query->query)) continue;
+    if (deleting || !query->live() || query->awaits_other || query->revision > revision ||
+        IsBulky(query->query))
+      continue;
     Clear(*query, instance);
     query->ride = instance.ride;
     if (!batch.Add(query, options_.max_batch)) break;
@@ -295,6 +346,7 @@ void Dispatcher::SendBatch(Lanes::iterator lane, const std::shared_ptr<Batch>& b
   while (next != queue.end() && (!(*next)->live() || batch->Add(*next, options_.max_batch))) ++next;
   queue.erase(first, next);
   if (batch->queries.empty() && batch->riders.empty()) return;
+  BringOthers(*batch, lane->first);
   ++stats_.batches;
   Start(lane, {.method = Transport::Method::kBatch,
                .route = lane->first,
@@ -307,7 +359,7 @@ void Dispatcher::SendBatch(Lanes::iterator lane, const std::shared_ptr<Batch>& b
 }
 
 std::vector<uint64_t> Dispatcher::OnRiders(const Batch& batch, const absl::Status& status) {
-  const bool judged = status.ok() && batch.response.changes_size() == std::ssize(batch.riders);
+  const bool judged = status.ok() && batch.response.changes_size() == batch.request.changes_size();
   if (status.ok() && !judged) server_takes_changes_ = false;
   std::vector<uint64_t> failed;
   for (int i = 0; i < std::ssize(batch.riders); ++i) {
@@ -368,10 +420,13 @@ void Dispatcher::OnBatch(Lane& lane, Batch& batch, const absl::Status& status) {
 
 bool Dispatcher::Resend(Lane& lane, PendingQuery& query, const absl::Status& error) {
   const auto entry = InstanceOf(query);
-  if (entry == instances_.end()) return false;
-  Instance& instance = entry->second;
+  ForEachOther(query.query, [&](const auto&, Instances::iterator other) {
+    query.brings_others = true;
+    if (other->second.log.route() == query.route) other->second.held = 0;
+  });
+  if (entry == instances_.end() && !query.brings_others) return false;
   // Otherwise the news is older than our last call, and the query need only be tried again.
-  if (query.sync == instance.syncs) instance.held = 0;
+  if (entry != instances_.end() && query.sync == entry->second.syncs) entry->second.held = 0;
   // Twice over, as behind a proxy that ignores the routing key: do not spin.
   if (++query.resends > 1) BackOff(lane, error);
   return true;

@@ -37,6 +37,11 @@ struct PendingQuery {
   uint64_t sync = 0;      // Instance::syncs when it was last cleared to go.
   uint64_t ride = 0;      // Of the change that it is in flight with, if any.
   int resends = 0;
+  // A route's other instances: whether it has their revisions, and waits for one; and whether those
+  // that live under other keys must go with it.
+  bool knows_others = false;
+  bool awaits_other = false;
+  bool brings_others = false;
   absl::Status last_failure;
 
   bool live() const { return !finished && !withdrawn.load(std::memory_order_relaxed); }
@@ -114,6 +119,14 @@ class Dispatcher {
 
   Instances::iterator InstanceOf(PendingQuery& query);
   static void Clear(PendingQuery& query, const Instance& instance);  // To go.
+  // Calls visit(v1::RouteInstance&, Instances::iterator) for this client's among a route's
+  // `instances`.
+  template <class Visit>
+  void ForEachOther(v1::Query& query, Visit visit);
+  // False if it has taken the query, to fail it or until the server has one of those.
+  bool ClearOthers(QueryPtr& query);
+  void BringOthers(Batch& batch, const std::string& route);
+  void Await(QueryPtr query, Instances::iterator entry);
   void Route(QueryPtr query);
   void Finish(const QueryPtr& query, absl::StatusOr<v1::Answer> answer);
   void Expire(const QueryPtr& query);

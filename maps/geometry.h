@@ -5,7 +5,7 @@
 
 namespace jerboa {
 
-// A position in a map's own units. Grids ignore z.
+// A position in a map's own units. On a grid z is the floor, and is ignored if there are none.
 struct Point {
   double x = 0;
   double y = 0;
@@ -64,6 +64,25 @@ struct Box {
     return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y)},
             {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};
   }
+};
+
+// Some floors of a grid, by their numbers, both ends included.
+struct Floors {
+  bool operator==(const Floors&) const = default;
+  int32_t count() const { return max - min + 1; }
+
+  int32_t min = 0;
+  int32_t max = 0;
+};
+
+// The shape of a grid's cells. Staggered ones are diamonds, in rows or columns that interlock.
+enum class Lattice { kSquare = 1, kHexagonal = 2, kStaggered = 3 };
+
+// How a grid's cells lie. Unless they are square, every other row or column is shifted by a half.
+struct Tiling {
+  Lattice lattice = Lattice::kSquare;
+  bool by_columns = false;
+  bool shifts_even = false;  // Else the odd ones.
 };
 
 }  // namespace jerboa

@@ -22,6 +22,7 @@ target_link_libraries(jerboa_grids
   PUBLIC jerboa::grid_formats jerboa::index jerboa::queries
   PRIVATE PkgConfig::xxhash Threads::Threads)
 jerboa_add_sources(grids world world/grid)
+jerboa_add_sources(grids world/route)
 if(JERBOA_GRIDS_ONLY)
   return()
 endif()

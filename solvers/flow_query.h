@@ -21,12 +21,15 @@ struct FlowQuery {
   // The cells to report; all by default. The ways may leave the window.
   std::optional<Box> window;
   std::string profile;
+  std::optional<Floors> floors;  // Those of the window, on a grid that has any; all by default.
 };
 
 struct FlowLink {
   Cell from;
   Cell to;
   std::string id;
+  int32_t from_floor = 0;
+  int32_t to_floor = 0;
 };
 
 struct FlowField {
@@ -37,6 +40,7 @@ struct FlowField {
   std::vector<uint8_t> directions;
   std::vector<float> costs;
   std::vector<FlowLink> links;
+  Floors floors;  // Of the window. Each one's cells follow those of the one before.
 };
 
 }  // namespace jerboa

@@ -11,11 +11,21 @@
 
 namespace jerboa {
 
+// Where a grid's cells are. Not all of `extent` need be on the map.
+struct GridShape {
+  Box extent;
+  bool has_floors = false;
+  Floors floors;
+  Tiling tiling;
+};
+
 struct ViewQuery {
   std::string profile;
-  std::optional<Box> window;  // Grids only; the whole map by default.
-  bool regions = false;       // Fills GridView::regions.
-  bool costs = false;         // Fills GridView::costs.
+  std::optional<Box> window;     // Grids only; the whole map by default.
+  bool regions = false;          // Fills GridView::regions.
+  bool costs = false;            // Fills GridView::costs.
+  std::optional<Floors> floors;  // Those of the window, on a grid that has any; all by default.
+  bool exits = false;            // Fills GridView::exits.
 };
 
 struct GridView {
@@ -31,6 +41,13 @@ struct GridView {
   std::vector<uint32_t> regions;
   // For each cell of the window: its terrain cost, or 0 if it is blocked.
   std::vector<float> costs;
+  // For each cell of the window: bit d is set if the mover, standing there, may step in the flow
+  // field's direction d + 1.
+  std::string exits;
+  Floors floors;  // Of the window. Each one's cells follow those of the one before.
+  // The cells of the window that are entrances of forced links, with their floors as z.
+  std::vector<Point> entrances;
+  GridShape shape;
 };
 
 // Something to draw: a polygon, a line or, with one point, a marker.

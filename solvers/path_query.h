@@ -59,6 +59,7 @@ struct GoalRange {
 };
 
 inline constexpr size_t kMaxGoals = 1024;
+inline constexpr size_t kMaxWords = 4096;  // That a query has.
 
 // Positions, distances and costs are in the map's units.
 struct PathQuery {
@@ -81,6 +82,7 @@ struct PathQuery {
   const Crowd* crowd = nullptr;  // It must outlive the call.
   // Gives only as much of the best path as costs no more than this; 0 for all of it.
   double clip_cost = 0;
+  std::vector<std::string> has;  // A link that needs words is taken only if all are here.
 };
 
 // The segment from points[segment] to points[segment + 1] takes the link `id`.

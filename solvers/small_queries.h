@@ -55,6 +55,7 @@ struct CheckPathQuery {
   std::vector<Point> points;
   std::vector<LinkUse> links;
   std::string profile;
+  std::vector<std::string> has;
 };
 
 struct CheckPathResult {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -21,9 +22,14 @@
 
 namespace jerboa {
 
+struct MapExits;
 struct PathPlan;
+class RouteMemo;
 
 struct WorldInfo {
+  // Whether the z of its points means anything.
+  bool has_z() const { return kind != MapKind::kGrid || shape.has_floors; }
+
   MapKind kind = MapKind::kGrid;
   int32_t width = 0;  // In cells; grids only.
   int32_t height = 0;
@@ -31,6 +37,11 @@ struct WorldInfo {
   // Those, with "" for the default mover, for which Solver::kAuto is slow enough to be cached.
   std::vector<std::string> slow_profiles;
   MapReport report;
+  GridShape shape;  // Grids only.
+  // The server's own: MapExits is not installed. Never null.
+  std::shared_ptr<const MapExits> exits = NoExits();
+
+  static std::shared_ptr<const MapExits> NoExits();
 };
 
 // One version of a map, or one revision of an instance of it, with the solvers that suit it.
@@ -46,7 +57,7 @@ class World : public std::enable_shared_from_this<World> {
  public:
   World(const World&) = delete;
   World& operator=(const World&) = delete;
-  virtual ~World() = default;
+  virtual ~World();
 
   // Each checks what holds for every kind of map, and then makes one virtual call.
   absl::Status FindPath(const PathQuery& query, Workspace& workspace, Path& path) const;
@@ -105,6 +116,10 @@ class World : public std::enable_shared_from_this<World> {
   virtual size_t Bytes() const = 0;
 
   virtual const WorldInfo& info() const = 0;
+  // What routes across maps have worked out on this world. The server's own, and not installed.
+  RouteMemo& route_memo() const;
+  bool has_route_memo() const { return route_memo_ != nullptr; }
+
   const PatchSet& patches() const { return patches_; }
 
   // No other world of this process has had it or will, so it can key a cache.
@@ -113,7 +128,8 @@ class World : public std::enable_shared_from_this<World> {
  protected:
   explicit World(PatchSet patches = {});
 
-  // The defaults refuse the query by name. Paths and places arrive cleared, and costs as -1.
+  // The defaults refuse the query by name, but a route's is made of a path. Paths and places arrive
+  // cleared, and costs as -1.
   virtual absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const;
   virtual absl::StatusOr<RayResult> Answer(const RayQuery& query, Workspace& workspace) const;
   virtual absl::StatusOr<PointResult> Answer(const NearestQuery& query, Workspace& workspace) const;
@@ -152,6 +168,7 @@ class World : public std::enable_shared_from_this<World> {
 
   PatchSet patches_;
   uint64_t serial_;
+  mutable std::atomic<RouteMemo*> route_memo_ = nullptr;  // Owned.
 };
 
 // "grid", "navmesh", "graph" or "venue".

@@ -8,7 +8,7 @@ jerboa_embedded_library(grid_formats)
 target_link_libraries(jerboa_grid_formats
   PUBLIC jerboa::grid_maps
   PRIVATE pugixml::pugixml ZLIB::ZLIB zstd::libzstd_shared)
-jerboa_add_sources(grid_formats . grid moving_ai tiled)
+jerboa_add_sources(grid_formats . grid jgrid moving_ai tiled)
 if(JERBOA_GRIDS_ONLY)
   return()
 endif()
@@ -23,3 +23,11 @@ target_link_libraries(jerboa_formats
   PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY} PkgConfig::libzip PkgConfig::xxhash)
 jerboa_add_sources(formats navmesh obj)
 jerboa_add_sources(formats venue geojson imdf mvf waypoints)
+
+# Only the command line imports, so the server and the installed libraries parse none of these.
+find_package(nlohmann_json REQUIRED)
+jerboa_library(importers)
+target_link_libraries(jerboa_importers
+  PUBLIC jerboa::formats
+  PRIVATE absl::node_hash_map nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
+jerboa_add_sources(importers import ragnarok runescape tibia)

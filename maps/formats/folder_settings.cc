@@ -64,8 +64,9 @@ absl::StatusOr<FolderSettings> FolderSettings::Of(
           absl::StrCat(file, ": ", absl::StripPrefix(status.message(), kSettingsComplaint)));
     }
     if (is_empty) continue;
-    // A folder may hold grids of both formats.
-    const std::string given = layer.Text(format.extension == ".map" ? "tiled" : "");
+    // A folder may hold grids of several formats.
+    const std::string given =
+        layer.Text(format.extension == ".map" || format.extension == ".jgrid" ? "tiled" : "");
     settings.defaults_ = Json::Overlay(given, settings.defaults_);
     settings.layers_.emplace_back(file, layer);
   }

@@ -17,8 +17,11 @@ struct Format {
   // Where other files have the extension too: tells a map by its content, and says how.
   bool (*is_map)(std::string_view text) = nullptr;
   std::string_view must_be;
-  bool slow = false;              // Whether even a small file may take seconds to load.
-  std::string_view baked_from;    // The extension that this one is served in place of.
+  bool slow = false;            // Whether even a small file may take seconds to load.
+  std::string_view baked_from;  // The extension that this one is served in place of.
+  // Whether a file of an earlier format with the same name is served instead, with no complaint. So
+  // it must be of any new format, or a folder that worked might stop.
+  bool yields = false;
   MapKind kind = MapKind::kGrid;  // Follows from the reader.
 };
 

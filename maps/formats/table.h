@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "maps/formats/formats.h"
+#include "maps/formats/jgrid/grid_file.h"
 #include "maps/formats/moving_ai/moving_ai.h"
 #include "maps/formats/navmesh/mesh_file.h"
 #include "maps/formats/obj/bake.h"
@@ -38,6 +39,7 @@ inline constexpr auto kFormatTable = std::to_array<FormatRow>({
     {{.extension = ".geojson", .slow = true}, indoor::ReadPlainVenue},
     {{.extension = ".zip", .slow = true}, indoor::ReadVenueBundle},
     {{.extension = "", .slow = true}, indoor::ReadVenueBundle},
+    {{.extension = ".jgrid", .yields = true}, ReadGridFile},
 });
 
 // Reads a map whose format gives `Data`, and refuses any other. The table is sifted as this

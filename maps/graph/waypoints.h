@@ -9,6 +9,7 @@
 #include "maps/graph/graph.h"
 #include "maps/graph/point_tree.h"
 #include "maps/map_source.h"
+#include "maps/warp.h"
 
 namespace jerboa {
 
@@ -23,6 +24,7 @@ struct Waypoints {
   std::unordered_map<std::string, uint32_t> features;
   std::vector<std::string> names;  // By node.
   bool y_up = false;
+  std::vector<Warp> warps;
 
   static uint32_t FeatureOf(uint32_t node) { return node + 1; }
   size_t Bytes() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 
@@ -28,6 +29,13 @@ inline constexpr std::array<int32_t, 8> kStepX = {1, 1, 0, -1, -1, -1, 0, 1};
 inline constexpr std::array<int32_t, 8> kStepY = {0, 1, 1, 1, 0, -1, -1, -1};
 
 constexpr bool IsDiagonal(uint32_t direction) { return (direction & 1) != 0; }
+
+// Calls visit(Direction) for each of a set.
+template <class Visit>
+void ForEachDirection(DirectionSet directions, Visit visit) {
+  for (; directions != 0; directions &= directions - 1)
+    visit(static_cast<Direction>(std::countr_zero(directions)));
+}
 
 // Turns clockwise by `eighths`, which may be negative.
 constexpr Direction Turn(uint32_t direction, int eighths) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/checkpoint.h"
-#include "maps/grid/exits.h"
 
 namespace jerboa {
 namespace {
@@ -70,8 +69,8 @@ const MoveTable& MoveTableFor(int moves, CornerRule corners) {
 }
 
 GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkTable& links,
-                     const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
-                     std::span<const uint8_t> present)
+                     const SymbolGrid& symbols, Box bounds, const GridWalls* walls,
+                     std::span<const uint8_t> present, const GridLayer* twin)
     : profile_(profile),
       units_(units),
       links_(links),
@@ -79,16 +78,14 @@ GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkT
       moves_(MoveTableFor(profile.moves, profile.corners)),
       base_(this),
       bounds_(bounds),
-      rows_(FreeCells(profile, symbols, bounds)),
-      columns_(rows_.Transposed()),
+      rows_(twin != nullptr ? twin->rows_ : FreeCells(profile, symbols, bounds)),
+      columns_(twin != nullptr ? twin->columns_ : rows_.Transposed()),
       terrain_(&symbols),
-      footprints_(std::make_unique<Footprints>(profile)) {
+      footprints_(std::make_unique<Footprints>(profile)),
+      walls_(walls),
+      has_twin_(twin != nullptr) {
   for (size_t symbol = 0; symbol < profile.terrain.size(); ++symbol) {
     if (!profile.terrain[symbol].blocked) walkable_symbols_.push_back(symbol);
-  }
-  if (!walls.empty()) {
-    own_exits_ = FindExits(walls, bounds, profile.size);
-    exits_ = own_exits_.data();
   }
   const auto differs = [&](uint8_t symbol) {
     return profile.terrain[symbol].cost != profile.terrain[walkable_symbols_[0]].cost;
@@ -103,7 +100,7 @@ GridLayer::GridLayer(const Profile& profile, const GridUnits& units, const LinkT
 GridLayer::GridLayer(const GridLayer& previous, const Revision& revision)
     : profile_(previous.profile_),
       units_(previous.units_),
-      links_(revision.links),
+      links_(previous.profile_.takes_links ? revision.links : previous.links_),
       symbols_(revision.symbols),
       moves_(previous.moves_),
       base_(previous.base_),
@@ -113,7 +110,7 @@ GridLayer::GridLayer(const GridLayer& previous, const Revision& revision)
       dearest_(previous.dearest_),
       terrain_(previous.terrain_ == &previous.dearest_ ? &dearest_ : &symbols_),
       tolls_(revision.tolls),
-      exits_(previous.exits_),
+      walls_(previous.walls_),
       eased_(previous.eased_) {
   std::vector<Box> anchors(revision.changed.size());
   std::ranges::transform(revision.changed, anchors.begin(),
@@ -148,7 +145,8 @@ GridLayer::GridLayer(const GridLayer& under, std::vector<Bitmap::Piece> ground, 
       tolls_(tolls != nullptr ? tolls : under.tolls_),
       min_cost_(under.min_cost_),
       max_cost_(AsTerrainCost(under.max_cost_ * (tolls != nullptr ? tolls->most() : 1))),
-      exits_(under.exits_),
+      walls_(under.walls_),
+      keys_(under.keys_),
       eased_(under.eased_) {
   Repaint(std::move(ground));
   for (const Box& box : last_repainted_) barred_ = barred_.empty() ? box : barred_.Join(box);
@@ -192,14 +190,25 @@ DirectionSet GridLayer::WithExitsTo(Cell cell, DirectionSet neighbours) const {
   return neighbours;
 }
 
-bool GridLayer::IsClear(Cell from, Direction direction, int32_t steps) const {
-  if (!IsDiagonal(direction) && !has_walls()) {
-    const bool level = kStepY[direction] == 0;
-    const Bitmap& lines = level ? rows_ : columns_;
-    const Cell cell = level ? from : Cell{from.y, from.x};
-    return steps ==
-           (direction < kWest ? lines.RunAfter<1>(cell, steps) : lines.RunAfter<-1>(cell, steps));
+bool GridLayer::IsFreeAlong(Cell from, Direction direction, int32_t steps) const {
+  const bool level = kStepY[direction] == 0;
+  const Bitmap& lines = level ? rows_ : columns_;
+  const Cell cell = level ? from : Cell{from.y, from.x};
+  return steps ==
+         (direction < kWest ? lines.RunAfter<1>(cell, steps) : lines.RunAfter<-1>(cell, steps));
+}
+
+const Hop* GridLayer::CheapestHop(Cell from, Cell to) const {
+  const Hop* cheapest = nullptr;
+  for (const Hop& hop : links_.From(from)) {
+    if (hop.to == to && Allows(hop) && (cheapest == nullptr || CostOf(hop) < CostOf(*cheapest)))
+      cheapest = &hop;
   }
+  return cheapest;
+}
+
+bool GridLayer::IsClear(Cell from, Direction direction, int32_t steps) const {
+  if (!IsDiagonal(direction) && !has_walls()) return IsFreeAlong(from, direction, steps);
   for (; steps > 0; --steps, from = Step(from, direction)) {
     if ((MovesFrom(from) >> direction & 1) == 0) return false;
   }
@@ -273,7 +282,7 @@ void GridLayer::NoteEased(std::span<const Box> changed, const PatchTolls* tolls)
 size_t GridLayer::Bytes() const {
   const size_t own = sizeof(*this) + rows_.OwnBytes() + columns_.OwnBytes() + dearest_.OwnBytes();
   if (base_ != this) return own + eased().size_bytes() + last_repainted().size_bytes();
-  return own + rows_.SharedBytes() + columns_.SharedBytes() + own_exits_.size() +
+  return own + (has_twin_ ? 0 : rows_.SharedBytes() + columns_.SharedBytes()) +
          (terrain_ == &dearest_ ? dearest_.SharedBytes() : 0);
 }
 

@@ -12,6 +12,7 @@
 #include "maps/grid/footprints.h"
 #include "maps/grid/grid_data.h"
 #include "maps/grid/grid_units.h"
+#include "maps/grid/grid_walls.h"
 #include "maps/grid/link_table.h"
 #include "maps/grid/symbol_grid.h"
 #include "maps/grid/tolls.h"
@@ -27,10 +28,11 @@ const MoveTable& MoveTableFor(int moves, CornerRule corners);
 // any thread. All that the constructors are given by reference must outlive the layer.
 class GridLayer {
  public:
-  // `present` lists the symbols that occur in `symbols`; `walls` is GridData's.
+  // `present` lists the symbols that occur in `symbols`. `walls` is null if there are none. Any
+  // `twin` is a layer that has the same free cells.
   GridLayer(const Profile& profile, const GridUnits& units, const LinkTable& links,
-            const SymbolGrid& symbols, Box bounds, std::span<const uint8_t> walls,
-            std::span<const uint8_t> present);
+            const SymbolGrid& symbols, Box bounds, const GridWalls* walls,
+            std::span<const uint8_t> present, const GridLayer* twin);
 
   // One revision of an instance. Its lists come row by row, and no two boxes of one share a tile.
   struct Revision {
@@ -48,6 +50,10 @@ class GridLayer {
   // `under` as one query meets it: with less ground, the same sight, and `tolls`, unless null, in
   // place of its own. They must include those, and none may be lower. Both must outlive this.
   GridLayer(const GridLayer& under, std::vector<Bitmap::Piece> ground, const Tolls* tolls);
+  // `under` as a query with these keys meets it. Both must outlive this.
+  GridLayer(const GridLayer& under, const Keys& keys) : GridLayer(under, {}, nullptr) {
+    keys_ = &keys;
+  }
 
   const Profile& profile() const { return profile_; }
   const GridUnits& units() const { return units_; }
@@ -66,21 +72,32 @@ class GridLayer {
     return !bounds_.Contains(cell) || profile_.terrain[symbols_.At(cell)].opaque;
   }
 
-  // Whether there are walls between cells. If not, every step can be retraced.
-  bool has_walls() const { return exits_ != nullptr; }
-
+  // Whether there are walls between cells, or forced links. If not, every step can be retraced.
+  bool has_walls() const { return walls_ != nullptr; }
+  const GridWalls* walls() const { return walls_; }
+  // Whether a cell of the map is the entrance of a forced link. No step leads on from one, unless
+  // the mover is `standing` there: it has started or landed on it.
+  bool IsEntrance(Cell cell) const { return has_walls() && walls_->IsEntrance(cell); }
   // The ways in which walls let a cell of the map be left, whatever stands beyond.
-  DirectionSet ExitsOf(Cell cell) const {
-    return has_walls() ? exits_[static_cast<size_t>(cell.y) * width() + cell.x] : 0xFF;
+  DirectionSet ExitsOf(Cell cell, bool standing = false) const {
+    if (!has_walls()) return 0xFF;
+    return standing ? walls_->StandingExitsOf(cell) : walls_->ExitsOf(cell);
   }
-  bool MayLeave(Cell cell, Cell towards) const {
-    return !has_walls() || (ExitsOf(cell) >> Towards(cell, towards) & 1) != 0;
+  bool MayLeave(Cell cell, Cell towards, bool standing = false) const {
+    return !has_walls() || (ExitsOf(cell, standing) >> Towards(cell, towards) & 1) != 0;
   }
 
+  // The steps from a cell of the map that its neighbours allow, walls aside. `barred` is as
+  // Bitmap::Around.
+  DirectionSet MovesAmongCells(Cell cell, uint32_t barred = 0) const {
+    return moves_[rows_.Around(cell) & ~barred];
+  }
+  DirectionSet StandingMovesFrom(Cell cell, uint32_t barred = 0) const {
+    return MovesAmongCells(cell, barred) & ExitsOf(cell, true);
+  }
   // The legal single steps from a cell of the map; and the directions from which one leads into it.
-  DirectionSet MovesFrom(Cell cell) const { return moves_[rows_.Around(cell)] & ExitsOf(cell); }
-  DirectionSet MovesFrom(Cell cell, uint32_t barred) const {  // `barred` is as Bitmap::Around.
-    return moves_[rows_.Around(cell) & ~barred] & ExitsOf(cell);
+  DirectionSet MovesFrom(Cell cell, uint32_t barred = 0) const {
+    return MovesAmongCells(cell, barred) & ExitsOf(cell);
   }
   DirectionSet MovesInto(Cell cell) const {
     const DirectionSet moves = moves_[rows_.Around(cell)];
@@ -92,11 +109,38 @@ class GridLayer {
   template <int kSign>
   int32_t RunAfter(Cell from, int32_t limit) const {
     const bool is_free = rows_.Get(from);
-    return is_free && has_walls() ? 0 : rows_.RunAfter<kSign>(from, limit, is_free);
+    if (is_free && has_walls()) {
+      const int32_t to_edge = (kSign > 0 ? ~from.x : from.x) & (GridWalls::kTileSide - 1);
+      limit = walls_->MayMeet({from, from}) ? 0 : std::min(limit, to_edge);
+    }
+    return rows_.RunAfter<kSign>(from, limit, is_free);
   }
 
   // Whether so many steps in one direction from a free cell are all legal.
   bool IsClear(Cell from, Direction direction, int32_t steps) const;
+  // The same for a straight direction, walls aside.
+  bool IsFreeAlong(Cell from, Direction direction, int32_t steps) const;
+
+  // Whether the mover may take a hop, if it can stand at both ends; and what that costs.
+  bool Allows(const Hop& hop) const {
+    return Unlocks(hop) && (!hop.walks_off() || CanWalkOff(hop));
+  }
+  double CostOf(const Hop& hop) const {
+    return hop.walks_off() ? hop.cost + CostAt(hop.to) * LengthOfStep(hop.landing, hop.to)
+                           : hop.cost;
+  }
+  // Of those that it allows: the first of equals; null if there is none.
+  const Hop* CheapestHop(Cell from, Cell to) const;
+  bool Unlocks(const Hop& hop) const { return hop.lock == 0 || (has_keys() && (*keys_)[hop.lock]); }
+  bool has_keys() const { return keys_ != nullptr; }
+  // Whether a free cell's step off the landing of a hop is legal. `barred` is as Bitmap::Around.
+  bool CanWalkOff(const Hop& hop, uint32_t barred = 0) const {
+    return rows_.Get(hop.landing) &&
+           (StandingMovesFrom(hop.landing, barred) >> Towards(hop.landing, hop.to) & 1) != 0;
+  }
+  double LengthOfStep(Cell from, Cell to) const {
+    return from.x != to.x && from.y != to.y ? profile_.diagonal_cost : 1;
+  }
 
   // A symbol with the cost of entering a free cell, tolls aside: that of the dearest under the
   // mover.
@@ -130,7 +174,7 @@ class GridLayer {
   std::span<const Box> last_repainted() const { return last_repainted_; }
 
   // Whether it has the base's free cells and links.
-  bool IsJoinedAsBase() const { return !rows_.repainted() && !links_.any_shut(); }
+  bool IsJoinedAsBase() const { return !rows_.repainted() && !links_.any_shut() && !has_keys(); }
 
   // Whether a cell of the map is free where the base's is not, or the reverse, or has another cost,
   // or has lost a link.
@@ -159,7 +203,7 @@ class GridLayer {
   const GridLayer& base() const { return *base_; }
 
   // Whether no cell is free that is not in the base, and none is cheaper. Costs in the base are
-  // then lower bounds on costs here.
+  // then lower bounds on costs here, but for keys.
   bool only_harder_than_base() const { return eased_ == nullptr; }
 
   // For an instance, without what it shares with its base.
@@ -188,10 +232,11 @@ class GridLayer {
   Box barred_ = {{0, 0}, {-1, -1}};  // Holds the ground that a query has taken away.
   double min_cost_ = 1;
   double max_cost_ = 1;
-  std::unique_ptr<const Footprints> footprints_;  // These three only in a base.
+  std::unique_ptr<const Footprints> footprints_;  // These two only in a base.
   std::vector<uint8_t> walkable_symbols_;
-  std::vector<uint8_t> own_exits_;
-  const uint8_t* exits_ = nullptr;
+  const GridWalls* walls_;
+  const Keys* keys_ = nullptr;
+  bool has_twin_ = false;
   std::vector<Box> last_repainted_;
   std::shared_ptr<const std::vector<Box>> eased_;  // The anchors over each such tile, row by row.
 };

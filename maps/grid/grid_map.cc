@@ -6,15 +6,39 @@
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
 #include "maps/grid/grid_patch.h"
+#include "maps/grid/plane_patches.h"
 
 namespace jerboa {
 
+namespace {
+
+bool FitAlike(const Profile& a, const Profile& b, std::span<const uint8_t> present) {
+  return a.size == b.size && std::ranges::all_of(present, [&](uint8_t symbol) {
+           return a.terrain[symbol].blocked == b.terrain[symbol].blocked;
+         });
+}
+
+std::map<int, GridWalls> WallsBySize(const GridData& data) {
+  std::map<int, GridWalls> walls;
+  if (data.walls.empty() && data.forced.empty()) return walls;
+  for (const Profile& profile : data.profiles) walls.try_emplace(profile.size, data, profile.size);
+  return walls;
+}
+
+}  // namespace
+
+GridMap::Rules::Rules(GridData& data)
+    : walls(WallsBySize(data)),
+      bounds{{0, 0}, {data.width - 1, data.height - 1}},
+      layout(std::move(data.layout)),
+      units(data.frame, layout, bounds),
+      profiles(std::move(data.profiles)),
+      links(std::move(data.links), std::move(data.forced), bounds) {
+  data.walls = std::vector<uint8_t>();
+}
+
 GridMap::GridMap(GridData data)
-    : own_rules_(new Rules{{{0, 0}, {data.width - 1, data.height - 1}},
-                           GridUnits(data.frame),
-                           std::move(data.profiles),
-                           LinkTable(std::move(data.links))}),
-      rules_(own_rules_.get()) {
+    : own_rules_(std::make_unique<Rules>(data)), rules_(own_rules_.get()) {
   // Counted by runs, as a counter that every cell increments would be the slowest step of a load.
   SymbolCounts counts{};
   for (auto run = data.symbols.begin(); run != data.symbols.end();) {
@@ -26,9 +50,14 @@ GridMap::GridMap(GridData data)
   symbols_ = SymbolGrid(data.width, data.height, std::move(data.symbols));
   // Two bitmaps for each.
   Checkpoint(size_t{1} * data.width * data.height / 4 * profiles().size());
+  static const LinkTable no_links;
   for (const Profile& profile : rules_->profiles) {
-    layers_.push_back(std::make_unique<GridLayer>(profile, rules_->units, rules_->links, symbols_,
-                                                  bounds(), data.walls, present_));
+    const auto twin = std::ranges::find_if(
+        layers_, [&](const auto& other) { return FitAlike(other->profile(), profile, present_); });
+    layers_.push_back(std::make_unique<GridLayer>(
+        profile, rules_->units, profile.takes_links ? rules_->links : no_links, symbols_, bounds(),
+        rules_->walls.empty() ? nullptr : &rules_->walls.at(profile.size), present_,
+        twin != layers_.end() ? twin->get() : nullptr));
   }
 }
 
@@ -38,6 +67,28 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
       symbols_(previous.symbols_),
       tolls_(previous.tolls_),
       open_links_(previous.open_links_) {
+  std::vector<Box> changed;
+  std::vector<Box> repriced;
+  if (rules_->layout.plain()) {
+    changed = Repaint(previous, patches, touched);
+    repriced = Reprice(patches, touched);
+  } else {
+    const PlanePatches flat(rules_->layout, patches, touched,
+                            tolls_ != nullptr || patches.has_costs());
+    changed = Repaint(previous, flat.patches, flat.touched);
+    repriced = Reprice(flat.patches, flat.touched);
+  }
+  if (std::ranges::any_of(touched, [](const auto& patch) { return !patch->feature.empty(); }))
+    ShutLinks(patches);
+  const GridLayer::Revision revision{symbols_,     open_links_ ? *open_links_ : rules_->links,
+                                     tolls_.get(), changed,
+                                     repriced,     present_};
+  for (const auto& layer : previous.layers_)
+    layers_.push_back(std::make_unique<GridLayer>(*layer, revision));
+}
+
+std::vector<Box> GridMap::Repaint(const GridMap& previous, const PatchSet& patches,
+                                  std::span<const PatchSet::Entry> touched) {
   SymbolCounts counts{};
   for (size_t i = 0; i < previous.present_.size(); ++i) {
     counts[previous.present_[i]] = previous.counts_[i];
@@ -69,14 +120,7 @@ GridMap::GridMap(const GridMap& previous, const PatchSet& patches,
   };
   PaintPatches(symbols_, bounds(), profiles()[0].terrain, patches, touched, take);
   KeepCounts(counts);
-  const std::vector<Box> repriced = Reprice(patches, touched);
-  if (std::ranges::any_of(touched, [](const auto& patch) { return !patch->feature.empty(); }))
-    ShutLinks(patches);
-  const GridLayer::Revision revision{symbols_,     open_links_ ? *open_links_ : rules_->links,
-                                     tolls_.get(), changed,
-                                     repriced,     present_};
-  for (const auto& layer : previous.layers_)
-    layers_.push_back(std::make_unique<GridLayer>(*layer, revision));
+  return changed;
 }
 
 std::vector<Box> GridMap::Reprice(const PatchSet& patches,
@@ -121,7 +165,9 @@ size_t GridMap::Bytes() const {
   for (const auto& layer : layers_) bytes += layer->Bytes();
   if (own_rules_ == nullptr)
     return bytes + (tolls_ ? tolls_->Bytes() : 0) + (open_links_ ? open_links_->Bytes() : 0);
-  return bytes + symbols_.SharedBytes() + profiles().size_bytes() + rules_->links.Bytes();
+  for (const auto& [size, walls] : rules_->walls) bytes += walls.Bytes();
+  return bytes + symbols_.SharedBytes() + profiles().size_bytes() + rules_->links.Bytes() +
+         rules_->layout.Bytes();
 }
 
 }  // namespace jerboa

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -39,6 +40,7 @@ class GridMap {
   }
   const GridLayer& layer(size_t profile) const { return *layers_[profile]; }
   const LinkTable& all_links() const { return rules_->links; }
+  const GridUnits& units() const { return rules_->units; }
 
   // For an instance, without what it shares with its base.
   size_t Bytes() const;
@@ -46,7 +48,11 @@ class GridMap {
  private:
   // What no patch can change.
   struct Rules {
+    explicit Rules(GridData& data);
+
+    std::map<int, GridWalls> walls;  // By the mover's size; empty if there are none.
     Box bounds;
+    GridLayout layout;
     GridUnits units;
     std::vector<Profile> profiles;
     LinkTable links;
@@ -59,7 +65,10 @@ class GridMap {
   // Fills `present_` and `counts_`.
   void KeepCounts(const SymbolCounts& counts);
 
-  // These two bring their members up to date. The first gives the tiles that changed.
+  // These bring their members up to date. The first two take patches of the plane, and give the
+  // boxes that changed.
+  std::vector<Box> Repaint(const GridMap& previous, const PatchSet& patches,
+                           std::span<const PatchSet::Entry> touched);
   std::vector<Box> Reprice(const PatchSet& patches, std::span<const PatchSet::Entry> touched);
   void ShutLinks(const PatchSet& patches);
 

@@ -13,6 +13,8 @@
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
+#include "maps/grid/grid_map.h"
+#include "maps/grid/plane_patches.h"
 
 namespace jerboa {
 namespace {
@@ -43,6 +45,22 @@ absl::Status CheckPatchRows(const Patch& patch, const TerrainTable& terrain) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckSheetsUnder(const Patch& patch, const GridLayout& layout) {
+  for (const std::optional<Point>& end : {patch.min, patch.max}) {
+    if (end && layout.has_floors() && end->z != std::floor(end->z))
+      return BadPatch("z must be a floor's whole number, not ", end->z);
+  }
+  const Box box = ExtentOf(patch);
+  const Floors floors = FloorsOf(patch, layout);
+  if (floors.max < floors.min) return BadPatch("min.z lies beyond max.z");
+  bool meets = false;
+  layout.ForEachPart(box, floors, [&](const Sheet&, const Box&) { meets = true; });
+  if (meets) return absl::OkStatus();
+  return BadPatch("cells ", box.min.x, ",", box.min.y, " to ", box.max.x, ",", box.max.y,
+                  layout.has_floors() ? absl::StrCat(" of floor ", floors.min) : "",
+                  " are off the map");
 }
 
 // A tile that is painted from the top patch down, so that each cell is written once.
@@ -106,13 +124,13 @@ std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> 
 
 }  // namespace
 
-absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain,
-                            const LinkTable& links) {
+absl::Status CheckGridPatch(const Patch& patch, const GridMap& map) {
+  const TerrainTable& terrain = map.profiles()[0].terrain;
   const bool paints = !patch.terrain.empty() || !patch.rows.empty();
   if (!patch.feature.empty()) {
     if (patch.min || patch.max || paints || patch.cost != 0)
       return BadPatch("give a feature without min, max, terrain, rows or cost");
-    if (links.HasId(patch.feature)) return absl::OkStatus();
+    if (map.all_links().HasId(patch.feature)) return absl::OkStatus();
     return BadPatch("a grid's features are its links, and none is named ", Excerpt(patch.feature));
   }
   if (!patch.min) return BadPatch("min is missing");
@@ -129,6 +147,8 @@ absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const Terrain
   }
   const Box box = ExtentOf(patch);
   if (box.empty()) return BadPatch("min lies beyond max");
+  if (const GridLayout* layout = map.units().layout()) return CheckSheetsUnder(patch, *layout);
+  const Box& bounds = map.bounds();
   if (box.Intersect(bounds).empty()) {
     return BadPatch("cells ", box.min.x, ",", box.min.y, " to ", box.max.x, ",", box.max.y,
                     " are off the ", bounds.width(), "x", bounds.height(), " map");

@@ -12,12 +12,13 @@
 
 // What a patch means on a grid.
 
+class GridMap;
+
 namespace jerboa {
 
 // INVALID_ARGUMENT unless the patch names a link, or is a box or rows of known symbols that meets
-// `bounds`.
-absl::Status CheckGridPatch(const Patch& patch, const Box& bounds, const TerrainTable& terrain,
-                            const LinkTable& links);
+// the map.
+absl::Status CheckGridPatch(const Patch& patch, const GridMap& map);
 
 // Calls take(tile, symbols) for each tile that a patch of `touched` meets, as it looks with
 // `patches` over the base of `grid`. Patches need not have been checked: they are clipped, and an

@@ -1,107 +1,94 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "maps/geometry.h"
+#include "base/lists.h"
 #include "maps/grid/grid_data.h"
 #include "maps/hop.h"
 
 namespace jerboa {
 
-using Hop = HopOf<Cell, GridLink>;
+// Whoever steps on to a forced entrance goes no further, but one who lands there may. So a link
+// that lands on one also has a hop to each neighbour, which includes the step off.
+struct Hop : HopOf<Cell, GridLink> {
+  bool walks_off() const { return landing != to; }
 
-// A grid's links, by the cell that they leave and by the cell that they reach. A mover may take a
-// hop if it can stand at both ends. Immutable.
+  Cell landing;
+  uint32_t lock = 0;  // 0 if it needs nothing. Links that need the same words share one.
+};
+
+// For each lock of a LinkTable, whether a query has all its words.
+using Keys = std::vector<bool>;
+
+// A grid's links, by the cell that they leave and by the cell that they reach. Whether a mover may
+// take a hop is for its layer to say. Immutable.
 class LinkTable {
  public:
-  explicit LinkTable(std::vector<GridLink> links) : links_(std::move(links)) {
-    for (const GridLink& link : links_) {
-      by_from_.push_back({link.from, link.to, link.cost, &link});
-      if (link.two_way) by_from_.push_back({link.to, link.from, link.cost, &link});
-    }
-    std::ranges::stable_sort(by_from_, kBefore, &Hop::from);
-    for (const Hop& hop : by_from_) by_to_.push_back(&hop);
-    std::ranges::stable_sort(by_to_, kBefore, &Hop::to);
-    for (const GridLink& link : links_) ids_.push_back(link.id);
-    std::ranges::sort(ids_);
-  }
-
+  LinkTable() = default;
+  // `forced` is GridData's.
+  LinkTable(std::vector<GridLink> links, std::vector<Cell> forced, const Box& bounds);
   // An instance's: those of `all`, which must outlive this, but for the ids in `shut`, a sorted
   // list.
-  LinkTable(const LinkTable& all, std::span<const std::string_view> shut) {
-    std::vector<const Hop*> kept(all.by_from_.size());
-    by_from_.reserve(kept.size());
-    for (const Hop& hop : all.by_from_) {
-      if (std::ranges::binary_search(shut, std::string_view(hop.link->id))) {
-        shut_ends_.insert(shut_ends_.end(), {hop.from, hop.to});
-      } else {
-        kept[all.NumberOf(hop)] = &by_from_.emplace_back(hop);
-      }
-    }
-    for (const Hop* hop : all.by_to_) {
-      if (const Hop* const own = kept[all.NumberOf(*hop)]) by_to_.push_back(own);
-    }
-    std::ranges::sort(shut_ends_, kBefore);
-  }
-
+  LinkTable(const LinkTable& all, std::span<const std::string_view> shut);
   LinkTable(const LinkTable&) = delete;
   LinkTable& operator=(const LinkTable&) = delete;
 
   bool empty() const { return by_from_.empty() && !any_shut(); }
   bool any_shut() const { return !shut_ends_.empty(); }
-  bool HasId(std::string_view id) const { return std::ranges::binary_search(ids_, id); }
-
   // Whether it has a hop of the map's table.
   bool IsOpen(const Hop& hop) const {
     return !any_shut() || std::ranges::count(From(hop.from), hop.link, &Hop::link) > 0;
   }
+  bool HasShutEndIn(const Box& box) const { return HasAnyIn(shut_ends_, box); }
 
-  bool HasShutEndIn(const Box& box) const {
-    for (auto end = std::ranges::lower_bound(shut_ends_, box.min, kBefore);
-         end != shut_ends_.end() && !kBefore(box.max, *end); ++end) {
-      if (box.Contains(*end)) return true;
-    }
-    return false;
-  }
+  // These only of a map's own table.
+  bool HasId(std::string_view id) const { return std::ranges::binary_search(ids_, id); }
+  // Whether a link lands on a forced entrance there.
+  bool HasLandingIn(const Box& box) const { return HasAnyIn(landings_, box); }
+  std::span<const std::string> words() const { return words_; }  // That any needs, sorted.
+  // False, with `keys` as any, if those words open no lock.
+  bool Unlock(std::span<const std::string> has, Keys& keys) const;
 
   std::span<const Hop> hops() const { return by_from_; }
-
   std::span<const Hop> From(Cell cell) const {
     return std::ranges::equal_range(by_from_, cell, kBefore, &Hop::from);
   }
   std::span<const Hop* const> Into(Cell cell) const {
     return std::ranges::equal_range(by_to_, cell, kBefore, &Hop::to);
   }
-
-  // The first of equals; null if there is none.
-  const Hop* Cheapest(Cell from, Cell to) const {
-    const Hop* cheapest = nullptr;
-    for (const Hop& hop : From(from)) {
-      if (hop.to == to && (cheapest == nullptr || hop.cost < cheapest->cost)) cheapest = &hop;
-    }
-    return cheapest;
-  }
-
   uint32_t NumberOf(const Hop& hop) const { return &hop - by_from_.data(); }  // In hops().
 
-  size_t Bytes() const {
-    return links_.size() * (sizeof(GridLink) + sizeof(std::string_view)) +
-           by_from_.capacity() * sizeof(Hop) + by_to_.size() * sizeof(void*) +
-           shut_ends_.size() * sizeof(Cell);
-  }
+  // The straight distance, in cells, from a cell to the nearest that a hop leaves; and the steps
+  // from the nearest that one reaches to a box. Infinite if there is none.
+  double DistanceToEntrance(Cell cell) const;
+  double StepsFromExit(const Box& box) const;
+
+  size_t Bytes() const;
 
  private:
   static constexpr auto kBefore = [](Cell a, Cell b) { return a.y != b.y ? a.y < b.y : a.x < b.x; };
 
-  std::vector<GridLink> links_;
+  static bool HasAnyIn(std::span<const Cell> sorted, const Box& box) {
+    for (auto cell = std::ranges::lower_bound(sorted, box.min, kBefore);
+         cell != sorted.end() && !kBefore(box.max, *cell); ++cell) {
+      if (box.Contains(*cell)) return true;
+    }
+    return false;
+  }
+  std::vector<uint32_t> NumberLocks();
+
   std::vector<Hop> by_from_;
   std::vector<const Hop*> by_to_;
-  std::vector<std::string_view> ids_;  // Sorted. These and `links_` only in a map's own table.
   std::vector<Cell> shut_ends_;
+  std::vector<GridLink> links_;
+  std::vector<std::string_view> ids_;  // Sorted.
+  std::vector<Cell> landings_;
+  std::vector<std::string> words_;
+  Lists<uint32_t> locks_;  // The numbers of each one's words.
 };
 
 }  // namespace jerboa

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "maps/geometry.h"
+#include "maps/warp.h"
 
 namespace jerboa::navmesh {
 
@@ -65,6 +66,7 @@ struct ProfileSettings {
 struct MeshSettings {
   Recipe recipe;
   std::vector<LinkSettings> links;
+  std::vector<Warp> warps;
   std::vector<ProfileSettings> profiles;  // The first is the default mover, named "".
 };
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "maps/warp.h"
+
 namespace jerboa::indoor {
 
 // A venue's NAME.settings.json. Lengths are metres, and a cost of 1 is a metre's walk.
@@ -21,6 +23,8 @@ struct Settings {
   // These name areas by id, name or category.
   std::map<std::string, double> area_costs;
   std::vector<std::string> restricted;
+
+  std::vector<Warp> warps;
 
   // What the clearance shrinks to where the full one does not fit.
   double tight_clearance() const { return std::min(min_clearance, min_door_width / 2); }

@@ -24,6 +24,7 @@ std::string IndexNote(const MapListing& listing) {
 
 std::string ListMaps(const Backend& backend) {
   v1::ListMapsResponse response;
+  const auto snapshot = backend.catalog->Pin();
   for (const MapListing& listing : backend.catalog->List()) {
     v1::MapInfo& info = *response.add_maps();
     info.set_name(ValidUtf8(listing.map.name));
@@ -39,7 +40,7 @@ std::string ListMaps(const Backend& backend) {
     info.set_width(world->info().width);
     info.set_height(world->info().height);
     AddTexts(world->info().profiles, info.mutable_profiles());
-    AddTexts(world->info().report.warnings, info.mutable_warnings());
+    AddTexts(snapshot->WarningsOf(listing.map), info.mutable_warnings());
   }
   return response.SerializeAsString();
 }

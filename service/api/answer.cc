@@ -10,6 +10,7 @@
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
 #include "service/api/list_limits.h"
+#include "service/api/routes.h"
 #include "service/api/wire.h"
 #include "service/convert/convert.h"
 #include "solvers/world/planner.h"
@@ -58,18 +59,17 @@ absl::Status Solve(const v1::FindPathRequest& /*request*/, const PathQuery& quer
   JERBOA_RETURN_IF_ERROR(world.FindPath(query, asking.turn.workspace(), path));
   asking.search.solver = path.solver;
   asking.search.note = path.note;
-  ToProto(path, world.info().kind, response);
+  ToProto(path, world.info(), response);
   return absl::OkStatus();
 }
 
 // Refuses, before the work is done, a window whose cells alone would overfill the reply.
-absl::Status ReserveWindow(const std::optional<Box>& window, double bytes_per_cell,
-                           const World& world, Asking& asking) {
-  const Box map = {{0, 0}, {world.info().width - 1, world.info().height - 1}};
-  const Box cells = map.Intersect(window.value_or(map));
-  if (cells.empty()) return absl::OkStatus();
+template <class Query>
+absl::Status ReserveWindow(const Query& query, double bytes_per_cell, const World& world,
+                           Asking& asking) {
   constexpr size_t kOtherFieldBytes = 256;
-  const auto bytes = static_cast<size_t>(bytes_per_cell * cells.width() * cells.height());
+  const auto bytes = static_cast<size_t>(
+      std::min(1e18, bytes_per_cell * CellsListed(world.info(), query.window, query.floors)));
   JERBOA_RETURN_IF_ERROR(asking.backend.CheckReplySize(bytes));
   if (bytes > kBulkCells) asking.bulk.reserve(bytes + kOtherFieldBytes);
   return absl::OkStatus();
@@ -77,8 +77,7 @@ absl::Status ReserveWindow(const std::optional<Box>& window, double bytes_per_ce
 
 absl::Status Solve(const v1::GetFlowFieldRequest& request, const FlowQuery& query,
                    const World& world, Asking& asking, v1::GetFlowFieldResponse& response) {
-  JERBOA_RETURN_IF_ERROR(
-      ReserveWindow(query.window, request.directions_only() ? 1 : 5, world, asking));
+  JERBOA_RETURN_IF_ERROR(ReserveWindow(query, request.directions_only() ? 1 : 5, world, asking));
   JERBOA_ASSIGN_OR_RETURN(FlowField field, world.GetFlowField(query, asking.turn.workspace()));
   if (request.directions_only()) field.costs.clear();
   if (field.directions.size() > kBulkCells) {
@@ -95,14 +94,15 @@ absl::Status Solve(const v1::GetFlowFieldRequest& request, const FlowQuery& quer
 absl::Status Solve(const v1::GetMapRequest& /*request*/, const ViewQuery& query, const World& world,
                    Asking& asking, v1::GetMapResponse& response) {
   if (world.info().kind != MapKind::kGrid) {
-    if (query.window || query.regions || query.costs) {
-      return absl::InvalidArgumentError("window, regions and costs are for grid maps only");
+    if (query.window || query.regions || query.costs || query.exits) {
+      return absl::InvalidArgumentError("window, regions, costs and exits are for grid maps only");
     }
     response.set_kind(static_cast<v1::MapKind>(world.info().kind));
     return absl::OkStatus();
   }
-  const double bytes_per_cell = 0.125 + (query.regions ? 1 : 0) + (query.costs ? 4 : 0);
-  JERBOA_RETURN_IF_ERROR(ReserveWindow(query.window, bytes_per_cell, world, asking));
+  const double bytes_per_cell =
+      0.125 + (query.regions ? 1 : 0) + (query.costs ? 4 : 0) + (query.exits ? 1 : 0);
+  JERBOA_RETURN_IF_ERROR(ReserveWindow(query, bytes_per_cell, world, asking));
   JERBOA_ASSIGN_OR_RETURN(MapView view, world.View(query));
   GridView& grid = view.grid.value();
   if (grid.walkable.size() * 8 > kBulkCells) {
@@ -110,9 +110,17 @@ absl::Status Solve(const v1::GetMapRequest& /*request*/, const ViewQuery& query,
     AppendField(Response::kWalkableFieldNumber, std::exchange(grid.walkable, {}), asking.bulk);
     AppendField(Response::kCostsFieldNumber, std::exchange(grid.costs, {}), asking.bulk);
     AppendField(Response::kRegionsFieldNumber, std::exchange(grid.regions, {}), asking.bulk);
+    if (query.exits)
+      AppendField(Response::kExitsFieldNumber, std::exchange(grid.exits, {}), asking.bulk);
   }
   ToProto(grid, response);
   return absl::OkStatus();
+}
+
+absl::Status Solve(const v1::FindRouteRequest& request, const RouteQuery& query, const World& world,
+                   Asking& asking, v1::FindRouteResponse& response) {
+  return AnswerRoute(request, query, {asking.target.map, &world, asking.target.revision},
+                     asking.context.pins, asking.turn.workspace(), response);
 }
 
 // For the queries that need nothing but one call of the world.
@@ -129,18 +137,21 @@ absl::Status SolveBy(absl::Status (World::*ask)(const Query&, Workspace&, Result
                      const Query& query, const World& world, Asking& asking, Response& response) {
   Result& result = asking.turn.workspace().Get<Results>().Of<Result>();
   JERBOA_RETURN_IF_ERROR((world.*ask)(query, asking.turn.workspace(), result));
-  ToProto(result, world.info().kind, response);
+  ToProto(result, world.info(), response);
   return absl::OkStatus();
 }
 
 // Where an answer may be cached, and under what key. The world fixes the map, its settings and its
 // patches; the request holds all the rest.
-template <class Query>
-AnswerCache* CacheFor(const Query& query, const Asking& asking, std::string& key) {
+template <class Request, class Query>
+AnswerCache* CacheFor(const Request& request, const Query& query, const Asking& asking,
+                      std::string& key) {
   AnswerCache& cache =
       std::is_same_v<Query, FlowQuery> ? asking.backend.flow_fields : asking.backend.paths;
   if (!cache.enabled() || asking.search.crowd != nullptr) return nullptr;
-  PathPlan plan{.cacheable = std::is_same_v<Query, FlowQuery> || std::is_same_v<Query, RouteQuery>};
+  PathPlan plan{.cacheable = std::is_same_v<Query, FlowQuery>};
+  if constexpr (std::is_same_v<Query, RouteQuery>)
+    plan.cacheable = StaysOnItsMap(request, *asking.target.world);
   if constexpr (std::is_same_v<Query, PathQuery>) {
     if (!asking.target.world->PlanPath(query, plan).ok()) return nullptr;
   }
@@ -232,7 +243,7 @@ absl::Status AnswerAs(Asking& asking, std::string& reply) {
   Query query;
   JERBOA_RETURN_IF_ERROR(ReadQuery(asking, request, query));
   std::string key;
-  AnswerCache* const cache = CacheFor(query, asking, key);
+  AnswerCache* const cache = CacheFor(request, query, asking, key);
   if (cache != nullptr) {
     if (const auto cached = cache->Find(key)) {
       reply.clear();
@@ -274,7 +285,7 @@ constexpr std::array<absl::Status (*)(Asking&, std::string&), kQueryMethods> kAn
     AnswerAs<v1::SlideRequest, SlideQuery, v1::SlideResponse, &World::Slide>,
     AnswerAs<v1::GetFlowFieldRequest, FlowQuery, v1::GetFlowFieldResponse>,
     AnswerAs<v1::GetMapRequest, ViewQuery, v1::GetMapResponse>,
-    AnswerAs<v1::FindRouteRequest, RouteQuery, v1::FindRouteResponse, &World::FindRoute>,
+    AnswerAs<v1::FindRouteRequest, RouteQuery, v1::FindRouteResponse>,
     AnswerAs<v1::ReachRequest, ReachQuery, v1::ReachResponse, &World::Reach>,
     AnswerAs<v1::FleeRequest, FleeQuery, v1::FleeResponse, &World::Flee>,
     AnswerAs<v1::SurroundRequest, SurroundQuery, v1::SurroundResponse, &World::Surround>,

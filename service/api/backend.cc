@@ -45,7 +45,10 @@ Backend::Backend(const ServiceOptions& service_options)
                flow_fields.Clear();
                instances.Sweep();
              }),
-      instances(options.instances, [this](size_t bytes) { return memory.MayGrow(bytes); }),
+      routes([this](auto work) { return Guarded([&] { return memory.Run(work); }); }),
+      instances(
+          options.instances, [this](size_t bytes) { return memory.MayGrow(bytes); },
+          [this](const auto& world) { routes.OnInstanceChanged(world); }),
       paths(options.path_cache_bytes, /*shards=*/16),
       flow_fields(options.flow_cache_bytes, /*shards=*/1),
       workers({.workers = options.workers,

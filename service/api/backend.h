@@ -11,6 +11,7 @@
 #include "service/api/memory_guard.h"
 #include "service/api/metrics.h"
 #include "service/api/options.h"
+#include "service/api/route_mender.h"
 #include "service/pool/worker_pool.h"
 #include "service/state/answer_cache.h"
 
@@ -42,6 +43,7 @@ class Backend {
   ByteBudget buffers;
   Access access;
   MemoryGuard memory;
+  RouteMender routes;
   InstanceStore instances;
   AnswerCache paths;
   AnswerCache flow_fields;

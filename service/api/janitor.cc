@@ -64,6 +64,7 @@ void Janitor::Stop() {
 void Janitor::OnCatalogEvent(const CatalogEvent& event) {
   using Kind = CatalogEvent::Kind;
   LogCatalogEvent(event);
+  if (event.kind == Kind::kLoaded || event.kind == Kind::kRemoved) backend_.routes.OnMapsChanged();
   const std::lock_guard lock(mutex_);
   maps_changed_ |= event.kind == Kind::kFreed || event.kind == Kind::kRemoved;
   map_freed_ |= event.kind == Kind::kFreed || event.kind == Kind::kIndexed ||

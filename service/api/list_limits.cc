@@ -10,6 +10,7 @@
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/api/wire.h"
+#include "service/convert/convert.h"
 #include "solvers/small_queries.h"
 
 namespace jerboa {
@@ -40,10 +41,12 @@ absl::Status CheckCounts(const Counts& counts, const google::protobuf::Descripto
     return absl::ResourceExhaustedError(
         absl::StrCat("ignore_patches may hold at most ", max_ignored_patches, " ids"));
   }
-  static constexpr std::array<std::pair<const char*, size_t>, 5> kLimits = {
+  static constexpr std::array<std::pair<const char*, size_t>, 7> kLimits = {
       {{"avoid", kMaxAvoidedAreas},
        {"threats", kMaxThreats},
        {"movers", kMaxMovers},
+       {"has", kMaxWords},
+       {"instances", kMaxRouteInstances},
        {"sources", kMaxCostEnds},
        {"targets", kMaxCostEnds}}};
   for (const auto& [name, most] : kLimits) {

@@ -8,7 +8,7 @@ absl::Status PathsInProgress::Continue(Turn& turn, const Backend& backend) {
   // Looking at the clock takes a good part of the time of a short path.
   constexpr uint64_t kEffortBetweenLooks = 16;
   Workspace& workspace = turn.workspace();
-  const MapKind kind = world->info().kind;
+  const WorldInfo& map = world->info();
   Path path;
   uint64_t effort = 0;
   for (size_t i = response.outcomes_size(); i < query.starts.size(); ++i) {
@@ -20,7 +20,7 @@ absl::Status PathsInProgress::Continue(Turn& turn, const Backend& backend) {
     query.start = query.starts[i];
     query.goal = query.goals[i];
     JERBOA_RETURN_IF_ERROR(world->FindPath(query, workspace, path));
-    AppendPath(path, query, kind, response);
+    AppendPath(path, query, map, response);
     expanded += path.expanded;
     effort += 1 + (path.expanded + path.points.size()) / 32;
   }

@@ -27,6 +27,7 @@ class Pins {
   Pins(const Catalog& catalog, InstanceStore& instances)
       : snapshot_(catalog.Pin()), instances_(instances) {}
 
+  const Snapshot& snapshot() const { return *snapshot_; }
   absl::StatusOr<const ServedMap*> FindMap(std::string_view name) const;
 
   // An empty `instance` is the bare map. An unknown one is NOT_FOUND, and one that is behind

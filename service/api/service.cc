@@ -160,6 +160,7 @@ absl::StatusOr<std::unique_ptr<Service>> Service::Open(const ServiceOptions& opt
   catalog.admit = [&backend](const ServedMap& map) { return backend.instances.Admit(map); };
   catalog.run = [&backend](auto work) { return Guarded([&] { return backend.memory.Run(work); }); };
   JERBOA_ASSIGN_OR_RETURN(backend.catalog, Catalog::Open(std::move(catalog)));
+  backend.routes.Start(*backend.catalog);
   service->janitor_->Start();
   return service;
 }
@@ -168,7 +169,10 @@ Service::Service(const ServiceOptions& options) : backend_(std::make_unique<Back
   janitor_ = std::make_unique<Janitor>(*backend_);
 }
 
-Service::~Service() { janitor_->Stop(); }
+Service::~Service() {
+  janitor_->Stop();
+  backend_->routes.Stop();
+}
 
 void Service::Submit(const Caller& caller, const std::shared_ptr<Call>& call) {
   Submit(caller, call, nullptr);

@@ -3,6 +3,7 @@
 #include "jerboa/v1/path_service.pb.h"
 #include "service/api/handlers.h"
 #include "service/api/wire.h"
+#include "service/convert/convert.h"
 #include "service/convert/json.h"
 #include "service/telemetry/log.h"
 
@@ -30,14 +31,17 @@ std::string CrowdToJson(const Crowd& crowd) {
   return ToJson(message);
 }
 
-std::string ReplayCommand(v1::FindPathRequest request, const Target& target, const Crowd* crowd) {
+std::string ReplayCommand(v1::FindPathRequest request, const Target& target, const Crowd* crowd,
+                          const MapLimits& limits) {
   request.clear_map();
   request.clear_instance();
   request.clear_min_revision();
   std::string command = absl::StrCat("jerboa path ", ShellQuoted(target.map->file),
                                      " --json --request ", ShellQuoted(ToJson(request)));
   if (target.world->IndexBytes() > 0) command += " --index";
-  const int64_t cells = int64_t{target.world->info().width} * target.world->info().height;
+  const WorldInfo& map = target.world->info();
+  // A sparse map's extent says little of the room that it takes.
+  const int64_t cells = std::min<int64_t>(CellsListed(map, {}, {}), limits.max_cells);
   if (cells > MapLimits().max_cells) absl::StrAppend(&command, " --max-cells ", cells);
   if (const PatchSet& patches = target.world->patches(); !patches.empty()) {
     absl::StrAppend(&command, " --patches ", ShellQuoted(PatchesToJson(patches)));
@@ -71,7 +75,8 @@ void LogSlowQuery(Method method, std::string_view request, const Target& target,
     fields.emplace_back("query", ToJson(query));
     const size_t crowd_bytes = search.crowd != nullptr ? search.crowd->bodies().size_bytes() : 0;
     if (query.has_find_path() && target.world->patches().Bytes() + crowd_bytes <= kMaxLoggedBytes) {
-      fields.emplace_back("replay", ReplayCommand(query.find_path(), target, search.crowd));
+      fields.emplace_back("replay", ReplayCommand(query.find_path(), target, search.crowd,
+                                                  backend.options.catalog.limits));
     }
   }
   Log(LogLevel::kWarning, "slow_query", fields);

@@ -7,6 +7,7 @@
 #include "base/status_macros.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
+#include "solvers/world/route/route_memo.h"
 
 namespace jerboa {
 
@@ -148,6 +149,12 @@ absl::Status FolderCatalog::Load(const std::string& file, LoadOptions options,
     if (report.may_be_cut && started_ && !options.content && !as_before) {
       return absl::InvalidArgumentError(absl::StrCat(absl::StrJoin(report.warnings, "; "),
                                                      " If it is whole, delete those vertices"));
+    }
+    if (served != nullptr && InheritRoutes(*served->world, *map.world)) {
+      Workspace workspace;
+      workspace.set_should_stop([] { return !AskSupervisors().ok(); });
+      map.world->route_memo().Mend(*map.world, workspace).IgnoreError();
+      JERBOA_RETURN_IF_ERROR(AskSupervisors());
     }
     JERBOA_ASSIGN_OR_RETURN(map.ticket, options_.admit(map));
   }

@@ -18,6 +18,8 @@
 
 namespace jerboa {
 
+class Atlas;
+
 // One version of one map.
 struct ServedMap {
   std::string name;
@@ -31,12 +33,16 @@ struct ServedMap {
 // All the maps that were being served at one moment. Immutable.
 struct Snapshot {
   std::map<std::string, ServedMap, std::less<>> maps;
+  std::shared_ptr<const Atlas> atlas;  // Of those.
 
   // Null if there is no such map. Valid for as long as the snapshot is held.
   const ServedMap* Find(std::string_view name) const {
     const auto found = maps.find(name);
     return found == maps.end() ? nullptr : &found->second;
   }
+
+  // The reader's, and then one for each map that its warps lead to and that is not here.
+  std::vector<std::string> WarningsOf(const ServedMap& map) const;
 };
 
 // kBackground serves a map at once and indexes it afterwards; kEager indexes it first.

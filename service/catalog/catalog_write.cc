@@ -160,7 +160,7 @@ absl::StatusOr<PutResult> FolderCatalog::Put(const MapUpload& upload) {
   JERBOA_RETURN_IF_ERROR(
       Unsupervised([&] { return WriteUpload(file, options, !upload.settings, candidate); }));
   result.version = candidate.map.version;
-  result.warnings = candidate.map.world->info().report.warnings;
+  result.warnings = Pin()->WarningsOf(candidate.map);
   return result;
 }
 

@@ -50,7 +50,12 @@ Dependencies Refreshed(Dependencies dependencies) {
   return dependencies;
 }
 
-absl::StatusOr<std::string> ChooseFile(const std::vector<std::string>& files) {
+absl::StatusOr<std::string> ChooseFile(std::vector<std::string> files) {
+  const auto format_of = [](const std::string& file) { return &FormatOf(file); };
+  const Format* const earliest = format_of(std::ranges::min(files, {}, format_of));
+  std::erase_if(files, [&](const std::string& file) {
+    return format_of(file)->yields && format_of(file) != earliest;
+  });
   if (files.size() == 1) return files[0];
   if (files.size() == 2) {
     for (const int baked : {0, 1}) {

@@ -28,7 +28,7 @@ using Dependencies = std::map<std::string, uint64_t>;
 Dependencies Refreshed(Dependencies dependencies);
 
 // The file to load among all those of one name, or an error that lists them.
-absl::StatusOr<std::string> ChooseFile(const std::vector<std::string>& files);
+absl::StatusOr<std::string> ChooseFile(std::vector<std::string> files);
 
 struct FolderContent {
   // By name, the sorted paths of the files and the venue's folder that claim it.

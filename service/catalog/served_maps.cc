@@ -1,8 +1,17 @@
 #include "service/catalog/served_maps.h"
 
 #include "absl/strings/str_cat.h"
+#include "solvers/world/route/atlas.h"
 
 namespace jerboa {
+
+std::vector<std::string> Snapshot::WarningsOf(const ServedMap& map) const {
+  std::vector<std::string> warnings = map.world->info().report.warnings;
+  for (std::string& warning : WarnOfLostWarps(
+           map.name, *map.world, [&](const std::string& name) { return maps.contains(name); }))
+    warnings.push_back(std::move(warning));
+  return warnings;
+}
 
 std::shared_ptr<const Snapshot> ServedMaps::Pin() const {
   const std::lock_guard lock(mutex_);
@@ -40,7 +49,11 @@ void ServedMaps::Erase(const std::string& name) {
 }
 
 void ServedMaps::Publish() {
-  auto snapshot = std::make_shared<const Snapshot>(next_);
+  std::vector<Atlas::Named> worlds;
+  worlds.reserve(next_.maps.size());
+  for (const auto& [name, map] : next_.maps) worlds.push_back({name, map.world});
+  auto snapshot = std::make_shared<const Snapshot>(
+      Snapshot{next_.maps, std::make_shared<Atlas>(std::move(worlds))});
   const std::lock_guard lock(mutex_);
   current_.swap(snapshot);
   retired_.push_back(std::move(snapshot));

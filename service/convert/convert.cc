@@ -19,6 +19,7 @@ static_assert(static_cast<int>(Outcome::kOutOfBounds) == v1::Outcome_MAX);
 static_assert(static_cast<int>(RangeMetric::kManhattan) == v1::Metric_MAX);
 static_assert(static_cast<int>(RayMode::kSight) == v1::RayMode_MAX);
 static_assert(static_cast<int>(MapKind::kVenue) == v1::MapKind_MAX);
+static_assert(static_cast<int>(Lattice::kStaggered) == v1::Lattice_MAX);
 
 // Leaves `value` at its default for the number 0.
 template <class Enum>
@@ -37,7 +38,9 @@ absl::Status Require(bool present, const char* name) {
 
 Point Read(const v1::Point& point) { return {point.x(), point.y(), point.z()}; }
 
-RouteEnd Read(const v1::RouteEnd& end) { return {end.place(), end.floor(), end.x(), end.y()}; }
+RouteEnd Read(const v1::RouteEnd& end) {
+  return {end.place(), end.floor(), end.x(), end.y(), end.z(), end.map()};
+}
 
 std::vector<Point> Read(const google::protobuf::RepeatedPtrField<v1::Point>& messages) {
   std::vector<Point> points;
@@ -97,6 +100,7 @@ absl::Status ReadOptions(const v1::FindPathRequest& request, PathQuery& query) {
   query.max_expansions = request.max_expansions();
   query.max_cost = request.max_cost();
   query.clip_cost = request.clip_cost();
+  query.has.assign(request.has().begin(), request.has().end());
   query.other_goals = Read(request.other_goals());
   return request.has_range() ? ReadRange(request.range(), query.range.emplace()) : absl::OkStatus();
 }
@@ -110,13 +114,15 @@ absl::Status ReadEnds(const Request& request, Query& query) {
   return absl::OkStatus();
 }
 
-template <class Request>
-absl::Status ReadWindow(const Request& request, std::optional<Box>& box) {
+template <class Request, class Query>
+absl::Status ReadWindow(const Request& request, Query& query) {
   if (!request.has_window()) return absl::OkStatus();
   const v1::Window& window = request.window();
   JERBOA_RETURN_IF_ERROR(Require(window.has_max(), "window.max"));
-  box = {{window.min().x(), window.min().y()}, {window.max().x(), window.max().y()}};
-  if (box->empty()) return absl::InvalidArgumentError("window.max is left of or above window.min");
+  query.window = {{window.min().x(), window.min().y()}, {window.max().x(), window.max().y()}};
+  query.floors = {window.min().z(), window.max().z()};
+  if (query.window->empty())
+    return absl::InvalidArgumentError("window.max is left of or above window.min");
   return absl::OkStatus();
 }
 
@@ -126,14 +132,15 @@ void Write(const Point& point, v1::Point* message) {
   message->set_z(static_cast<float>(point.z));
 }
 
-void Write(Cell cell, v1::Cell* message) {
+void Write(Cell cell, int32_t floor, v1::Cell* message) {
   message->set_x(cell.x);
   message->set_y(cell.y);
+  message->set_z(floor);
 }
 
-void Write(const Box& box, v1::Window* message) {
-  Write(box.min, message->mutable_min());
-  Write(box.max, message->mutable_max());
+void Write(const Box& box, const Floors& floors, v1::Window* message) {
+  Write(box.min, floors.min, message->mutable_min());
+  Write(box.max, floors.max, message->mutable_max());
 }
 
 void Write(const Passage& passage, v1::Passage* message) {
@@ -142,6 +149,7 @@ void Write(const Passage& passage, v1::Passage* message) {
   message->set_name(passage.name);
   message->set_x(passage.x);
   message->set_y(passage.y);
+  message->set_z(passage.z);
 }
 
 template <class Number>
@@ -153,27 +161,27 @@ void WriteAxis(const std::vector<Point>& points, double Point::* axis,
 
 // These two append.
 template <class Response>
-void WritePoints(const std::vector<Point>& points, MapKind kind, Response& response) {
+void WritePoints(const std::vector<Point>& points, const WorldInfo& map, Response& response) {
   WriteAxis(points, &Point::x, response.mutable_x());
   WriteAxis(points, &Point::y, response.mutable_y());
-  if (kind != MapKind::kGrid) WriteAxis(points, &Point::z, response.mutable_z());
+  if (map.has_z()) WriteAxis(points, &Point::z, response.mutable_z());
 }
 
 template <class Response>
-void WriteWay(const Path& path, MapKind kind, Response& response) {
+void WriteWay(const Path& path, const WorldInfo& map, Response& response) {
   for (const LinkUse& link : path.links) {
     v1::LinkUse* message = response.add_links();
     message->set_segment(response.x_size() + link.segment);
     message->set_id(link.id);
   }
-  WritePoints(path.points, kind, response);
+  WritePoints(path.points, map, response);
 }
 
 template <class Response>
-void WritePath(const Path& path, MapKind kind, Response& response) {
+void WritePath(const Path& path, const WorldInfo& map, Response& response) {
   response.set_outcome(static_cast<v1::Outcome>(path.outcome));
   response.set_cost(path.cost);
-  WriteWay(path, kind, response);
+  WriteWay(path, map, response);
 }
 
 template <class Response>
@@ -271,6 +279,7 @@ absl::Status FromProto(const v1::CheckPathRequest& request, CheckPathQuery& quer
     if (query.links.size() % 4096 == 4095) Checkpoint();
     query.links.push_back({link.segment(), link.id()});
   }
+  query.has.assign(request.has().begin(), request.has().end());
   query.profile = request.profile();
   return absl::OkStatus();
 }
@@ -283,24 +292,27 @@ absl::Status FromProto(const v1::SlideRequest& request, SlideQuery& query) {
 absl::Status FromProto(const v1::GetFlowFieldRequest& request, FlowQuery& query) {
   query.goals = Read(request.goals());
   query.profile = request.profile();
-  return ReadWindow(request, query.window);
+  return ReadWindow(request, query);
 }
 
 absl::Status FromProto(const v1::GetMapRequest& request, ViewQuery& query) {
   query.profile = request.profile();
   query.regions = request.regions();
   query.costs = request.costs();
-  return ReadWindow(request, query.window);
+  query.exits = request.exits();
+  return ReadWindow(request, query);
 }
 
 absl::Status FromProto(const v1::FindRouteRequest& request, RouteQuery& query) {
   query.accessible = request.accessible();
   query.allow_restricted = request.allow_restricted();
+  query.profile = request.profile();
+  query.has.assign(request.has().begin(), request.has().end());
   return ReadEnds(request, query);
 }
 
-void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response) {
-  WritePath(path, kind, response);
+void ToProto(const Path& path, const WorldInfo& map, v1::FindPathResponse& response) {
+  WritePath(path, map, response);
   response.set_solver(static_cast<v1::Solver>(path.solver));
   response.set_expanded(Saturated(path.expanded));
   response.set_goal_index(path.goal_index);
@@ -309,11 +321,11 @@ void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response) {
   response.set_total_cost(path.total_cost);
 }
 
-void AppendPath(const Path& path, const PathQuery& query, MapKind kind,
+void AppendPath(const Path& path, const PathQuery& query, const WorldInfo& map,
                 v1::FindPathsResponse& response) {
   response.add_outcomes(static_cast<v1::Outcome>(path.outcome));
   response.add_costs(path.cost);
-  WriteWay(path, kind, response);
+  WriteWay(path, map, response);
   response.add_ends(response.x_size());
   if (!query.other_goals.empty()) response.add_goal_indexes(path.goal_index);
   if (query.clip_cost > 0) {
@@ -323,21 +335,22 @@ void AppendPath(const Path& path, const PathQuery& query, MapKind kind,
   if (*path.note != '\0' && response.note().empty()) response.set_note(path.note);
 }
 
-void ToProto(const ReachResult& result, MapKind kind, v1::ReachResponse& response) {
+void ToProto(const ReachResult& result, const WorldInfo& map, v1::ReachResponse& response) {
   response.set_outcome(static_cast<v1::Outcome>(result.outcome));
-  WritePoints(result.points, kind, response);
+  WritePoints(result.points, map, response);
   response.mutable_costs()->Add(result.costs.begin(), result.costs.end());
 }
 
-void ToProto(const Path& path, MapKind kind, v1::FleeResponse& response) {
-  WritePath(path, kind, response);
+void ToProto(const Path& path, const WorldInfo& map, v1::FleeResponse& response) {
+  WritePath(path, map, response);
 }
 
-void ToProto(const std::vector<Path>& paths, MapKind kind, v1::SurroundResponse& response) {
-  for (const Path& path : paths) WritePath(path, kind, *response.add_paths());
+void ToProto(const std::vector<Path>& paths, const WorldInfo& map, v1::SurroundResponse& response) {
+  for (const Path& path : paths) WritePath(path, map, *response.add_paths());
 }
 
-void ToProto(const std::vector<double>& costs, MapKind /*kind*/, v1::GetCostsResponse& response) {
+void ToProto(const std::vector<double>& costs, const WorldInfo& /*map*/,
+             v1::GetCostsResponse& response) {
   response.mutable_costs()->Add(costs.begin(), costs.end());
 }
 
@@ -367,13 +380,14 @@ void ToProto(const SlideResult& result, v1::SlideResponse& response) {
 
 void ToProto(const FlowField& field, v1::GetFlowFieldResponse& response) {
   response.set_outcome(static_cast<v1::Outcome>(field.outcome));
-  if (field.outcome == Outcome::kFound) Write(field.window, response.mutable_window());
+  if (field.outcome == Outcome::kFound)
+    Write(field.window, field.floors, response.mutable_window());
   response.set_directions(field.directions.data(), field.directions.size());
   response.mutable_costs()->Add(field.costs.begin(), field.costs.end());
   for (const FlowLink& link : field.links) {
     v1::FlowLink* message = response.add_links();
-    Write(link.from, message->mutable_from());
-    Write(link.to, message->mutable_to());
+    Write(link.from, link.from_floor, message->mutable_from());
+    Write(link.to, link.to_floor, message->mutable_to());
     message->set_id(link.id);
   }
 }
@@ -385,10 +399,20 @@ void ToProto(const GridView& view, v1::GetMapResponse& response) {
   response.set_cell_size(view.cell_size);
   Write(view.origin, response.mutable_origin());
   response.set_world_units(view.world_units);
-  if (!view.window.empty()) Write(view.window, response.mutable_window());
+  if (!view.window.empty()) Write(view.window, view.floors, response.mutable_window());
   response.set_walkable(view.walkable);
   response.mutable_regions()->Add(view.regions.begin(), view.regions.end());
   response.mutable_costs()->Add(view.costs.begin(), view.costs.end());
+  Write(view.shape.extent, view.shape.floors, response.mutable_extent());
+  response.set_has_floors(view.shape.has_floors);
+  response.set_lattice(static_cast<v1::Lattice>(view.shape.tiling.lattice));
+  response.set_shifts_columns(view.shape.tiling.by_columns);
+  response.set_shifts_even(view.shape.tiling.shifts_even);
+  response.set_exits(view.exits);
+  for (const Point& entrance : view.entrances) {
+    Write({static_cast<int32_t>(entrance.x), static_cast<int32_t>(entrance.y)},
+          static_cast<int32_t>(entrance.z), response.add_entrances());
+  }
 }
 
 void ToProto(const Route& route, v1::FindRouteResponse& response) {
@@ -402,11 +426,23 @@ void ToProto(const Route& route, v1::FindRouteResponse& response) {
     message->set_floor_name(leg.floor_name);
     WriteAxis(leg.points, &Point::x, message->mutable_x());
     WriteAxis(leg.points, &Point::y, message->mutable_y());
+    if (leg.has_z) WriteAxis(leg.points, &Point::z, message->mutable_z());
+    message->set_map(leg.map);
     message->set_length(leg.length);
     if (leg.entry) Write(*leg.entry, message->mutable_entry());
     if (leg.exit) Write(*leg.exit, message->mutable_exit());
     for (const Passage& door : leg.doors) Write(door, message->add_doors());
   }
+}
+
+double CellsListed(const WorldInfo& map, const std::optional<Box>& window,
+                   const std::optional<Floors>& floors) {
+  const GridShape& shape = map.shape;
+  const Box cells = shape.extent.Intersect(window.value_or(shape.extent));
+  const Floors asked = shape.has_floors ? floors.value_or(shape.floors) : shape.floors;
+  const Floors met{std::max(asked.min, shape.floors.min), std::min(asked.max, shape.floors.max)};
+  return cells.empty() || met.max < met.min ? 0
+                                            : 1.0 * cells.width() * cells.height() * met.count();
 }
 
 std::vector<Patch> FromProto(const google::protobuf::RepeatedPtrField<v1::Patch>& patches) {

@@ -16,6 +16,7 @@
 namespace jerboa {
 
 inline constexpr size_t kMaxPaths = 65'536;
+inline constexpr size_t kMaxRouteInstances = 4096;
 
 // FindPaths: the options, and the ends to put in them in turn.
 struct PathsQuery : PathQuery {
@@ -52,7 +53,7 @@ absl::Status FromProto(const v1::FindPathsRequest& request, PathsQuery& query);
 absl::StatusOr<Crowd> FromProto(const v1::Crowd& crowd);
 
 // Each fills all of a fresh `response` but its map_version and revision.
-void ToProto(const Path& path, MapKind kind, v1::FindPathResponse& response);
+void ToProto(const Path& path, const WorldInfo& map, v1::FindPathResponse& response);
 void ToProto(const RayResult& result, v1::RaycastResponse& response);
 void ToProto(const PointResult& result, v1::NearestWalkableResponse& response);
 void ToProto(const PointResult& result, v1::RandomPointResponse& response);
@@ -61,13 +62,18 @@ void ToProto(const SlideResult& result, v1::SlideResponse& response);
 void ToProto(const FlowField& field, v1::GetFlowFieldResponse& response);
 void ToProto(const GridView& view, v1::GetMapResponse& response);
 void ToProto(const Route& route, v1::FindRouteResponse& response);
-void ToProto(const ReachResult& result, MapKind kind, v1::ReachResponse& response);
-void ToProto(const Path& path, MapKind kind, v1::FleeResponse& response);
-void ToProto(const std::vector<Path>& paths, MapKind kind, v1::SurroundResponse& response);
-void ToProto(const std::vector<double>& costs, MapKind kind, v1::GetCostsResponse& response);
+void ToProto(const ReachResult& result, const WorldInfo& map, v1::ReachResponse& response);
+void ToProto(const Path& path, const WorldInfo& map, v1::FleeResponse& response);
+void ToProto(const std::vector<Path>& paths, const WorldInfo& map, v1::SurroundResponse& response);
+void ToProto(const std::vector<double>& costs, const WorldInfo& map,
+             v1::GetCostsResponse& response);
+
+// How many cells of a grid an answer with this window would list.
+double CellsListed(const WorldInfo& map, const std::optional<Box>& window,
+                   const std::optional<Floors>& floors);
 
 // Adds the next path that was found for `query`.
-void AppendPath(const Path& path, const PathQuery& query, MapKind kind,
+void AppendPath(const Path& path, const PathQuery& query, const WorldInfo& map,
                 v1::FindPathsResponse& response);
 
 std::vector<Patch> FromProto(const google::protobuf::RepeatedPtrField<v1::Patch>& patches);

@@ -66,6 +66,13 @@ void Canvas::Blend(int x, int y, Color color, double coverage) {
   }
 }
 
+void Canvas::Paste(const Canvas& other, Cell top_left) {
+  Box{{}, {other.width_ - 1, other.height_ - 1}}.ForEach([&](Cell pixel) {
+    const Cell to{top_left.x + pixel.x, top_left.y + pixel.y};
+    FillBox({to, to}, other.At(pixel.x, pixel.y));
+  });
+}
+
 void Canvas::FillBox(const Box& pixels, Color color) {
   const Box box = pixels.Intersect({{0, 0}, {width_ - 1, height_ - 1}});
   for (int y = box.min.y; y <= box.max.y; ++y) {

@@ -38,6 +38,7 @@ class Canvas {
   // With round joins and ends, and no darker where it crosses itself.
   void Stroke(std::span<const Point> line, double thickness, Color color);
   void Disc(Point center, double radius, Color color);
+  void Paste(const Canvas& other, Cell top_left);
 
   // One line of small capitals and lower case from `top_left`. Characters outside ASCII show as ?.
   void Text(Point top_left, std::string_view text, Color color, int scale = 1);

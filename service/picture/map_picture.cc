@@ -7,45 +7,13 @@
 #include <numbers>
 
 #include "base/vector.h"
+#include "service/picture/palette.h"
 
 namespace jerboa {
+
+using namespace palette;  // NOLINT(google-build-using-namespace)
+
 namespace {
-
-constexpr int kMargin = 16;
-constexpr int kTextRow = 30;  // Above a named floor, and below everything for the caption.
-constexpr int kTextScale = 2;
-constexpr int kMinWidth = 640;  // Room for a caption.
-
-constexpr Color kPaper{255, 255, 255};
-constexpr Color kInk{52, 58, 70};
-constexpr Color kGround{243, 239, 229};
-constexpr Color kDearGround{176, 132, 74};
-constexpr Color kCheapGround{250, 222, 130};
-constexpr Color kShut{200, 40, 40};
-
-Color Mix(Color from, Color to, double share) {
-  const auto mix = [share](int a, int b) { return static_cast<uint8_t>(a + (b - a) * share); };
-  return {mix(from.r, to.r), mix(from.g, to.g), mix(from.b, to.b)};
-}
-
-Color RegionColor(uint32_t region) {
-  static constexpr std::array<Color, 6> kColors = {{{196, 224, 214},
-                                                    {244, 214, 178},
-                                                    {200, 210, 238},
-                                                    {238, 200, 212},
-                                                    {222, 230, 176},
-                                                    {218, 202, 232}}};
-  return kColors[(region - 1) % kColors.size()];
-}
-
-Color CellColor(const GridView& grid, size_t cell) {
-  if ((grid.walkable[cell / 8] >> (cell % 8) & 1) == 0) return kInk;
-  if (!grid.regions.empty()) return RegionColor(grid.regions[cell]);
-  if (grid.costs.empty()) return kGround;
-  const double doublings = std::log2(grid.costs[cell]);
-  return Mix(kGround, doublings < 0 ? kCheapGround : kDearGround,
-             1 - std::exp2(-std::abs(doublings) * (doublings < 0 ? 2 : 0.5)));
-}
 
 // A polygon of a navmesh, whose name is its terrain.
 bool IsMeshGround(const Figure& figure) {
@@ -91,37 +59,18 @@ FigureStyle StyleOf(const Figure& figure) {
 
 }  // namespace
 
-MapPicture::Layout MapPicture::LayOutGrid(const GridView& grid, int size) {
-  const int columns = std::max(grid.window.width(), 1);
-  const int rows = std::max(grid.window.height(), 1);
-  double pixels = std::min(1.0 * size / std::max(columns, rows), 48.0);
-  // Whole pixels keep the cells sharp. Only a huge grid is shrunk below one pixel to the cell.
-  pixels = pixels >= 1 ? std::round(pixels) : std::min(1.0, pixels * 4);
-  const double unit = grid.world_units ? grid.cell_size : 1;
-  const Point corner = grid.world_units ? grid.origin : Point{-0.5, -0.5};
-  const int width = static_cast<int>(std::ceil(columns * pixels));
-  Layout layout{
-      .origin = {corner.x + grid.window.min.x * unit, corner.y + grid.window.min.y * unit},
-      .scale = {pixels / unit, pixels / unit},
-      .cell_pixels = pixels,
-      .width = std::max(width + 2 * kMargin, kMinWidth),
-      .height = static_cast<int>(std::ceil(rows * pixels)) + kMargin + kTextRow};
-  layout.panels = {{.shown = true, .corner = {std::floor((layout.width - width) / 2.0), kMargin}}};
-  return layout;
-}
-
 MapPicture::Layout MapPicture::LayOutFloors(const MapView& view, const PictureOptions& options) {
   Layout layout{.y_up = view.y_up};
   constexpr double kFar = std::numeric_limits<double>::infinity();
   Point min{kFar, kFar};
   Point max{-kFar, -kFar};
-  int shown = 0;
+
   bool titled = false;
   for (size_t i = 0; i < view.floors.size(); ++i) {
     const bool show = options.floors.empty() || std::ranges::count(options.floors, i) > 0;
     layout.panels.push_back({view.floors[i].id, show});
     if (!show) continue;
-    ++shown;
+
     titled |= !view.floors[i].name.empty();
     for (const Figure& figure : view.floors[i].figures) {
       for (const Point& point : figure.points) {
@@ -140,9 +89,15 @@ MapPicture::Layout MapPicture::LayOutFloors(const MapView& view, const PictureOp
   layout.origin = {min.x, view.y_up ? min.y : max.y};
   layout.scale = {scale * squeeze, view.y_up ? scale : -scale};
 
+  Arrange(extent * scale, titled, layout);
+  return layout;
+}
+
+void MapPicture::Arrange(Point size, bool titled, Layout& layout) {
+  const auto shown = static_cast<int>(std::ranges::count(layout.panels, true, &Panel::shown));
   const int title = titled ? kTextRow : 0;
-  const double across = std::ceil(extent.x * scale) + kMargin;
-  const double down = std::ceil(extent.y * scale) + kMargin + title;
+  const double across = std::ceil(size.x) + kMargin;
+  const double down = std::ceil(size.y) + kMargin + title;
   const int columns = std::clamp(
       static_cast<int>(std::round(std::sqrt(1.5 * shown * down / across))), 1, std::max(shown, 1));
   int placed = 0;
@@ -155,7 +110,6 @@ MapPicture::Layout MapPicture::LayOutFloors(const MapView& view, const PictureOp
   const int rows = (shown + columns - 1) / columns;
   layout.width = std::max(static_cast<int>(columns * across) + kMargin, kMinWidth);
   layout.height = static_cast<int>(rows * down) + kTextRow;
-  return layout;
 }
 
 MapPicture::MapPicture(const MapView& view, const PictureOptions& options)
@@ -172,9 +126,19 @@ bool MapPicture::Shows(size_t floor) const {
 }
 
 Point MapPicture::ToPixels(const Point& point, size_t floor) const {
+  Point flat{point.x, layout_.y_up ? point.z : point.y};
+  if (layout_.grid && layout_.grid->has_floors) {
+    const Floors& floors = layout_.grid->floors;
+    if (point.z < floors.min || point.z >= floors.max + 1) return {-1e6, -1e6};
+    floor = static_cast<size_t>(point.z - floors.min);
+  } else if (layout_.grid && layout_.grid->tiling.lattice != Lattice::kSquare) {
+    const Tiling& tiling = layout_.grid->tiling;
+    const bool odd = std::fmod(std::floor(tiling.by_columns ? flat.x : flat.y), 2) != 0;
+    (tiling.by_columns ? flat.y : flat.x) += odd != tiling.shifts_even ? 0.5 : 0;
+  }
   const Point corner = Shows(floor) ? layout_.panels[floor].corner : Point{};
-  return {corner.x + (point.x - layout_.origin.x) * layout_.scale.x,
-          corner.y + ((layout_.y_up ? point.z : point.y) - layout_.origin.y) * layout_.scale.y};
+  return {corner.x + (flat.x - layout_.origin.x) * layout_.scale.x,
+          corner.y + (flat.y - layout_.origin.y) * layout_.scale.y};
 }
 
 std::vector<Point> MapPicture::ToPixels(std::span<const Point> points, size_t floor) const {
@@ -182,28 +146,6 @@ std::vector<Point> MapPicture::ToPixels(std::span<const Point> points, size_t fl
   pixels.reserve(points.size() + 1);
   for (const Point& point : points) pixels.push_back(ToPixels(point, floor));
   return pixels;
-}
-
-void MapPicture::DrawGrid(const GridView& grid) {
-  if (grid.window.empty()) return;
-  const Point corner = layout_.panels[0].corner;
-  const double pixels = layout_.cell_pixels;
-  const auto edge = [pixels](double start, int cell) {
-    return static_cast<int>(start + cell * pixels);
-  };
-  for (int y = 0; y < grid.window.height(); ++y) {
-    for (int x = 0; x < grid.window.width(); ++x) {
-      Box box{{edge(corner.x, x), edge(corner.y, y)},
-              {edge(corner.x, x + 1) - 1, edge(corner.y, y + 1) - 1}};
-      if (box.empty()) continue;
-      const Color color = CellColor(grid, static_cast<size_t>(y) * grid.window.width() + x);
-      if (pixels >= 8 && color != kInk) {  // Rules the cells apart.
-        canvas_.FillBox(box, Mix(color, kInk, 0.08));
-        box.max = {box.max.x - 1, box.max.y - 1};
-      }
-      canvas_.FillBox(box, color);
-    }
-  }
 }
 
 void MapPicture::DrawFloor(const FloorView& view, size_t floor) {
@@ -329,11 +271,14 @@ void MapPicture::DrawPath(const Path& path) {
 }
 
 void MapPicture::DrawRoute(const Route& route) {
-  for (const Point& point : route.trace) DrawTrace(point, static_cast<size_t>(point.z));
+  for (const Point& point : route.trace)
+    DrawTrace(point, layout_.grid ? 0 : static_cast<size_t>(point.z));
   for (const RouteLeg& leg : route.legs) {
     if (leg.points.empty()) continue;
-    const size_t floor =
-        std::ranges::find(layout_.panels, leg.floor, &Panel::floor_id) - layout_.panels.begin();
+    const size_t floor = layout_.grid || layout_.panels.size() == 1
+                             ? 0
+                             : std::ranges::find(layout_.panels, leg.floor, &Panel::floor_id) -
+                                   layout_.panels.begin();
     DrawLine(leg.points, kPathColor, 3, floor);
     DrawMarker(leg.points.front(), leg.entry ? kPathColor : kStartColor, floor);
     DrawMarker(leg.points.back(), leg.exit ? kPathColor : kGoalColor, floor);

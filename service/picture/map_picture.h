@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "solvers/map_view.h"
 #include "solvers/path_query.h"
 #include "solvers/route_query.h"
+#include "solvers/world.h"
 
 namespace jerboa {
 
@@ -18,8 +20,13 @@ struct PictureOptions {
   std::vector<size_t> floors;
 };
 
+// What to view of a map so as to draw these points on it: on a grid, just their floors, and of a
+// sparse one only what lies round them.
+ViewQuery ViewAround(const WorldInfo& map, std::span<const Point> points);
+
 // A map of any kind seen from above, to draw on in the map's own coordinates. A grid shows its
-// terrain costs or its regions if the view has them.
+// terrain costs, its regions, and its walls and forced links if the view has them. Its floors lie
+// side by side, and a point's z says which it is on.
 class MapPicture {
  public:
   static constexpr Color kPathColor{226, 74, 51};
@@ -65,18 +72,24 @@ class MapPicture {
     Point origin;  // The position at a panel's top left corner.
     Point scale;   // Pixels to the unit; negative along an axis that is flipped.
     double cell_pixels = 0;
+    std::optional<GridShape> grid;  // With the floors of its panels.
     std::vector<Panel> panels;
     int width = 0;
     int height = 0;
   };
 
   static Layout LayOutGrid(const GridView& grid, int size);
+  // Places the panels that are shown, each of so many pixels, and sizes the picture.
+  static void Arrange(Point size, bool titled, Layout& layout);
   static Layout LayOutFloors(const MapView& view, const PictureOptions& options);
 
   bool Shows(size_t floor) const;
   std::vector<Point> ToPixels(std::span<const Point> points, size_t floor) const;
   std::vector<Point> Circle(const Point& center, double radius) const;  // In pixels.
   void DrawGrid(const GridView& grid);
+  void DrawSquares(const GridView& grid, int32_t floor);
+  void DrawInterlocking(const GridView& grid);
+  void DrawWalls(const GridView& grid, int32_t floor);
   void DrawFloor(const FloorView& view, size_t floor);
   void DrawTrace(const Point& point, size_t floor, bool sparse = false);
 

@@ -11,6 +11,7 @@
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "service/state/quoted.h"
+#include "solvers/world/route/route_memo.h"
 
 namespace jerboa {
 namespace {
@@ -118,8 +119,12 @@ struct InstanceStore::Shard {
   std::unordered_map<std::string, Entry> entries;
 };
 
-InstanceStore::InstanceStore(InstanceLimits limits, std::function<absl::Status(size_t)> may_grow)
-    : limits_(limits), may_grow_(std::move(may_grow)), shards_(kInstanceShards) {}
+InstanceStore::InstanceStore(InstanceLimits limits, std::function<absl::Status(size_t)> may_grow,
+                             Mend mend)
+    : limits_(limits),
+      may_grow_(std::move(may_grow)),
+      mend_(std::move(mend)),
+      shards_(kInstanceShards) {}
 
 InstanceStore::~InstanceStore() = default;
 
@@ -390,8 +395,21 @@ absl::Status InstanceStore::CheckBytes(size_t before, size_t after) const {
   return absl::OkStatus();
 }
 
+void InstanceStore::HandOverRoutes(const State& held, const State& next) const {
+  const auto crossed = std::ranges::find_if(
+      held.placements, [](const State::Placement& each) { return each.world->has_route_memo(); });
+  if (crossed == held.placements.end()) return;
+  for (const State::Placement& placement : next.placements) {
+    if (std::ranges::count(held.placements, placement.world, &State::Placement::world) > 0)
+      continue;
+    InheritRoutes(*crossed->world, *placement.world);
+    mend_(placement.world);
+  }
+}
+
 bool InstanceStore::Replace(const std::string& key, const StatePtr& held, StatePtr next,
                             TimePoint now) {
+  if (held != nullptr && next != nullptr) HandOverRoutes(*held, *next);
   Shard& shard = ShardOf(key);
   const std::lock_guard lock(shard.mutex);
   const auto found = shard.entries.find(key);

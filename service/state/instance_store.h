@@ -49,10 +49,14 @@ class InstanceStore {
  public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
-  // `may_grow` is asked before the store takes more bytes, and may refuse with its reason.
+  // `may_grow` is asked before the store takes more bytes, and may refuse with its reason. `mend`
+  // is
+  // given each new world that follows one which routes have crossed, and must not wait.
+  using Mend = std::function<void(const std::shared_ptr<const World>&)>;
   explicit InstanceStore(
       InstanceLimits limits,
-      std::function<absl::Status(size_t bytes)> may_grow = [](size_t) { return absl::OkStatus(); });
+      std::function<absl::Status(size_t bytes)> may_grow = [](size_t) { return absl::OkStatus(); },
+      Mend mend = [](const auto&) {});
   ~InstanceStore();
 
   // Lays the map's instances on a new version of it, or refuses one on which they would pass the
@@ -124,6 +128,9 @@ class InstanceStore {
   absl::Status CheckBytes(size_t before, size_t after) const;
   absl::Status CheckLimits(const State* held, const State& next) const;
 
+  // Before `next` is made known.
+  void HandOverRoutes(const State& held, const State& next) const;
+
   // Gives false if `held` no longer is, or if a new instance misses a version. Null stands for no
   // instance; a new one is used at `now`.
   bool Replace(const std::string& key, const StatePtr& held, StatePtr next, TimePoint now = {});
@@ -131,6 +138,7 @@ class InstanceStore {
 
   const InstanceLimits limits_;
   const std::function<absl::Status(size_t)> may_grow_;
+  const Mend mend_;
   std::vector<Shard> shards_;
   mutable std::mutex versions_mutex_;  // May be taken while a shard's is held.
   std::multimap<std::string, std::weak_ptr<const Version>, std::less<>> versions_;  // By map.

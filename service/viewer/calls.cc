@@ -80,13 +80,15 @@ absl::Status CheckReplyBytes(size_t bytes, const ServiceOptions& options) {
                    options.max_reply_bytes, " (--max-reply-bytes)"));
 }
 
-// Refuses, before the work is done, a window that the API would refuse.
-absl::Status CheckCells(const std::optional<Box>& window, size_t bytes_per_cell,
-                        const Scene& scene) {
-  const Box map = {{0, 0}, {scene.world.info().width - 1, scene.world.info().height - 1}};
-  const Box cells = map.Intersect(window.value_or(map));
-  if (cells.empty()) return absl::OkStatus();
-  return CheckReplyBytes(bytes_per_cell * cells.width() * cells.height(), scene.options);
+// Refuses, before the work is done, a window that the API would refuse. The page draws one floor,
+// which is the lowest unless it asks for another.
+template <class Query>
+absl::Status FitWindow(Query& query, double bytes_per_cell, const Scene& scene) {
+  const WorldInfo& map = scene.world.info();
+  if (!query.floors) query.floors = {map.shape.floors.min, map.shape.floors.min};
+  return CheckReplyBytes(
+      static_cast<size_t>(bytes_per_cell * CellsListed(map, query.window, query.floors)),
+      scene.options);
 }
 
 // Notes the fastest of a few runs, as a lone search of microseconds would time cold caches.
@@ -108,8 +110,7 @@ absl::Status TimeSearch(Search search, Reply& reply) {
 absl::Status AnswerView(const v1::GetMapRequest& request, const Scene& scene, Reply& reply) {
   ViewQuery query;
   JERBOA_RETURN_IF_ERROR(FromProto(request, query));
-  JERBOA_RETURN_IF_ERROR(
-      CheckCells(query.window, 1 + (query.costs ? sizeof(float) : size_t{0}), scene));
+  JERBOA_RETURN_IF_ERROR(FitWindow(query, query.costs ? 5 : 1, scene));
   JERBOA_ASSIGN_OR_RETURN(const MapView view, scene.world.View(query));
   if (view.grid) {
     reply["cell_size"] = view.grid->cell_size;
@@ -149,14 +150,20 @@ absl::Status AnswerInstance(const v1::GetMapRequest& /*request*/, const Scene& s
 }
 
 // A search may expand millions of cells, so they go as runs over the whole grid.
-absl::StatusOr<Reply> GridTrace(const World& world, const std::vector<Point>& trace) {
-  JERBOA_ASSIGN_OR_RETURN(const MapView view, world.View({.window = Box{}}));
+absl::StatusOr<Reply> GridTrace(const Scene& scene, const std::vector<Point>& trace) {
+  ViewQuery whole;
+  JERBOA_RETURN_IF_ERROR(FitWindow(whole, 0.125, scene));
+  const GridShape& shape = scene.world.info().shape;
+  JERBOA_ASSIGN_OR_RETURN(const MapView view,
+                          scene.world.View({.window = Box{shape.extent.min, shape.extent.min}}));
   const GridView& grid = view.grid.value();
   std::vector<uint8_t> expanded(static_cast<size_t>(grid.width) * grid.height);
   for (const Point& point : trace) {
-    const auto x = static_cast<size_t>((point.x - grid.origin.x) / grid.cell_size);
-    const auto y = static_cast<size_t>((point.y - grid.origin.y) / grid.cell_size);
-    expanded.at(y * grid.width + x) = 1;
+    const auto x =
+        static_cast<size_t>((point.x - grid.origin.x) / grid.cell_size - shape.extent.min.x);
+    const auto y =
+        static_cast<size_t>((point.y - grid.origin.y) / grid.cell_size - shape.extent.min.y);
+    if (point.z == shape.floors.min) expanded.at(y * grid.width + x) = 1;
   }
   return RunsOf(expanded);
 }
@@ -170,7 +177,7 @@ absl::Status AnswerPath(const v1::FindPathRequest& request, const Scene& scene, 
   const auto search = [&] { return scene.world.FindPath(query, scene.workspace, path); };
   JERBOA_RETURN_IF_ERROR(TimeSearch(search, reply));
   v1::FindPathResponse response;
-  ToProto(path, scene.world.info().kind, response);
+  ToProto(path, scene.world.info(), response);
   reply["path"] = ReplyOf(response);
 
   if (path.solver != Solver::kIndex && path.expanded > 0) {
@@ -181,7 +188,7 @@ absl::Status AnswerPath(const v1::FindPathRequest& request, const Scene& scene, 
     if (!traced.ok()) path.Clear();
   }
   if (scene.world.info().kind == MapKind::kGrid) {
-    JERBOA_ASSIGN_OR_RETURN(reply["trace"], GridTrace(scene.world, path.trace));
+    JERBOA_ASSIGN_OR_RETURN(reply["trace"], GridTrace(scene, path.trace));
   } else {
     reply["trace"] = ReplyOf(path.trace);
   }
@@ -209,7 +216,7 @@ absl::Status AnswerRoute(const v1::FindRouteRequest& request, const Scene& scene
 absl::Status AnswerFlow(const v1::GetFlowFieldRequest& request, const Scene& scene, Reply& reply) {
   FlowQuery query;
   JERBOA_RETURN_IF_ERROR(FromProto(request, query));
-  JERBOA_RETURN_IF_ERROR(CheckCells(query.window, 1, scene));
+  JERBOA_RETURN_IF_ERROR(FitWindow(query, 1, scene));
   JERBOA_ASSIGN_OR_RETURN(FlowField field, scene.world.GetFlowField(query, scene.workspace));
   field.costs = {};
   v1::GetFlowFieldResponse response;

@@ -73,10 +73,10 @@ class IndexQuery {
       if (area.Contains(start)) return swept(start, {});
       exits.AddArea(index_, area, swept);
     } else {
-      swept(goal.cell,
-            index_.ForEachRamp(goal.cell, [&](Cell cell, uint32_t cost, uint32_t arrival) {
-              exits.ramps.push_back({cell, goal.cell, cost, arrival});
-            }));
+      swept(goal.cell, index_.ForEachRamp(goal.cell, Heading::kIn,
+                                          [&](Cell cell, uint32_t cost, uint32_t arrival) {
+                                            exits.ramps.push_back({cell, goal.cell, cost, arrival});
+                                          }));
     }
     index_.Fetch(exits.ramps, Heading::kIn);
     for (const Ramp& ramp : exits.ramps) {
@@ -113,7 +113,7 @@ class IndexQuery {
       return uint64_t{cost} + index_.ground.LowerBound(start, corner) < price_;
     };
     const Reaches reaches =
-        index_.ForEachRamp(goal, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+        index_.ForEachRamp(goal, Heading::kIn, [&](Cell corner, uint32_t cost, uint32_t arrival) {
           if (const Origin::Lead* known = memo.Find(PlaceOf(corner), arrival)) {
             offer(corner, cost, arrival, *known);
           } else if (may_win(corner, cost)) {
@@ -134,9 +134,13 @@ class IndexQuery {
     }
   }
 
+  bool HasOnlyPlainSteps() const {
+    return index_.ground.gates() == nullptr || (MayScan(search_.layer) && !index_.gait.staircase);
+  }
+
   void Write() {
     Way& way = search_.way;
-    if (search_.cost_alone != nullptr && index_.ground.gates() == nullptr) {
+    if (search_.cost_alone != nullptr && HasOnlyPlainSteps()) {
       if (const std::optional<double> length = index_.gait.LengthOf(price_)) {
         *search_.cost_alone = *length * index_.ground.CostOn(search_.layer);
         return way.push_back({exit_.end});

@@ -135,8 +135,7 @@ class InstanceQuery {
                        });
     } else if (is_gate) {
       index_.ground.ForEachRoughArc(from, Heading::kIn, [&](Cell to, double price) {
-        const Hop* const hop = layer_.links().Cheapest(to, from);
-        const bool is_link = hop != nullptr && PriceOf(*hop) == price;
+        const bool is_link = FindHop(to, from, [&](double own) { return own == price; }) != nullptr;
         if (is_link ? layer_.IsFree(to) : !obstacles_.Spoil(from, to)) offer(to, price, 0);
       });
     }
@@ -159,7 +158,17 @@ class InstanceQuery {
   }
 
   const Openings::Opening& opening(size_t i) const { return openings_->all()[i]; }
-  double PriceOf(const Hop& hop) const { return index_.gait.PriceOf(hop.cost / even_); }
+  // An open one whose price fits, on the map or in the instance; null if there is none.
+  template <class Fits>
+  const Hop* FindHop(Cell from, Cell to, Fits fits) const {
+    for (const Hop& hop : layer_.links().From(from)) {
+      for (const GridLayer* on : {&layer_, &layer_.base()}) {
+        if (hop.to == to && on->Allows(hop) && fits(index_.gait.PriceOf(on->CostOf(hop) / even_)))
+          return &hop;
+      }
+    }
+    return nullptr;
+  }
 
   // If this gives up. Otherwise only A* is left.
   bool ScansCanAnswer() const { return WhatBarsJumps(layer_) == nullptr && !search_.goals.range(); }
@@ -389,8 +398,8 @@ class InstanceQuery {
     }
     for (; !node.is_start(); node = nodes[node.parent()]) {
       const Node<Cost>& next = nodes[node.parent()];
-      const Hop* const hop = layer_.links().Cheapest(CellOf(node.place), CellOf(next.place));
-      if (hop != nullptr && next.g + PriceOf(*hop) == node.g) {
+      const auto fits = [&](double price) { return next.g + price == node.g; };
+      if (const Hop* const hop = FindHop(CellOf(node.place), CellOf(next.place), fits)) {
         way.push_back({hop->to, hop});
       } else {
         AppendReversed(CellOf(next.place), way);

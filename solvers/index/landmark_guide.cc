@@ -36,7 +36,9 @@ void LandmarkGuide::AddGoal(const GridSearch& search, const Goal& goal) {
         targets_, {}, [&](const Target& other) { return StepsBetween(other.cell, goal.cell); });
   }
   search.goals.BoxOf(search.layer, goal).ForEach([&](Cell cell) {
-    if (cell != goal.cell && std::sqrt(SquaredDistance(cell, goal.centre)) > reach) return;
+    if (cell != goal.cell &&
+        std::sqrt(SquaredDistanceOn(search.layer.units(), cell, goal.centre)) > reach)
+      return;
     if (!search.layer.IsFree(cell) || landmarks_->IslandOf(cell) != island) return;
     if (target == nullptr) {
       target = &targets_[count_++];

@@ -46,11 +46,11 @@ Origin::Lead Leads::Find(Cell cell) {
 
 Origin::Lead Leads::FindOnMap(Cell cell) {
   const JumpIndex& index = *index_;
-  if (index.tables.corners.Contains(cell))
+  if (index.tables.corners.Contains(cell) && !index.ground.IsDeadEnd(cell))
     return origin_->LeadTo(index, cell, index.LabelOf(cell, Heading::kIn));
   uint64_t least = kNoPrice;
   const Reaches reaches =
-      index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
+      index.ForEachRamp(cell, Heading::kIn, [&](Cell corner, uint32_t cost, uint32_t /*arrival*/) {
         least = std::min(least, To(corner).price + cost);
       });
   for (const Origin::Source& source : origin_->sources()) {

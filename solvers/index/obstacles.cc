@@ -7,7 +7,9 @@ void Obstacles::Add(const Box& site, std::span<const Cell> posts) {
   posts_.insert(posts_.end(), posts.begin(), posts.end());
   if (posts.empty()) {
     // Round plain walls, a way that cuts no corner bends only off their corners.
-    bool plain = !gait_->cuts() && !gait_->squeezes;
+    bool plain = !gait_->cuts() && !gait_->squeezes &&
+                 !(layer_->has_walls() &&
+                   layer_->walls()->MayMeet(site.Grown(2).Intersect(layer_->bounds())));
     site.ForEach(
         [&](Cell cell) { plain = plain && !(layer_->IsFree(cell) && layer_->DiffersAt(cell)); });
     const auto is_corner = [&](Cell cell) {
@@ -90,7 +92,7 @@ void Obstacles::FindOthersOn(const Way& way, std::vector<Cell>& touched) const {
     const Cell to = way[i].cell;
     if (way[i].hop != nullptr) {
       look(from, from);
-      look(to, to);
+      look(way[i].hop->landing, to);
       continue;
     }
     if (!layer_->MayDifferIn(Box{from, from}.Join({to, to}))) continue;

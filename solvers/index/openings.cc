@@ -99,7 +99,7 @@ Openings::Openings(const GridLayer& instance, const JumpIndex& index) {
     for (const Cell cell : opening.cells) {
       if (!instance.base().IsFree(cell)) continue;
       const Reaches reaches =
-          index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+          index.ForEachRamp(cell, Heading::kOut, [&](Cell corner, uint32_t cost, uint32_t arrival) {
             exits.Add({corner, cell, cost, arrival});
           });
       opening.lookouts.push_back({cell, reaches});

@@ -30,17 +30,28 @@ struct Ramp {
   RouteIndex::Label label;
 };
 
+// Calls found(Cell, price, direction of arrival) for the ramps out of a free cell or into it, and
+// says how far it looked.
+template <class Found>
+Reaches ForEachRamp(const JumpTables& tables, const TableLocator& locator, Cell end,
+                    Heading heading, Found found) {
+  if (!tables.corners.Contains(end))
+    return ForEachJumpPoint<true>(locator, end, locator.Moves(end), found);
+  if (heading == Heading::kIn && tables.ground.IsDeadEnd(end)) [[unlikely]] {
+    tables.ground.ForEachRoughArc(end, heading, [&](Cell gate, double price) {
+      found(gate, static_cast<uint32_t>(std::min(price + 0.5, 0x1p30)), RouteIndex::kAnyDirection);
+    });
+  } else {
+    found(end, 0, RouteIndex::kAnyDirection);
+  }
+  return {};
+}
+
 // A map's index, with the tables that it was built on.
 struct JumpIndex {
-  // Calls found(Cell, price, direction of arrival) for the ramps of a free cell, and says how far
-  // it looked.
   template <class Found>
-  Reaches ForEachRamp(Cell end, Found found) const {
-    if (tables.corners.Contains(end)) {
-      found(end, 0, RouteIndex::kAnyDirection);
-      return {};
-    }
-    return ForEachJumpPoint<true>(locator, end, locator.Moves(end), found);
+  Reaches ForEachRamp(Cell end, Heading heading, Found found) const {
+    return jerboa::ForEachRamp(tables, locator, end, heading, found);
   }
 
   RouteIndex::Label LabelOf(Cell corner, Heading heading) const {
@@ -103,7 +114,8 @@ class Origin {
   void Add(const JumpIndex& index, Cell cell, uint32_t price = 0) {
     const size_t first = ramps_.size();
     sources_.push_back(
-        {cell, price, index.ForEachRamp(cell, [&](Cell corner, uint32_t cost, uint32_t arrival) {
+        {cell, price,
+         index.ForEachRamp(cell, heading_, [&](Cell corner, uint32_t cost, uint32_t arrival) {
            ramps_.push_back({corner, cell, price + cost, arrival});
          })});
     index.Fetch(std::span(ramps_).subspan(first), heading_);

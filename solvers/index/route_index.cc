@@ -42,24 +42,16 @@ absl::StatusOr<std::unique_ptr<RouteIndex>> RouteIndex::Build(const JumpTables& 
                                                               const IndexBudget& budget) {
   const Corners& corners = tables.corners;
   if (corners.count() >= (1U << kHubBits)) return TooIntricate();
-  bool stopped = false;
-  const auto graph =
-      CornerGraph::Build(tables.ground, corners, [&](size_t /*steps*/, size_t edges) {
-        stopped = budget.should_stop();
-        return !stopped && edges * 3 * sizeof(CornerGraph::Edge) <= budget.max_bytes;
-      });
-  if (stopped) return absl::CancelledError("the index build was abandoned");
-  if (!graph)
-    return absl::ResourceExhaustedError("the index needs more memory than is left for it");
-
-  LabelDraft draft(*graph, budget);
+  JERBOA_ASSIGN_OR_RETURN(const CornerGraph graph,
+                          CornerGraph::Build(tables.ground, corners, budget));
+  LabelDraft draft(graph, budget);
   AddAllHubs(draft);
   auto index = std::make_unique<RouteIndex>();
   if (!draft.WithinBudget(draft.entries() * sizeof(Entry))) return draft.status();
   if (draft.entries() > std::numeric_limits<uint32_t>::max()) return TooIntricate();
   JERBOA_RETURN_IF_ERROR(index->out_.Freeze(draft, Heading::kOut));
-  if (!graph->two_way()) JERBOA_RETURN_IF_ERROR(index->in_.Freeze(draft, Heading::kIn));
-  for (const uint32_t hub : draft.hubs()) index->place_of_hub_.push_back(PlaceOf(graph->cell(hub)));
+  if (!graph.two_way()) JERBOA_RETURN_IF_ERROR(index->in_.Freeze(draft, Heading::kIn));
+  for (const uint32_t hub : draft.hubs()) index->place_of_hub_.push_back(PlaceOf(graph.cell(hub)));
   return index;
 }
 

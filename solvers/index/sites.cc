@@ -13,7 +13,8 @@ std::optional<Box> SiteAround(const GridLayer& layer, Cell cell) {
   Box site{cell, cell};
   for (Box seen = site;;) {
     const Box near = site.Grown(2).Intersect(layer.bounds());
-    if (near == seen) return site;
+    if (near == seen)
+      return layer.base().links().HasLandingIn(site.Grown(1)) ? std::nullopt : std::optional(site);
     for (Cell other = near.min; other.y <= near.max.y; other = {near.min.x, other.y + 1}) {
       for (; other.x <= near.max.x; ++other.x) {
         if (seen.Contains(other)) {

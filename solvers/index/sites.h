@@ -14,7 +14,8 @@ namespace jerboa {
 
 inline constexpr size_t kMostEasedSites = 64;
 
-// The site of a cell that differs; nothing if it is too large to be worked round.
+// The site of a cell that differs; nothing if it is too large to be worked round, or if it bears on
+// the step off a link's landing.
 std::optional<Box> SiteAround(const GridLayer& layer, Cell cell);
 
 // The sites that have an eased cell. Nothing if they are too many or too large, or if one opens the

@@ -114,6 +114,7 @@ std::optional<CornerGraph> CornerGraph::Build(const EvenGround& ground, const Co
   for (uint32_t from = 0; from < corners.count(); ++from) {
     if (!ground.IsGate(graph.cells_[from])) continue;
     ground.ForEachRoughArc(graph.cells_[from], Heading::kOut, [&](Cell to, double price) {
+      if (ground.IsDeadEnd(to)) return;
       const auto cost = static_cast<uint32_t>(std::min<double>(price + 0.5, kTooDear));
       CheckpointIfFull(rough[0]);
       rough[0].emplace_back(from, corners.IdOf(to), cost);
@@ -137,6 +138,18 @@ std::optional<CornerGraph> CornerGraph::Build(const EvenGround& ground, const Co
     graph.longest_edge_ = std::max(graph.longest_edge_, edge.cost);
   }
   return graph;
+}
+
+absl::StatusOr<CornerGraph> CornerGraph::Build(const EvenGround& ground, const Corners& corners,
+                                               const IndexBudget& budget) {
+  bool stopped = false;
+  std::optional<CornerGraph> graph = Build(ground, corners, [&](size_t /*steps*/, size_t edges) {
+    stopped = budget.should_stop();
+    return !stopped && edges * 3 * sizeof(Edge) <= budget.max_bytes;
+  });
+  if (graph) return *std::move(graph);
+  return stopped ? absl::CancelledError("the index build was abandoned")
+                 : absl::ResourceExhaustedError("the index needs more memory than is left for it");
 }
 
 }  // namespace jerboa

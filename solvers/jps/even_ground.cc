@@ -66,7 +66,7 @@ class Straightener {
 }  // namespace
 
 std::optional<EvenGround> EvenGround::Of(const GridLayer& layer) {
-  if (layer.has_walls()) return std::nullopt;
+  if (layer.units().hexagonal()) return std::nullopt;
   std::map<double, size_t> cells_by_cost = {{layer.min_cost(), 0}};
   size_t free = 0;
   if (!layer.uniform()) {
@@ -93,21 +93,40 @@ std::optional<EvenGround> EvenGround::Of(const GridLayer& layer) {
       if (std::abs(std::round(price) - price) > kMostRounding * price) return std::nullopt;
     }
   }
-  if (count < free) {
-    const double commonest = even;
-    ground.cells_.emplace(layer.width(), layer.height(), [&](int32_t y, uint8_t* row) {
-      for (Cell cell{0, y}; cell.x < layer.width(); ++cell.x) {
-        row[cell.x / 8] |= (layer.rows().Get(cell) && layer.CostAt(cell) == commonest)
-                           << cell.x % 8;
-      }
-    });
-  }
+  if (count < free || layer.has_walls()) ground.FindCells();
   ground.FindGates();
-  if (ground.cells_ &&
-      CountOf(*ground.gates_) > kMostGates * free + layer.links().hops().size() * 2)
+  // So few are no burden, however small the map.
+  const size_t excused = layer.links().hops().size() * 2 + (layer.has_walls() ? 512 : 0);
+  if (ground.cells_ && ground.gates_ &&
+      CountOf(*ground.gates_) > kMostGates * CountOf(layer.rows()) + excused)
     return std::nullopt;
   ground.FindMargins();
   return ground;
+}
+
+void EvenGround::FindCells() {
+  const size_t stride = layer_.width() / 64 * 8 + 24;
+  Checkpoint(stride * layer_.height());
+  std::vector<uint8_t> bytes(stride * (layer_.height() + 2));
+  const auto row = [&](int32_t y) { return &bytes[(y + 1) * stride + 8]; };
+  layer_.rows().ForEachSet([&](Cell cell) {
+    const bool even = layer_.CostAt(cell) == cost_ && !layer_.IsEntrance(cell);
+    row(cell.y)[cell.x / 8] |= static_cast<int>(even) << cell.x % 8;
+  });
+  // A cell goes if a jump could leave it through a wall. That often spares the one beyond.
+  const MoveTable& jumps = MoveTableFor(8, gait_.corners);
+  const auto sift = [&](Cell cell) {
+    if (layer_.ExitsOf(cell) == 0xFF) return;
+    uint32_t around = 0;
+    uint32_t bit = 0;
+    Box{cell, cell}.Grown(1).ForEach(
+        [&](Cell each) { around |= uint32_t{Bitmap::Get(row(each.y), each.x)} << bit++; });
+    if ((jumps[around] & ~layer_.ExitsOf(cell)) != 0) row(cell.y)[cell.x / 8] &= ~(1 << cell.x % 8);
+  };
+  if (layer_.has_walls() && !layer_.walls()->only_entrances()) layer_.rows().ForEachSet(sift);
+  cells_.emplace(layer_.width(), layer_.height(), [&](int32_t y, uint8_t* into) {
+    std::copy_n(row(y), (layer_.width() + 7) / 8, into);
+  });
 }
 
 void EvenGround::FindGates() {

@@ -20,14 +20,16 @@ template <class Visit>
 void ForEachPricedArc(const GridLayer& layer, const Gait& gait, double even, Cell cell,
                       DirectionSet directions, Heading heading, Visit visit) {
   const bool out = heading == Heading::kOut;
-  for (DirectionSet rest = layer.MovesFrom(cell) & directions; rest != 0; rest &= rest - 1) {
+  const DirectionSet moves = out ? layer.MovesFrom(cell) : layer.MovesInto(cell);
+  for (DirectionSet rest = moves & directions; rest != 0; rest &= rest - 1) {
     const int direction = std::countr_zero(rest);
     const Cell other = Step(cell, direction);
     visit(other, gait.PriceOf(layer.CostAt(out ? other : cell) / even, IsDiagonal(direction)));
   }
   if (layer.links().empty()) return;
   const auto take = [&](const Hop& hop, Cell other) {
-    if (layer.IsFree(other)) visit(other, gait.PriceOf(hop.cost / even));
+    if (layer.IsFree(other) && layer.Allows(hop))
+      visit(other, gait.PriceOf(layer.CostOf(hop) / even));
   };
   if (out) {
     for (const Hop& hop : layer.links().From(cell)) take(hop, hop.to);
@@ -37,12 +39,13 @@ void ForEachPricedArc(const GridLayer& layer, const Gait& gait, double even, Cel
 }
 
 // A layer without patches as jumps see it: the cells of its commonest cost, with all others for
-// walls. Every arc that this leaves out is *rough*: a link, a squeeze, or a step on to other
-// terrain, off it or past it. Its two ends are *gates*, at which jumps stop. Immutable.
+// walls, and likewise forced entrances and one side of each wall between cells. Every arc that this
+// leaves out is *rough*: a link, a squeeze, or a step on to such a cell, off it or past it. Its two
+// ends are *gates*, at which jumps stop. Immutable.
 class EvenGround {
  public:
-  // Nothing if there are walls between cells, so much other terrain that jumps would be short, or
-  // costs that whole prices would distort. `layer` must outlive the result.
+  // Nothing for hexagons, for so many gates that jumps would be short, or for costs that whole
+  // prices would distort. `layer` must outlive the result.
   static std::optional<EvenGround> Of(const GridLayer& layer);
 
   const GridLayer& layer() const { return layer_; }
@@ -54,6 +57,13 @@ class EvenGround {
 
   const Bitmap* gates() const { return gates_ ? &*gates_ : nullptr; }  // Null if there are none.
   bool IsGate(Cell cell) const { return gates_ && gates_->Get(cell); }
+
+  // Whether a free cell is a forced entrance that no link of the map leaves or reaches, as that of
+  // a warp is. A way can only end there.
+  bool IsDeadEnd(Cell cell) const {
+    return layer_.IsEntrance(cell) && layer_.links().From(cell).empty() &&
+           layer_.links().Into(cell).empty();
+  }
 
   // The steps of a jump that are legal from a free cell.
   DirectionSet MovesFrom(Cell cell) const {
@@ -89,6 +99,7 @@ class EvenGround {
   EvenGround(const GridLayer& layer, double cost, std::span<const double> costs)
       : layer_(layer), gait_(layer, costs), cost_(cost) {}
 
+  void FindCells();
   void FindGates();
   void FindMargins();
 

@@ -91,6 +91,7 @@ Gait::Gait(const GridLayer& layer, std::span<const double> costs) {
   // Of equally cheap ways, the one that zigzags least; unless they could add up to a step.
   if (length == 1 && integers && layer.width() + layer.height() < static_cast<int32_t>(straight)) {
     ++diagonal;
+    breaks_ties_ = true;
     whole_ = false;
   }
   for (uint32_t i = 1; i < straight && !whole_ && inverse_diagonal_ == 0 && costs.empty(); ++i) {

@@ -37,6 +37,11 @@ struct Gait {
   // The length of a way of plain steps that has this price, if only one can.
   std::optional<double> LengthOf(uint64_t price) const;
 
+  // In straight steps, all but a rounding error under the cost of any way that has this price.
+  double StepsAt(double price) const {
+    return breaks_ties_ ? std::floor(price / straight + 2e-3) : price / straight;
+  }
+
   // The steps of a jump that are legal from a cell of `free`.
   DirectionSet MovesFrom(const Bitmap& free, Cell cell) const {
     return (*moves_)[free.Around(cell)];
@@ -71,6 +76,7 @@ struct Gait {
   double true_diagonal_;           // The price of the mover's own diagonal step.
   uint32_t inverse_diagonal_ = 0;  // Modulo `straight`, if there is one.
   bool whole_ = false;             // Whether prices are in true proportion.
+  bool breaks_ties_ = false;       // Whether a diagonal has a price of 1 more than it should.
 };
 
 }  // namespace jerboa

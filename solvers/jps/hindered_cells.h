@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "solvers/jps/gait.h"
@@ -39,11 +40,28 @@ class HinderedCells {
     return hindrance_ != nullptr ? hindrance_->MovesFrom(cell) : layer_.MovesFrom(cell);
   }
 
+  // The same for a mover that has started or landed there.
+  DirectionSet StandingMovesFrom(Cell cell) const {
+    return layer_.IsEntrance(cell) ? layer_.StandingMovesFrom(cell, BarredAround(cell))
+                                   : MovesFrom(cell);
+  }
+  // Infinite if it cannot be taken from its first cell.
+  double CostOf(const Hop& hop) const {
+    if (!IsOpen(hop.to) || !layer_.Unlocks(hop)) return INFINITY;
+    if (!hop.walks_off()) return hop.cost;
+    if (!IsOpen(hop.landing) || !layer_.CanWalkOff(hop, BarredAround(hop.landing))) return INFINITY;
+    return hop.cost + CostOfStep(hop.landing, hop.to);
+  }
+  double CostOfStep(Cell from, Cell to) const {
+    return (tolled_ ? layer_.CostAt(to, *hindrance_) : layer_.CostAt(to)) *
+           layer_.LengthOfStep(from, to);
+  }
+
   // As a rule's. Unless `freely`, the caller refuses some cells, and so needs every step.
   template <class Emit>
   void Expand(const Node<Cost>& node, bool freely, Emit emit) const {
     const Cell cell = CellOf(node.place);
-    DirectionSet moves = MovesFrom(cell);
+    DirectionSet moves = node.is_start() ? StandingMovesFrom(cell) : MovesFrom(cell);
     if (even_ && freely && !node.is_start() && (!has_links_ || layer_.links().Into(cell).empty()))
       moves = gait_.Onward(node.tag(), moves);
     for (; moves != 0; moves &= moves - 1) {
@@ -54,11 +72,33 @@ class HinderedCells {
     }
     if (!has_links_) return;
     for (const Hop& hop : layer_.links().From(cell)) {
-      if (IsOpen(hop.to)) emit(PlaceOf(hop.to), prices_.Of(hop), 0);
+      if (const double cost = CostOf(hop); cost != INFINITY)
+        emit(PlaceOf(hop.to), prices_.OfLink(cost), 0);
+    }
+  }
+
+  // Says of each waypoint of a way of single arcs by which link it is reached, unless a step is as
+  // cheap.
+  void NameHops(Way& way) const {
+    for (size_t i = 1; i < way.size() && has_links_; ++i) {
+      const Cell from = way[i - 1].cell;
+      const Cell to = way[i].cell;
+      const DirectionSet moves = i == 1 ? StandingMovesFrom(from) : MovesFrom(from);
+      const bool steps = StepsBetween(from, to) == 1 && (moves >> Towards(from, to) & 1) != 0;
+      double least = steps ? CostOfStep(from, to) : INFINITY;
+      way[i].hop = nullptr;
+      for (const Hop& hop : layer_.links().From(from)) {
+        if (hop.to != to || CostOf(hop) >= least) continue;
+        least = CostOf(hop);
+        way[i].hop = &hop;
+      }
     }
   }
 
  private:
+  uint32_t BarredAround(Cell cell) const {
+    return hindrance_ != nullptr ? hindrance_->BarredAround(cell) : 0;
+  }
   std::array<Cost, 2> PricesInto(Cell cell) const {
     return tolled_ ? prices_.At(layer_.CostAt(cell, *hindrance_)) : prices_.Into(cell);
   }

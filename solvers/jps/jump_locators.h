@@ -114,8 +114,8 @@ class ScanLocator {
   static bool IsEven(Cell /*cell*/) { return true; }
   bool IsGate(Cell cell) const { return !kUsual && gait_.squeezes && SqueezesFrom(cell) != 0; }
   void ForEachRoughArc(Cell gate, auto visit) const {
-    ForEachPricedArc(layer_, gait_, layer_.min_cost(), gate, SqueezesFrom(gate), Heading::kOut,
-                     visit);
+    ForEachDirection(SqueezesFrom(gate),
+                     [&](Direction way) { visit(Step(gate, way), gait_.PriceOf(1, true)); });
   }
 
   DirectionSet Moves(Cell cell) const { return gait_.MovesFrom(layer_.rows(), cell); }
@@ -143,14 +143,14 @@ class ScanLocator {
   }
 
   bool IsClear(Cell from, Direction direction, int32_t steps) const {
-    if (!IsDiagonal(direction)) return layer_.IsClear(from, direction, steps);
+    if (!IsDiagonal(direction)) return layer_.IsFreeAlong(from, direction, steps);
     for (; steps > 0 && (Moves(from) >> direction & 1) != 0; --steps) from = Step(from, direction);
     return steps == 0;
   }
 
  private:
   DirectionSet SqueezesFrom(Cell cell) const {
-    const DirectionSet moves = layer_.MovesFrom(cell);
+    const DirectionSet moves = layer_.MovesAmongCells(cell);
     return moves & 0xAA & ~(moves << 1 | moves >> 1 | moves << 7);
   }
 

@@ -78,9 +78,9 @@ void NameLinks(const JumpTables& tables, Way& way) {
     const Cell to = way[i].cell;
     way[i].hop = nullptr;
     if (from == to || !ground.IsGate(from) || !ground.IsGate(to)) continue;
-    const Hop* const hop = layer.links().Cheapest(from, to);
+    const Hop* const hop = layer.CheapestHop(from, to);
     if (hop == nullptr) continue;
-    const double price = ground.gait().PriceOf(hop->cost / ground.CostOn(layer));
+    const double price = ground.gait().PriceOf(layer.CostOf(*hop) / ground.CostOn(layer));
     bool walks = ground.gait().Across(from, to) <= price && ground.cells().Get(from) &&
                  IsDirect(tables.locator(), from, kUnknownReaches, to);
     ground.ForEachRoughArc(from, Heading::kOut, [&](Cell other, double step) {

@@ -18,7 +18,14 @@ namespace jerboa {
 inline const char* WhatBarsJumps(const GridLayer& layer) {
   if (!layer.uniform()) return "terrain costs";
   if (!layer.links().empty()) return "links";
-  return layer.has_walls() ? "walls between cells" : nullptr;
+  if (!layer.has_walls()) return nullptr;
+  if (layer.units().hexagonal()) return "hexagons";
+  return layer.walls()->only_entrances() ? "forced links" : "walls between cells";
+}
+
+// Whether scans find the best way walls aside, which is then the best of all unless it meets one.
+inline bool MayScan(const GridLayer& layer) {
+  return layer.uniform() && layer.links().empty() && !layer.units().hexagonal();
 }
 
 // All that JPS+ precomputes for a layer without patches. Immutable.
@@ -52,7 +59,7 @@ void NameLinks(const JumpTables& tables, Way& way);
 // Jump point search. The goals must have no range. A staircase mover's way is yet to be
 // straightened.
 
-// Nothing may bar jumps on the layer. `solver` is kJps, kJpsBit or kJpsBitPrune.
+// MayScan must hold, and the way may pass through walls. `solver` is kJps, kJpsBit or kJpsBitPrune.
 SearchResult SearchByScans(const GridSearch& search, Solver solver, const Gait& gait);
 
 // `solver` is kJpsBitPre or kJpsBitPrunePre. Only the second stops on nothing but corners, and so

@@ -82,9 +82,11 @@ SearchResult SearchNear(const GridSearch& search, const Gait& gait,
   const HinderedCells<uint32_t> cells(search.layer, gait, &hindrance, scale);
   const Guide guide(search.layer, search.goals, scale);
   NearRule rule{search, cells, guide};
-  return RunTuned([&] {
+  const SearchResult result = RunTuned([&] {
     return RunGridSearch(rule, search, {.scale = scale.per_cost(), .expansions_per_poll = 128});
   });
+  cells.NameHops(search.way);
+  return result;
 }
 
 }  // namespace jerboa

@@ -20,16 +20,21 @@
 //   // As a rule's. With `freely`, the caller takes every arc, so some may be left out.
 //   void Expand(Node<Cost>, bool freely, auto emit);
 //   double rate();           // No walk costs less for each unit of straight distance,
-//   double LeewayOf(Point);  // and none that is within this of the point can take a link.
+//   double LeewayOf(Place);  // and none that is within this of the place can take a link.
 //
 //   bool IsOnMap(Point);
 //   std::optional<Place> NodeAt(Point);
-//   Point PositionOf(Place);
+//   Point PointOf(Place);     // As an answer gives it,
+//   Point PositionOf(Place);  // and as distances are measured from it.
 //   Point AsMeasured(Point);  // A query's point, as distances are measured from it.
 //   double slack();           // Distances that differ by less are equal.
+//   double SquaredLengthOf(Point way, RangeMetric);
+//   bool TakesAway(Place);  // Whether whoever steps there is taken by a link, and cannot stay.
+//   bool takes_links();
 //   static constexpr bool kFlat;
 //   bool IsInRange(Place, Point target, GoalRange);
-//   // The open places that are within a radius on each axis, and perhaps others. False, with any
+//   // The places to stay on that are within a radius on each axis, and perhaps others. False, with
+//   any
 //   // list, if that would be thousands.
 //   bool ListNear(Point, double radius, std::vector<Place>&);
 //
@@ -65,7 +70,7 @@ class BoardSearch {
         per_price_(1 / board.per_cost()),
         most_(max_cost * board.per_cost() * (1 + (std::is_integral_v<Cost> ? 5e-8 : 1e-9))),
         rate_(board.rate() * board.per_cost() * (1 - 1e-6)),
-        leeway_(board.LeewayOf(origin_)) {}
+        leeway_(board.LeewayOf(start)) {}
 
   SearchResult Run(uint64_t max_expansions = SearchLimits().max_expansions) {
     BestFirst loop(*this, workspace_, {.limits = {max_expansions}, .expansions_per_poll = 256});

@@ -28,6 +28,7 @@ class FleeAim : public PlainAim {
  public:
   FleeAim(const Board& board, const FleeQuery& query, Place start, FleeScratch& scratch)
       : board_(board),
+        start_(start),
         threats_(scratch.threats),
         safe_(query.distance - board.slack()),
         refuses_(query.clearance > 0) {
@@ -49,7 +50,8 @@ class FleeAim : public PlainAim {
     return std::sqrt(least);
   }
 
-  bool IsGoal(Place place) const { return NearestThreat(place) >= safe_; }
+  bool IsGoal(Place place) const { return NearestThreat(place) >= safe_ && MayEndOn(place); }
+  bool MayEndOn(Place place) const { return place == start_ || !board_.TakesAway(place); }
   double Distance(Place place) const { return safe_ - NearestThreat(place); }
   bool refuses() const { return refuses_; }
   bool Admits(Place place) const {
@@ -62,6 +64,7 @@ class FleeAim : public PlainAim {
 
  private:
   const Board& board_;
+  const Place start_;
   std::vector<FleeScratch::Threat>& threats_;
   const double safe_;
   const bool refuses_;
@@ -93,7 +96,7 @@ absl::Status AnswerOn(Board& board, const FleeQuery& query, Workspace& workspace
     for (uint32_t i = 0; i < nodes.size(); ++i) {
       if (i % 1024 == 1023 && workspace.ShouldStop()) return StoppedError();
       const double gain = aim.NearestThreat(nodes[i].place) - farthest;
-      if (gain < -1e-3 * board.slack() ||
+      if (!aim.MayEndOn(nodes[i].place) || gain < -1e-3 * board.slack() ||
           (gain <= 1e-3 * board.slack() && nodes[i].g >= nodes[end].g))
         continue;
       farthest = aim.NearestThreat(nodes[i].place);

@@ -13,7 +13,8 @@ absl::Status AnswerOn(Board& board, const ReachQuery& query, Workspace& workspac
   struct Aim : PlainAim {
     bool IsGoal(Place /*place*/) const { return into.costs.size() == kMaxReachedPlaces; }
     void Visit(Place place, double cost) {
-      into.points.push_back(on.PositionOf(place));
+      if (!on.takes_links() && !into.costs.empty() && on.TakesAway(place)) return;
+      into.points.push_back(on.PointOf(place));
       into.costs.push_back(cost);
     }
 

@@ -87,7 +87,7 @@ class Surrounder {
   struct NearestAim : PlainAim {
     static bool IsGoal(Place /*place*/) { return false; }
     void Visit(Place place, double cost) {
-      if (of.IsTaken(place)) return;
+      if (of.IsTaken(place) || of.board_.TakesAway(place)) return;
       std::vector<Choice>& choices = of.scratch_.choices;
       choices.push_back({{of.RankOf(place), cost}, place});
       if (choices.size() < 16 * kMaxMovers) return;
@@ -102,7 +102,8 @@ class Surrounder {
   bool IsTaken(Place place) const { return std::ranges::binary_search(scratch_.taken, place); }
 
   double DistanceOf(Place place) const {
-    return std::sqrt(SquaredLength(board_.PositionOf(place) - centre_, query_.range.metric));
+    return std::sqrt(
+        board_.SquaredLengthOf(board_.PositionOf(place) - centre_, query_.range.metric));
   }
   bool IsTooNear(Place place) const {
     return DistanceOf(place) < query_.range.min - board_.slack();

@@ -22,15 +22,23 @@ class Crossings {
   Crossings() = default;
   explicit Crossings(std::vector<Way> from_and_to);
 
-  // Sorted. For kIn, each is turned round.
+  // Regions that all lead to one another are a group, which one of them stands for.
+  uint32_t GroupOf(uint32_t region) const {
+    return region < groups_.size() ? groups_[region] : region;
+  }
+  // Between groups, and sorted. For kIn, each is turned round.
   std::span<const Way> ways(Heading heading) const { return heading == Heading::kOut ? out_ : in_; }
 
   // For each of `count` regions, the least that crossings join it to, whichever way they lead.
   std::vector<uint32_t> Islands(uint32_t count) const;
 
-  size_t Bytes() const { return 2 * out_.size() * sizeof(Way); }
+  size_t Bytes() const { return 2 * out_.size() * sizeof(Way) + groups_.size() * sizeof(uint32_t); }
 
  private:
+  void Tidy();
+  void FindGroups();
+
+  std::vector<uint32_t> groups_;
   std::vector<Way> out_;
   std::vector<Way> in_;
 };
@@ -78,18 +86,21 @@ class Reachable {
  public:
   // `crossings` must outlive the questions.
   void Reset(const Crossings& crossings, uint32_t home, Heading heading = Heading::kOut) {
+    crossings_ = &crossings;
     ways_ = crossings.ways(heading);
-    home_ = home;
+    home_ = crossings.GroupOf(home);
     regions_.clear();
     followed_ = false;
   }
 
   // Not after Contains.
   void AddHome(uint32_t region) {
+    region = crossings_->GroupOf(region);
     if (region != home_) regions_.push_back(region);
   }
 
   bool Contains(uint32_t region) {
+    region = crossings_->GroupOf(region);
     return region == home_ || ((!ways_.empty() || !regions_.empty()) && IsBeyond(region));
   }
 
@@ -98,6 +109,7 @@ class Reachable {
  private:
   bool IsBeyond(uint32_t region);
 
+  const Crossings* crossings_ = nullptr;
   std::span<const Crossings::Way> ways_;
   uint32_t home_ = 0;
   bool followed_ = false;          // Crossings are followed only if a question needs that.

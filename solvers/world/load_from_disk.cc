@@ -12,6 +12,7 @@
 #include "base/status_macros.h"
 #include "maps/formats/folder_settings.h"
 #include "maps/formats/formats.h"
+#include "maps/warp.h"
 
 namespace jerboa {
 namespace {
@@ -126,6 +127,8 @@ absl::StatusOr<LoadedWorld> LoadFromDisk(const std::string& path, const LoadOpti
   inherited.Apply(source);
   JERBOA_ASSIGN_OR_RETURN(source.settings, reader.Hashed(std::move(source.settings)));
   absl::StatusOr<std::shared_ptr<const World>> world = read(source);
+  if (world.ok() && (*world)->info().exits->names_itself)
+    reader.Hashed(std::filesystem::path(MapStem(file)).filename()).IgnoreError();
   if (world.ok()) return LoadedWorld{*std::move(world), reader.Version()};
   // Readers are given the settings as text, and cannot name their file.
   return inherited.Attribute(world.status(),

@@ -51,12 +51,14 @@ class GridPlanner {
         has_labels_(aids.index.get() != nullptr),
         has_hierarchy_(aids.hierarchy.get() != nullptr),
         has_landmarks_(aids.landmarks.get() != nullptr),
-        tables_(aids.tables.get()),
+        has_locked_links_(aids.locked.get() != nullptr),
+        tables_(has_hierarchy_ || layer.has_keys() ? nullptr : aids.tables.get()),
         bar_(WhatBarsJumps(layer)),
+        scans_(MayScan(layer)),
         as_base_(IsAsItsBase(layer)) {}
 
   absl::Status Plan() {
-    plan_.edition = has_labels_ || has_hierarchy_ || has_landmarks_;
+    plan_.edition = (has_labels_ || has_hierarchy_ || has_landmarks_) + has_locked_links_;
     if (IsHindered(query_)) PlanHindrance();
     if (query_.solver != Solver::kAuto && query_.solver != Solver::kHpa) return PlanNamed();
     JERBOA_RETURN_IF_ERROR(CheckAdmissible(layer_.profile(), query_.heuristic));
@@ -85,8 +87,8 @@ class GridPlanner {
     if (!plan_.hopes_for_clear_way || query_.shape == Shape::kSmooth) return;
     const double range = HasRange(query_) ? query_.range->max : 0;
     if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = 768;
-    plan_.weaves = query_.crowd != nullptr && bar_ == nullptr && range == 0 &&
-                   query_.other_goals.empty() && Beyond(24) <= 0;
+    plan_.weaves = query_.crowd != nullptr && scans_ && range == 0 && query_.other_goals.empty() &&
+                   Beyond(24) <= 0;
   }
 
   const char* WhyNoIndex() const {
@@ -97,6 +99,7 @@ class GridPlanner {
   // About how far the goal is, by the longer axis, less so many cells.
   double Beyond(double cells) const {
     const Point way = query_.goal - query_.start;
+    if (layer_.units().has_floors() && std::abs(way.z) >= 1) return kNowhere;
     return std::max(std::abs(way.x), std::abs(way.y)) - cells * layer_.units().cell_size();
   }
 
@@ -122,14 +125,14 @@ class GridPlanner {
         plan_.Add({.max_expansions = static_cast<uint64_t>(16 + cells * cells / 2)});
     } else if (HasRange(query_)) {
       if (has_labels_ && Beyond(4) <= query_.range->max) plan_.Add({.max_expansions = 16});
-    } else if (bar_ == nullptr && as_base_) {
+    } else if (scans_ && as_base_) {
       // Scans miss the cache less than the table does, unless lines are long. Pruning would look
       // far down diagonals that lead nowhere.
       const bool narrow = std::max(layer_.width(), layer_.height()) <= 1024;
-      if (Beyond(15) <= 0 && tables_ != nullptr)
-        plan_.Add(
-            {narrow ? Solver::kJpsBit : Solver::kJpsBitPre, Guidance::kOpenGround, false, 32});
-    } else if (bar_ == nullptr && Beyond(32) <= 0) {
+      if (Beyond(15) <= 0 && (tables_ != nullptr || has_hierarchy_))
+        plan_.Add({narrow || has_hierarchy_ ? Solver::kJpsBit : Solver::kJpsBitPre,
+                   Guidance::kOpenGround, false, 32});
+    } else if (scans_ && Beyond(32) <= 0) {
       plan_.Add({Solver::kJpsBitPrune, Guidance::kOpenGround, false, 128});
     }
   }
@@ -151,18 +154,23 @@ class GridPlanner {
   bool MayBorrowFromBase() const { return layer_.only_harder_than_base() && !NeedsSight(); }
 
   void LookUp() {
-    if (const char* why = WhatMakesRangesDear()) return plan_.Add(DirectSearch(why));
+    if (const char* why = WhatMakesRangesDear()) return SearchDirectly(why);
+    if (layer_.has_keys()) {
+      if (has_locked_links_ && (MayBorrowFromBase() || !layer_.MayDifferIn(layer_.bounds())))
+        plan_.Add({Solver::kIndex, Guidance::kNone, true});
+      return SearchDirectly("links that need words");
+    }
     // Bodies that turn a short way aside stand too thick for the index to be of use.
-    if (query_.crowd != nullptr && !as_base_ && bar_ == nullptr && !HasRange(query_) &&
-        Beyond(32) <= 0 && query_.other_goals.empty()) {
-      return plan_.Add(DirectSearch(kHindranceNote));
+    if (query_.crowd != nullptr && !as_base_ && scans_ && !HasRange(query_) && Beyond(32) <= 0 &&
+        query_.other_goals.empty()) {
+      return SearchDirectly(kHindranceNote);
     }
     if (has_labels_ || as_base_) {
       plan_.Add({Solver::kIndex, as_base_ ? Guidance::kNone : Guidance::kIndex});
     } else if (MayBorrowFromBase()) {
       plan_.Add({Solver::kIndex, Guidance::kNone, true});
     }
-    if (!as_base_) plan_.Add(DirectSearch(kPatches));
+    if (!as_base_) SearchDirectly(kPatches);
   }
 
   void Search(const char* why) {
@@ -178,20 +186,24 @@ class GridPlanner {
         plan_.Add({Solver::kIndex, Guidance::kIndex, false, 0, why, true});
       }
     }
-    plan_.Add(DirectSearch(why));
+    SearchDirectly(why);
   }
 
   // The quickest that sees an instance's patches.
-  Attempt DirectSearch(const char* why) const {
+  void SearchDirectly(const char* why) {
     Attempt attempt{.note = why};
-    if (bar_ == nullptr && SuitsJumps()) {
-      attempt.solver = Solver::kJpsBitPrune;
+    if (scans_ && SuitsJumps() && (bar_ == nullptr || !IsCounted(query_))) {
+      plan_.Add({.solver = Solver::kJpsBitPrune, .note = why});
+      if (bar_ == nullptr) return;
+    }
+    if (layer_.has_keys()) {
+      attempt.guidance = Guidance::kOpenGround;  // The others know of no link that needs words.
     } else if (has_hierarchy_ && WhatMakesRangesDear() == nullptr) {
       attempt.guidance = Guidance::kIndex;
     } else if (has_landmarks_ && layer_.only_harder_than_base()) {
       attempt.guidance = Guidance::kLandmarks;
     }
-    return attempt;
+    plan_.Add(attempt);
   }
 
   // What the solver that the query names cannot honour; null if nothing.
@@ -202,14 +214,14 @@ class GridPlanner {
       return any_heuristic || query_.heuristic == Heuristic::kZero ? nullptr : "a heuristic";
     }
     if (solver == Solver::kGreedy || solver == Solver::kAStar) return nullptr;
-    if (solver != Solver::kIndex && bar_ != nullptr) return bar_;
+    if (solver != Solver::kIndex && !scans_) return bar_;
     if (solver != Solver::kIndex && HasRange(query_)) return "a range";
     if (solver != Solver::kIndex && IsHindered(query_)) return "areas to avoid, or a crowd";
     if (!any_heuristic && query_.heuristic != Heuristic::kOctile)
       return "a heuristic other than octile";
     if (solver < Solver::kJpsBitPre || solver == Solver::kIndex) return nullptr;
     if (!as_base_) return kPatches;
-    return tables_ == nullptr ? "a profile that has no jump table" : nullptr;
+    return tables_ == nullptr && bar_ == nullptr ? "a profile that has no jump table" : nullptr;
   }
 
   absl::Status PlanNamed() {
@@ -224,6 +236,13 @@ class GridPlanner {
       return absl::OkStatus();
     }
     plan_.cacheable = IsSlow(solver);
+    if (solver >= Solver::kJps && bar_ != nullptr &&
+        (solver < Solver::kJpsBitPre || tables_ == nullptr)) {
+      // Scans see no walls between cells. Their way stands unless it meets one.
+      plan_.Add({std::min(solver, Solver::kJpsBitPrune)});
+      plan_.Add({.note = bar_});
+      return absl::OkStatus();
+    }
     const bool by_landmarks =
         solver == Solver::kJpsBitPrunePre && query_.heuristic == Heuristic::kAuto;
     plan_.Add({solver, by_landmarks ? Guidance::kLandmarks : Guidance::kOpenGround});
@@ -237,8 +256,10 @@ class GridPlanner {
   const bool has_labels_;  // Read before `tables_`, which may arrive just before them.
   const bool has_hierarchy_;
   const bool has_landmarks_;
+  const bool has_locked_links_;
   const JumpTables* const tables_;
   const char* const bar_;
+  const bool scans_;  // With walls, their way must then be checked.
   const bool as_base_;
 };
 

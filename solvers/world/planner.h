@@ -44,7 +44,7 @@ struct PathPlan {
   bool weaves = false;
   uint64_t near_expansions = 0;
 
-  std::array<Attempt, 3> room;
+  std::array<Attempt, 4> room;
   size_t count = 0;
 };
 

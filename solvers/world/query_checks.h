@@ -50,7 +50,13 @@ inline absl::Status CheckNumbers(const PathQuery& query) {
   JERBOA_RETURN_IF_ERROR(CheckCount(query.other_goals.size() + 1, 1, kMaxGoals, "goals"));
   JERBOA_RETURN_IF_ERROR(CheckPoints(query.other_goals, "other_goals"));
   if (query.range) JERBOA_RETURN_IF_ERROR(CheckRange(*query.range));
+  JERBOA_RETURN_IF_ERROR(CheckCount(query.has.size(), 0, kMaxWords, "words in has"));
   return CheckAreas(query.avoid);
+}
+
+inline absl::Status CheckNumbers(const RouteQuery& query) {
+  JERBOA_RETURN_IF_ERROR(CheckEnds(query.start.point(), query.goal.point()));
+  return CheckCount(query.has.size(), 0, kMaxWords, "words in has");
 }
 
 inline absl::Status CheckNumbers(const RandomPointQuery& query) {

@@ -10,8 +10,11 @@
 #include "base/serial.h"
 #include "base/status_macros.h"
 #include "base/vector.h"
+#include "maps/warp.h"
 #include "solvers/world/planner.h"
 #include "solvers/world/query_checks.h"
+#include "solvers/world/route/legs.h"
+#include "solvers/world/route/route_memo.h"
 
 namespace jerboa {
 namespace {
@@ -40,6 +43,21 @@ struct ReusedReach final : Workspace::Part {
 }  // namespace
 
 World::World(PatchSet patches) : patches_(std::move(patches)), serial_(NextSerial()) {}
+
+World::~World() { delete route_memo_; }
+
+std::shared_ptr<const MapExits> WorldInfo::NoExits() {
+  static const auto none = std::make_shared<const MapExits>();
+  return none;
+}
+
+RouteMemo& World::route_memo() const {
+  if (RouteMemo* none = nullptr; route_memo_ == nullptr) {
+    auto made = std::make_unique<RouteMemo>();
+    if (route_memo_.compare_exchange_strong(none, made.get())) return *made.release();
+  }
+  return *route_memo_;
+}
 
 absl::Status World::FindPath(const PathQuery& query, Workspace& workspace, Path& path) const {
   path.Clear();
@@ -83,7 +101,7 @@ absl::StatusOr<PointResult> World::DrawFromReach(const RandomPointQuery& query,
   if (reach.outcome != Outcome::kFound) return PointResult{reach.outcome};
   if (query.radius > 0) {
     std::erase_if(reach.points, [&, center = AsMeasured(query.center)](const Point& point) {
-      return Distance(point, center) > query.radius * (1 + 1e-7);
+      return Distance(AsMeasured(point), center) > query.radius * (1 + 1e-7);
     });
   }
   if (reach.points.empty()) return PointResult{};
@@ -125,6 +143,7 @@ absl::StatusOr<CheckPathResult> World::CheckPath(const CheckPathQuery& query,
                                                  Workspace& workspace) const {
   if (query.points.empty()) return absl::InvalidArgumentError("the path has no points");
   JERBOA_RETURN_IF_ERROR(CheckPoints(query.points, "the path"));
+  JERBOA_RETURN_IF_ERROR(CheckCount(query.has.size(), 0, kMaxWords, "words in has"));
   for (const LinkUse& link : query.links) {
     if (link.segment >= query.points.size() - 1) {
       return absl::InvalidArgumentError(
@@ -145,7 +164,9 @@ absl::StatusOr<FlowField> World::GetFlowField(const FlowQuery& query, Workspace&
 }
 
 absl::StatusOr<Route> World::FindRoute(const RouteQuery& query, Workspace& workspace) const {
-  JERBOA_RETURN_IF_ERROR(CheckEnds({query.start.x, query.start.y}, {query.goal.x, query.goal.y}));
+  JERBOA_RETURN_IF_ERROR(CheckNumbers(query));
+  if (!query.start.map.empty() || !query.goal.map.empty())
+    return absl::InvalidArgumentError("an end names a map, but a World knows of no other");
   return Answer(query, workspace);
 }
 
@@ -155,7 +176,9 @@ absl::StatusOr<std::shared_ptr<const World>> World::Change(std::span<const std::
   for (const Patch& patch : add) {
     Checkpoint();
     absl::Status status = CheckPatchForm(patch);
-    if (status.ok()) status = CheckPatch(patch);
+    const bool shuts_warp = patch == Patch{.id = patch.id, .feature = patch.feature} &&
+                            info().exits->HasWarp(patch.feature);
+    if (status.ok() && !shuts_warp) status = CheckPatch(patch);
     if (status.ok() && !ids.insert(patch.id).second) {
       status = absl::InvalidArgumentError("its id is used twice in one change");
     }
@@ -213,8 +236,8 @@ absl::StatusOr<SlideResult> World::Answer(const SlideQuery&, Workspace&) const {
 absl::StatusOr<FlowField> World::Answer(const FlowQuery&, Workspace&) const {
   return NotOffered("GetFlowField");
 }
-absl::StatusOr<Route> World::Answer(const RouteQuery&, Workspace&) const {
-  return NotOffered("FindRoute");
+absl::StatusOr<Route> World::Answer(const RouteQuery& query, Workspace& workspace) const {
+  return RouteByPath(*this, query, workspace);
 }
 absl::Status World::Answer(const ReachQuery&, Workspace&, ReachResult&) const {
   return NotOffered("Reach");

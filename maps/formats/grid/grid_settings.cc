@@ -8,15 +8,17 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/text_lines.h"
+#include "maps/formats/link_settings.h"
 
 namespace jerboa {
 namespace {
 
 constexpr Terrain kGroundTerrain = {.defined = true, .blocked = false, .opaque = false};
 constexpr Terrain kWallTerrain = {.defined = true, .blocked = true, .opaque = true};
-constexpr size_t kLongestSettingsName = 256;
-constexpr auto kSettingsContainers = std::to_array<std::string_view>(
-    {"origin", "terrain", "profiles", "links", "tiled", "collision_layers", "layers", "classes"});
+
+constexpr auto kSettingsContainers =
+    std::to_array<std::string_view>({"origin", "terrain", "profiles", "links", "tiled",
+                                     "collision_layers", "layers", "classes", "needs", "warps"});
 
 // Lays `entries` over the table. Where a map blocks or frees a symbol, sight follows unless it is
 // stated; what one mover can cross does not change what it sees.
@@ -38,6 +40,7 @@ void ReadMovement(const Json& rules, Profile& profile) {
   profile.moves = static_cast<int>(rules["moves"].IntegerOr(profile.moves, -1000, 1000));
   if (profile.moves != 4 && profile.moves != 8) rules["moves"].Fail("must be 4 or 8");
   profile.diagonal_cost = rules["diagonal_cost"].NumberOr(profile.diagonal_cost, 1, 4);
+  profile.takes_links = rules["takes_links"].BoolOr(profile.takes_links);
   const Json corners = rules["corner_rule"];
   if (!corners.present()) return;
   const std::string rule = corners.String();
@@ -49,12 +52,6 @@ void ReadMovement(const Json& rules, Profile& profile) {
     profile.corners = CornerRule::kAlways;
   } else {
     corners.Fail(Excerpt(rule) + " is not both_free, one_free or always");
-  }
-}
-
-void CheckSettingsName(const std::string& name, const Json& place) {
-  if (name.empty() || name.size() > kLongestSettingsName) {
-    place.Fail(absl::StrCat("a name must have 1 to ", kLongestSettingsName, " bytes"));
   }
 }
 
@@ -73,7 +70,7 @@ void ReadProfiles(const Json& settings, std::vector<Profile>& profiles) {
   }
   for (const auto& [name, rules] : named) {
     CheckSettingsName(name, rules);
-    rules.AllowOnly({"size", "terrain", "moves", "corner_rule", "diagonal_cost"});
+    rules.AllowOnly({"size", "terrain", "moves", "corner_rule", "diagonal_cost", "takes_links"});
     Profile& profile = profiles.emplace_back(base);
     profile.name = name;
     profile.size = static_cast<int>(rules["size"].IntegerOr(1, 1, kMaxMoverSize));
@@ -105,19 +102,6 @@ void FindNulls(const Json& value, const std::string& place, std::vector<std::str
   }
 }
 
-Cell ReadLinkEnd(const Json& end, const std::string& id, GridData& grid) {
-  end.AllowOnly({"x", "y"});
-  const Cell cell = {static_cast<int32_t>(end["x"].Integer(0, grid.width - 1)),
-                     static_cast<int32_t>(end["y"].Integer(0, grid.height - 1))};
-  const uint8_t symbol = grid.symbols[static_cast<size_t>(cell.y) * grid.width + cell.x];
-  if (std::ranges::all_of(grid.profiles,
-                          [&](const Profile& mover) { return mover.terrain[symbol].blocked; })) {
-    grid.report.warnings.push_back(absl::StrCat("link ", Excerpt(id), " ends in a wall at ", cell.x,
-                                                ",", cell.y, ": unusable unless a patch opens it"));
-  }
-  return cell;
-}
-
 }  // namespace
 
 uint8_t ReadGridSymbol(const std::string& text, const Json& place) {
@@ -128,7 +112,7 @@ uint8_t ReadGridSymbol(const std::string& text, const Json& place) {
 
 absl::Status ReadGridRules(const Json& settings, GridData& grid) {
   settings.AllowOnly({"cell_size", "origin", "terrain", "moves", "corner_rule", "diagonal_cost",
-                      "profiles", "links", "tiled"});
+                      "profiles", "links", "tiled", "takes_links", "floors"});
   const Json origin = settings["origin"].AllowOnly({"x", "y"});
   if (settings["cell_size"].present() || origin.present()) {
     grid.frame = {settings["cell_size"].NumberOr(1, 1e-6, 1e6),
@@ -145,28 +129,6 @@ void WarnOfNulls(const Json& settings, GridData& grid) {
   grid.report.warnings.push_back(
       absl::StrCat("null in the settings is read as if the key were left out: ", Excerpt(places[0]),
                    places.size() > 1 ? absl::StrCat(" and ", places.size() - 1, " more") : ""));
-}
-
-absl::Status ReadGridLinks(const Json& settings, GridData& grid) {
-  const std::vector<Json> items = settings["links"].Items();
-  if (std::ssize(items) > kMaxLinks) {
-    settings["links"].Fail(absl::StrCat("the limit is ", kMaxLinks, " links"));
-    return settings.status();
-  }
-  std::set<std::string> ids;
-  for (const Json& item : items) {
-    item.AllowOnly({"id", "from", "to", "cost", "two_way"});
-    GridLink& link = grid.links.emplace_back();
-    link.id = item["id"].String();
-    CheckSettingsName(link.id, item["id"]);
-    if (!ids.insert(link.id).second) item["id"].Fail(Excerpt(link.id) + " is given twice");
-    link.from = ReadLinkEnd(item["from"], link.id, grid);
-    link.to = ReadLinkEnd(item["to"], link.id, grid);
-    if (link.from == link.to) item.Fail("\"from\" and \"to\" are the same cell");
-    link.cost = item["cost"].NumberOr(0, 0, kMaxLinkCost);
-    link.two_way = item["two_way"].BoolOr(false);
-  }
-  return settings.status();
 }
 
 }  // namespace jerboa

@@ -14,9 +14,6 @@ namespace jerboa {
 // Fills in the frame and the profiles, which must be known before any cell is read.
 absl::Status ReadGridRules(const Json& settings, GridData& grid);
 
-// Fills in the links of a grid that has its cells.
-absl::Status ReadGridLinks(const Json& settings, GridData& grid);
-
 // For settings that were read without complaint.
 void WarnOfNulls(const Json& settings, GridData& grid);
 

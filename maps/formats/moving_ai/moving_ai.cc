@@ -93,7 +93,7 @@ absl::Status ReadRows(absl::string_view text, const std::string& name, const Map
 }  // namespace
 
 absl::StatusOr<GridData> ReadMovingAi(const MapSource& source) {
-  return ReadGridWith(source.settings, [&](const Json& settings, GridData& grid) {
+  return ReadGridWith(source, [&](const Json& settings, GridData& grid, std::vector<LinkDraft>&) {
     if (settings["tiled"].present()) settings["tiled"].Fail("only a Tiled map takes this key");
     JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
     return ReadRows(text, source.file, source.limits, grid);

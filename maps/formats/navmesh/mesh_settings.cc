@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/json_reader.h"
 #include "base/text_lines.h"
+#include "maps/formats/link_settings.h"
 #include "maps/formats/navmesh/mesh_file.h"
 
 namespace jerboa::navmesh {
@@ -12,7 +13,7 @@ namespace {
 constexpr size_t kMaxBodies = 8;
 constexpr size_t kMaxMeshProfiles = 64;
 constexpr size_t kMaxListed = 65'536;
-constexpr size_t kMaxNameBytes = 256;
+
 // Recast has 63 area numbers for a tile, which the terrains share with its doors.
 constexpr size_t kMaxBakedTerrains = 32;
 
@@ -55,25 +56,11 @@ class SettingsReader {
     return box;
   }
 
-  static void CheckName(const std::string& name, const Json& place) {
-    if (name.empty() || name.size() > kMaxNameBytes) {
-      place.Fail(absl::StrCat("a name must have 1 to ", kMaxNameBytes, " bytes"));
-    }
-  }
-
   std::vector<Json> ReadList(std::string_view key) const {
     std::vector<Json> items = root_[key].Items();
     if (items.size() <= kMaxListed) return items;
     root_[key].Fail(absl::StrCat("the limit is ", kMaxListed));
     return {};
-  }
-
-  // Doors and links share their ids, as a patch may name either.
-  std::string ReadId(const Json& item) {
-    std::string id = item["id"].String();
-    CheckName(id, item["id"]);
-    if (!ids_.insert(id).second) item["id"].Fail(Excerpt(id) + " is given twice");
-    return id;
   }
 
   uint8_t FindTerrain(const std::string& name, const Json& place) const {
@@ -96,7 +83,7 @@ class SettingsReader {
     terrain_hint_ = R"(list it in the top-level "terrain")";
     recipe_.terrains = {"ground"};
     for (const auto& [name, entry] : root_["terrain"].Members()) {
-      CheckName(name, entry);
+      CheckSettingsName(name, entry);
       if (name != "ground") recipe_.terrains.push_back(name);
     }
     if (recipe_.terrains.size() > kMaxBakedTerrains) {
@@ -156,7 +143,7 @@ class SettingsReader {
         root_["profiles"].Fail(absl::StrCat("the limit is ", kMaxMeshProfiles - 1, " profiles"));
         return;
       }
-      CheckName(name, rules);
+      CheckSettingsName(name, rules);
       if (baker == Baker::kJerboa) {
         rules.AllowOnly({"radius", "height", "climb", "slope", "terrain"});
       } else {
@@ -177,15 +164,19 @@ class SettingsReader {
     for (const Json& item : ReadList("doors")) {
       item.AllowOnly({"id", "min", "max"});
       recipe_.doors.push_back(ReadBox(item));
-      recipe_.doors.back().id = ReadId(item);
+      recipe_.doors.back().id = ReadLinkId(item, ids_);
     }
   }
 
   void ReadLinks() {
     for (const Json& item : ReadList("links")) {
+      if (item["to_map"].present()) {
+        ReadWarp(item, /*in_venue=*/false, ids_, settings_.warps);
+        continue;
+      }
       item.AllowOnly({"id", "from", "to", "cost", "two_way", "terrain", "snap_radius"});
       LinkSettings& link = settings_.links.emplace_back();
-      link.id = ReadId(item);
+      link.id = ReadLinkId(item, ids_);
       link.from = ReadPoint(item["from"]);
       link.to = ReadPoint(item["to"]);
       if (link.from == link.to) item.Fail(R"("from" and "to" are the same point)");
@@ -200,7 +191,7 @@ class SettingsReader {
   MeshSettings settings_;
   Recipe& recipe_ = settings_.recipe;
   const char* terrain_hint_ = "";
-  std::set<std::string> ids_;
+  std::set<std::string> ids_;  // Doors and links share them, as a patch may name either.
 };
 
 }  // namespace

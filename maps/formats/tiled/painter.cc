@@ -18,7 +18,8 @@ constexpr int kWorkPerCorner = 16;       // In cells painted.
 constexpr size_t kMostStamps = 1 << 16;  // Kept at once.
 constexpr int32_t kFarthestShift = 1'000'000'000;
 
-constexpr const char* kPolylines = "edge walls (polylines) are not honoured";
+constexpr const char* kEdges =
+    "edge walls (polylines, enter_from, exit_from) are not honoured on hexagonal or staggered maps";
 constexpr const char* kOverhang = "tiles larger than a cell count only for the cell they stand on";
 
 Cell NearestTile(Point tiles) {
@@ -56,7 +57,39 @@ void TiledPainter::Begin(const TiledLayer& layer) {
   tally_ = {};
 }
 
-void TiledPainter::Finish() { std::ranges::replace(grid_.symbols, kCollisionMark, kWallSymbol); }
+void TiledPainter::Finish() {
+  std::ranges::replace(grid_.symbols, kCollisionMark, kWallSymbol);
+  if (sides_.empty()) return;
+  extent_.ForEach([&](Cell tile) {
+    const auto [no_entry, no_exit] = sides_[IndexOf(tile)];
+    ForEachDirection(no_exit, [&](Direction way) { Bar(tile, way); });
+    ForEachDirection(no_entry, [&](Direction way) { Bar(Step(tile, way), Turn(way, 4)); });
+  });
+}
+
+void TiledPainter::Bar(Cell tile, Direction way) {
+  if (!extent_.Contains(tile) || !extent_.Contains(Step(tile, way))) return;
+  if (grid_.walls.empty()) ResizeInSteps(grid_.walls, grid_.symbols.size());
+  grid_.walls[IndexOf(tile)] |= 1 << way;
+}
+
+void TiledPainter::PaintLine(const TiledObject& object, const TiledTraits& traits,
+                             ToTiles to_tiles) {
+  if (traits.collides != true)
+    return warnings_.Add("polylines give no terrain; only one that collides is read, as a wall",
+                         object.own);
+  if (projection_.interlocks()) return warnings_.Add(kEdges, object.own);
+  std::vector<Point> line = ArmsOf(object, projection_, files_);
+  std::ranges::transform(line, line.begin(), to_tiles);
+  if (!files_.Spend(layer_.node,
+                    std::ssize(line) * (kWorkPerCorner + (grid_.width + grid_.height) / 8)))
+    return;
+  CutAlong(line, extent_, [&](Cell tile, Direction way) {
+    Bar(tile, way);
+    Bar(Step(tile, way), Turn(way, 4));
+  });
+  ++tally_.walls;
+}
 
 void TiledPainter::PaintTiles(pugi::xml_node block, const Box& box) {
   if (!files_.Spend(layer_.node, int64_t{box.width()} * box.height())) return;
@@ -74,7 +107,7 @@ void TiledPainter::PaintTiles(pugi::xml_node block, const Box& box) {
     for (const Box& wall : stamp.walls) {
       if (files_.Spend(layer_.node, wall.width())) Paint(Moved(wall, at), kTiledWall);
     }
-    tally_.walls += stamp.traits.collides == true || !stamp.walls.empty() ? 1 : 0;
+    tally_.walls += stamp.traits.IsSolid() || !stamp.walls.empty() ? 1 : 0;
     tally_.erased += stamp.erases ? 1 : 0;
   }
 }
@@ -91,8 +124,14 @@ TiledPainter::Stamp TiledPainter::MakeStamp(uint32_t gid) {
     tally_.marker_erasers &= SuspicionOf(set) == Suspicion::kSurely;
   }
   if (shaped || layer_.collision) stamp.traits.suspect = nullptr;
-  stamp.home = NearestTile(shift_);
   Shows(stamp.traits);
+  if (projection_.interlocks()) {
+    // Offsets only move its picture, and shapes block the whole of it.
+    if (shaped) stamp.traits.collides = true;
+    if (stamp.traits.sides) warnings_.Add(kEdges, tile.tileset);
+    return stamp;
+  }
+  stamp.home = NearestTile(shift_);
   if (!shaped && !stamp.traits.Matters()) return stamp;
 
   const TilePicture picture(tile, gid, nullptr, projection_, files_);
@@ -123,7 +162,8 @@ TiledPainter::Stamp TiledPainter::MakeStamp(uint32_t gid) {
   return stamp;
 }
 
-void TiledPainter::PaintObject(pugi::xml_node node) {
+void TiledPainter::PaintObject(pugi::xml_node node, const TiledWarps& warps,
+                               std::vector<LinkDraft>& links) {
   TiledObject object = {.own = node};
   if (node.attribute("template")) {
     const pugi::xml_node file = files_.Follow(node, "template", "template");
@@ -141,20 +181,23 @@ void TiledPainter::PaintObject(pugi::xml_node node) {
   const bool shaped = UseShapes(tile, traits, layer_.collision);
   traits = traits.Over(layer_.collision ? kTiledWall : layer_.traits);
   if (shaped) traits.suspect = nullptr;
-  if (!Shows(traits) && !shaped) return;
-  if (object.Is("polyline")) return warnings_.Add(kPolylines, node);
+  std::optional<Warp> warp = warps.Read(object, tile.node, warnings_);
+  if (!Shows(traits) && !shaped && !warp) return;
+  if (traits.sides && projection_.interlocks()) warnings_.Add(kEdges, node);
 
   std::optional<TilePicture> picture;
   if (gid != 0) picture.emplace(tile, gid, &object, projection_, files_);
   const TiledPose pose(object, projection_, files_);
   const auto to_tiles = [&](Point arm) { return projection_.ScreenToTiles(pose(arm)) + shift_; };
+  if (object.Is("polyline") && !warp) return PaintLine(object, traits, to_tiles);
   Box home = {{0, 0}, {-1, -1}};
   const bool covered = Cover(picture ? picture->Footprint() : ArmsOf(object, projection_, files_),
                              to_tiles, extent_, [&](const Box& cells) {
                                home = home.empty() ? cells : home.Join(cells);
                                Paint(cells, traits);
                              });
-  bool blocks = covered && traits.collides == true;
+  if (warp) links.push_back({.warp = *std::move(warp), .from = home, .forced = true});
+  bool blocks = covered && traits.IsSolid();
   if (picture && shaped) {
     CoverShapes(tile, *picture, to_tiles, home, extent_, [&](const Box& cells) {
       blocks = true;
@@ -178,9 +221,6 @@ bool TiledPainter::UseShapes(const TiledTile& tile, const TiledTraits& traits, b
     warnings_.Add(
         "tiles' collision shapes are ignored unless the setting tiled.tile_shapes_block is true",
         tile.tileset);
-  }
-  if (tile.has_edges) {
-    warnings_.Add("edge walls (enter_from, exit_from) are not honoured", tile.tileset);
   }
   return false;
 }
@@ -206,8 +246,10 @@ void TiledPainter::CoverShapes(const TiledTile& tile, const TilePicture& picture
     if (snug && !home.empty()) {
       run(home);
     } else {
-      warnings_.Add(line ? kPolylines : "tiles' collision shapes that cover no cell are ignored",
-                    tile.tileset);
+      warnings_.Add(
+          line ? "polylines among tiles' collision shapes are ignored where they leave the tile"
+               : "tiles' collision shapes that cover no cell are ignored",
+          tile.tileset);
     }
   }
 }
@@ -219,12 +261,20 @@ bool TiledPainter::Cover(std::vector<Point> outline, ToTiles to_tiles, const Box
   const auto rows = static_cast<int64_t>(std::min<double>(bottom.y - top.y, within.height()));
   if (!files_.Spend(layer_.node, std::ssize(outline) * (rows + kWorkPerCorner))) return false;
   bool covered = false;
-  CoverPolygon(std::move(outline), within, [&](const Box& cells) {
+  const auto take = [&](const Box& cells) {
     if (cells.empty()) return true;
     covered = true;
     run(cells);
     return files_.Spend(layer_.node, cells.width());
-  });
+  };
+  if (!projection_.interlocks()) {
+    CoverPolygon(std::move(outline), within, take);
+    return covered;
+  }
+  const auto [left, right] = std::ranges::minmax(outline, {}, &Point::x);
+  const auto columns = static_cast<int64_t>(std::min<double>(right.x - left.x, within.width()));
+  if (files_.Spend(layer_.node, std::ssize(outline) * (rows + 4) * (columns + 4)))
+    CoverInterlocking(outline, projection_, within, take);
   return covered;
 }
 
@@ -232,13 +282,16 @@ void TiledPainter::Paint(const Box& tiles, const TiledTraits& traits) {
   Suspect* const suspect = traits.Unanswered();
   if (suspect == nullptr && !traits.Matters()) return;
   tiles.Intersect(extent_).ForEach([&](Cell tile) {
-    const size_t cell =
-        static_cast<size_t>(tile.y - extent_.min.y) * grid_.width + (tile.x - extent_.min.x);
+    const size_t cell = IndexOf(tile);
+    if (traits.sides && !traits.IsSolid() && !projection_.interlocks()) {
+      if (sides_.empty()) ResizeInSteps(sides_, grid_.symbols.size());
+      sides_[cell] = *traits.sides;
+    }
     if (suspect != nullptr) {
       rules_.suspects().Mark(*suspect, cell);
-    } else if (traits.collides == true) {
+    } else if (traits.IsSolid()) {
       grid_.symbols[cell] = kCollisionMark;
-    } else if (grid_.symbols[cell] != kCollisionMark) {
+    } else if (traits.symbol != 0 && grid_.symbols[cell] != kCollisionMark) {
       grid_.symbols[cell] = traits.symbol;
     }
   });

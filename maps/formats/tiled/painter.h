@@ -6,10 +6,12 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "maps/formats/grid/grid_links.h"
 #include "maps/formats/tiled/picture.h"
 #include "maps/formats/tiled/rules.h"
 #include "maps/formats/tiled/tilesets.h"
 #include "maps/formats/tiled/warnings.h"
+#include "maps/formats/tiled/warps.h"
 
 namespace jerboa {
 
@@ -40,10 +42,11 @@ class TiledPainter {
   void Begin(const TiledLayer& layer);
   // `block` is the layer's <data> or a <chunk> of it, and holds the tiles of `box`.
   void PaintTiles(pugi::xml_node block, const Box& box);
-  void PaintObject(pugi::xml_node node);
+  // If it is a warp, that is added to `links`, in the tiles of the map.
+  void PaintObject(pugi::xml_node node, const TiledWarps& warps, std::vector<LinkDraft>& links);
   const Tally& tally() const { return tally_; }
 
-  // Makes the grid's symbols final.
+  // Makes the grid's symbols and walls final.
   void Finish();
 
  private:
@@ -69,6 +72,11 @@ class TiledPainter {
   // As CoverPolygon, within the limit on work. False if the outline covers no cell.
   bool Cover(std::vector<Point> outline, ToTiles to_tiles, const Box& within, Run run);
   void Paint(const Box& tiles, const TiledTraits& traits);
+  void PaintLine(const TiledObject& object, const TiledTraits& traits, ToTiles to_tiles);
+  size_t IndexOf(Cell tile) const {
+    return static_cast<size_t>(tile.y - extent_.min.y) * grid_.width + (tile.x - extent_.min.x);
+  }
+  void Bar(Cell tile, Direction way);
 
   const TiledProjection& projection_;
   const Box extent_;
@@ -82,6 +90,7 @@ class TiledPainter {
   Point shift_;  // The layer's offset, in tiles.
   std::map<uint32_t, Stamp> stamps_;
   Tally tally_;
+  std::vector<TiledSides> sides_;  // For each cell, once any has them.
 };
 
 }  // namespace jerboa

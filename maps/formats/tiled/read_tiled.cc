@@ -21,10 +21,12 @@ constexpr int64_t kWallsPerEraser = 100;
 
 class TiledReader {
  public:
-  TiledReader(const MapSource& source, const Json& settings, GridData& grid)
+  TiledReader(const MapSource& source, const Json& settings, GridData& grid,
+              std::vector<LinkDraft>& links)
       : source_(source),
         settings_(settings),
         grid_(grid),
+        links_(links),
         files_(source),
         rules_(settings, files_, grid) {}
 
@@ -44,19 +46,30 @@ class TiledReader {
     painter.Finish();
     rules_.CheckAllWereMet();
     Report();
+    if (projection_.interlocks())
+      return Interlock(projection_.tiling, extent_, source_.limits, grid_);
+    KeepTiledPositions();
     return absl::OkStatus();
   }
 
  private:
   void ReadProjection(pugi::xml_node map) {
     const std::string orientation = map.attribute("orientation").as_string("orthogonal");
-    if (orientation != "orthogonal" && orientation != "isometric" && orientation != "oblique") {
+    const bool interlocks = orientation == "hexagonal" || orientation == "staggered";
+    if (orientation != "orthogonal" && orientation != "isometric" && orientation != "oblique" &&
+        !interlocks) {
       files_.Fail(map, "the orientation is " + Excerpt(orientation) +
-                           "; only orthogonal, isometric and oblique maps have a square grid's "
-                           "neighbours");
+                           ", and not orthogonal, isometric, oblique, staggered or hexagonal");
     }
     projection_ = {orientation == "isometric",
                    {files_.Number(map, "tilewidth", 0, 1), files_.Number(map, "tileheight", 0, 1)}};
+    if (interlocks) {
+      const bool hexagonal = orientation == "hexagonal";
+      projection_.tiling = {hexagonal ? Lattice::kHexagonal : Lattice::kStaggered,
+                            TiledName(map.attribute("staggeraxis").value()) == "x",
+                            TiledName(map.attribute("staggerindex").value()) == "even"};
+      projection_.side = hexagonal ? files_.Number(map, "hexsidelength", 0, 0) : 0;
+    }
     if (orientation == "oblique") {
       projection_.skew = {files_.Number(map, "skewx", 0), files_.Number(map, "skewy", 0)};
       if (std::abs(projection_.SkewedArea()) < 1e-6) {
@@ -127,7 +140,8 @@ class TiledReader {
     const pugi::xml_node data = layer.node.child("data");
     const bool objects = absl::string_view(layer.node.name()) == "objectgroup";
     if (objects) {
-      for (const pugi::xml_node object : layer.node.children("object")) painter.PaintObject(object);
+      for (const pugi::xml_node object : layer.node.children("object"))
+        painter.PaintObject(object, warps_, links_);
     } else if (infinite_) {
       for (const pugi::xml_node chunk : data.children("chunk")) {
         painter.PaintTiles(chunk, BoxOf(chunk, 0, 0));
@@ -171,29 +185,39 @@ class TiledReader {
     rules_.suspects().Report(warnings_);
     warnings_.AppendTo(report);
     const auto blocked = [&](uint8_t symbol) { return grid_.profiles[0].terrain[symbol].blocked; };
-    if (!any_walls_ && std::ranges::none_of(grid_.symbols, blocked)) {
+    if (!any_walls_ && grid_.walls.empty() && std::ranges::none_of(grid_.symbols, blocked)) {
       report.warnings.emplace_back(
           erased_ ? "every cell is free: the collision layer holds only tilesets' first tiles, "
                     "which block only if the setting tiled.first_tile_blocks is true"
                   : "no collision data, so every cell is free: no layer named collision*, tile "
                     "with collides=true or object of class collision* blocks anything");
     }
+  }
+
+  // Positions stay Tiled's own however the map grows.
+  void KeepTiledPositions() {
     if (extent_.min == Cell{}) return;
-    // Positions stay Tiled's own however the map grows.
+    grid_.exits.first_tile = extent_.min;
+    for (LinkDraft& link : links_) {
+      for (Cell* corner : {&link.from.min, &link.from.max})
+        *corner = {corner->x - extent_.min.x, corner->y - extent_.min.y};
+    }
     GridFrame& frame = grid_.frame ? *grid_.frame : grid_.frame.emplace();
     frame.origin.x += extent_.min.x * frame.cell_size;
     frame.origin.y += extent_.min.y * frame.cell_size;
-    report.notes.push_back(absl::StrCat("cell 0,0 is Tiled's tile ", extent_.min.x, ",",
-                                        extent_.min.y, "; the origin is ", frame.origin.x, ",",
-                                        frame.origin.y));
+    grid_.report.notes.push_back(absl::StrCat("cell 0,0 is Tiled's tile ", extent_.min.x, ",",
+                                              extent_.min.y, "; the origin is ", frame.origin.x,
+                                              ",", frame.origin.y));
   }
 
   const MapSource& source_;
   const Json settings_;
   GridData& grid_;
+  std::vector<LinkDraft>& links_;
   TiledFiles files_;
   TiledRules rules_;
   Tilesets tilesets_{files_, rules_};
+  const TiledWarps warps_{settings_["warps"]};
   TiledProjection projection_;
   bool infinite_ = false;
   Box extent_;                      // In Tiled's tiles.
@@ -206,13 +230,14 @@ class TiledReader {
 }  // namespace
 
 absl::StatusOr<GridData> ReadTiled(const MapSource& source) {
-  return ReadGridWith(source.settings, [&](const Json& settings, GridData& grid) {
-    const Json tiled = settings["tiled"];
-    TiledReader reader(source, tiled, grid);
-    JERBOA_RETURN_IF_ERROR(settings.status());
-    JERBOA_RETURN_IF_ERROR(reader.Read());
-    return settings.status();
-  });
+  return ReadGridWith(source,
+                      [&](const Json& settings, GridData& grid, std::vector<LinkDraft>& links) {
+                        const Json tiled = settings["tiled"];
+                        TiledReader reader(source, tiled, grid, links);
+                        JERBOA_RETURN_IF_ERROR(settings.status());
+                        JERBOA_RETURN_IF_ERROR(reader.Read());
+                        return settings.status();
+                      });
 }
 
 bool IsTiledJson(std::string_view text) {

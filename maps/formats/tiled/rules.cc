@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "base/text_lines.h"
 #include "maps/formats/grid/grid_settings.h"
 #include "maps/formats/tiled/properties.h"
@@ -28,7 +29,7 @@ constexpr const char* kUnusedProperties =
 TiledRules::TiledRules(const Json& settings, TiledFiles& files, GridData& grid)
     : settings_(settings.AllowOnly({"collision_layers", "collision_property", "collision_class",
                                     "first_tile_blocks", "tile_shapes_block", "cost_property",
-                                    "layers", "classes"})),
+                                    "layers", "classes", "warps"})),
       files_(files),
       grid_(grid),
       collision_property_(TiledName(settings["collision_property"].StringOr("collides"))),
@@ -80,6 +81,7 @@ TiledTraits TiledRules::TraitsOf(pugi::xml_node node, bool with_class) {
   if (!fresh || !node) return traits;
   const TiledTraits of_class = ByClass(node);  // Even one that is replaced counts as met.
   traits = ByProperties(node).Over(with_class ? of_class : TiledTraits{});
+  traits.sides = SidesOf(node);
   const absl::string_view kind = node.name();
   if (kind != "tile" && kind != "object") traits = traits.Over(ByName(node));
   return traits;
@@ -112,6 +114,31 @@ TiledTraits TiledRules::ByProperties(pugi::xml_node node) {
     }
   }
   return traits;
+}
+
+// As Tuxemon reads them. `endure` carries a mover on, and so is a way out too.
+std::optional<TiledSides> TiledRules::SidesOf(pugi::xml_node node) {
+  static constexpr std::array<absl::string_view, 4> kSides = {"right", "down", "left", "up"};
+  std::map<std::string, uint8_t> listed;
+  for (const auto& [name, value] : TiledPropertiesOf(node)) {
+    if (name != "enter_from" && name != "exit_from" && name != "endure") continue;
+    uint8_t& sides = listed[name];
+    for (const absl::string_view word :
+         absl::StrSplit(value, absl::ByAnyChar(", "), absl::SkipEmpty())) {
+      const size_t side = std::ranges::find(kSides, TiledName(word)) - kSides.begin();
+      sides |= 1 << 2 * side;
+      if (side < kSides.size() || name == "endure") continue;
+      grid_.report.warnings.push_back(absl::StrCat(DescribeTiledNode(node), ": ", name,
+                                                   " is not honoured, as ", Excerpt(word),
+                                                   " is not up, down, left or right"));
+      return std::nullopt;
+    }
+  }
+  if (!listed.contains("enter_from") && !listed.contains("exit_from")) return std::nullopt;
+  const uint8_t no_entry =
+      listed.contains("enter_from") ? 0x55 & ~listed["enter_from"] : listed["exit_from"];
+  const uint8_t exits = listed["exit_from"] | listed["endure"];
+  return TiledSides{no_entry, static_cast<uint8_t>(exits != 0 ? 0x55 & ~exits : 0)};
 }
 
 TiledTraits TiledRules::ByClass(pugi::xml_node node) {

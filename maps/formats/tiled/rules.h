@@ -14,23 +14,32 @@
 
 namespace jerboa {
 
+// The straight directions from which a cell may not be entered, and in which it may not be left.
+struct TiledSides {
+  uint8_t no_entry = 0;
+  uint8_t no_exit = 0;
+};
+
 // What a layer, a tile or an object says of the cells that it covers.
 struct TiledTraits {
   std::optional<bool> collides;
   uint8_t symbol = 0;  // Its terrain, or 0 if it gives none.
   Suspect* suspect = nullptr;
   bool has_class = false;
+  std::optional<TiledSides> sides;  // What has these is not solid, whatever `collides` says.
 
-  bool Matters() const { return collides == true || symbol != 0; }
+  bool Matters() const { return collides == true || symbol != 0 || sides; }
+  bool IsSolid() const { return sides ? sides->no_entry == 0x55 : collides == true; }
   // The suspect, unless something says what the cells are.
-  Suspect* Unanswered() const { return collides || symbol != 0 ? nullptr : suspect; }
+  Suspect* Unanswered() const { return collides || symbol != 0 || sides ? nullptr : suspect; }
 
   // These traits, with `base` filling in what they leave unsaid.
   TiledTraits Over(const TiledTraits& base) const {
     const bool surer = suspect != nullptr &&
                        (base.suspect == nullptr || suspect->suspicion >= base.suspect->suspicion);
     return {collides ? collides : base.collides, symbol != 0 ? symbol : base.symbol,
-            surer ? suspect : base.suspect, has_class || base.has_class};
+            surer ? suspect : base.suspect, has_class || base.has_class,
+            sides ? sides : base.sides};
   }
 };
 
@@ -66,6 +75,7 @@ class TiledRules {
   std::map<std::string, uint8_t> ReadTerrainNames(const Json& names);
   uint8_t SymbolForCost(double cost);
   TiledTraits ByProperties(pugi::xml_node node);
+  std::optional<TiledSides> SidesOf(pugi::xml_node node);
   TiledTraits ByClass(pugi::xml_node node);
   TiledTraits ByName(pugi::xml_node layer);
   bool IsCollisionClass(const std::string& name) const {

@@ -149,4 +149,58 @@ void CoverPolygon(std::vector<Point> polygon, const Box& within,
   }
 }
 
+void CoverInterlocking(const std::vector<Point>& polygon, const TiledProjection& projection,
+                       const Box& within, const std::function<bool(const Box& cells)>& run) {
+  BoundsOf<Point> bounds;
+  for (const Point& corner : polygon) bounds.Add(corner);
+  const auto [left, right] =
+      CellsMet(bounds.min.x - 2, bounds.max.x + 1, within.min.x, within.max.x);
+  const auto [top, foot] = CellsMet(bounds.min.y - 2, bounds.max.y + 1, within.min.y, within.max.y);
+  const Point middle = (bounds.min + bounds.max) * 0.5;
+  const Point pitch = projection.Pitch();
+  std::optional<Cell> nearest;
+  double least = 1;  // In tiles on the screen, along both axes.
+  bool covered = false;
+  for (Cell number{left, top}; number.y <= foot; number = {left, number.y + 1}) {
+    for (; number.x <= right; ++number.x) {
+      const Point centre = projection.CentreOf(number);
+      bool inside = false;
+      for (size_t i = 0; i < polygon.size(); ++i) {
+        const Point& a = polygon[i];
+        const Point& b = polygon[(i + 1) % polygon.size()];
+        inside ^= (a.y <= centre.y) != (b.y <= centre.y) &&
+                  std::lerp(a.x, b.x, (centre.y - a.y) / (b.y - a.y)) > centre.x;
+      }
+      covered |= inside;
+      if (inside && !run({number, number})) return;
+      const double across = std::abs(centre.x - middle.x) * pitch.x / projection.tile.x;
+      const double down = std::abs(centre.y - middle.y) * pitch.y / projection.tile.y;
+      const double away = projection.side == 0 ? across + down : std::hypot(across, down);
+      if (away < least) std::tie(least, nearest) = std::pair(away, number);
+    }
+  }
+  if (!covered && nearest) run({*nearest, *nearest});
+}
+
+void CutAlong(const std::vector<Point>& line, const Box& within,
+              const std::function<void(Cell, Direction)>& cut) {
+  for (const Direction way : {kEast, kSouth}) {
+    const auto turned = [&](auto at) { return way == kEast ? at : decltype(at){at.y, at.x}; };
+    const Box box{turned(within.min), turned(within.max)};
+    for (size_t i = 1; i < line.size(); ++i) {
+      Point a = turned(line[i - 1]);
+      Point b = turned(line[i]);
+      if (a.y > b.y) std::swap(a, b);
+      const auto row_at = [&](double y) {
+        return static_cast<int32_t>(
+            std::clamp<double>(std::ceil(y - 0.5), box.min.y, box.max.y + 1));
+      };
+      for (int32_t y = row_at(a.y); y < row_at(b.y); ++y) {
+        const double x = std::floor(std::lerp(a.x, b.x, (y + 0.5 - a.y) / (b.y - a.y)) - 0.5);
+        if (x >= box.min.x && x < box.max.x) cut(turned(Cell{static_cast<int32_t>(x), y}), way);
+      }
+    }
+  }
+}
+
 }  // namespace jerboa

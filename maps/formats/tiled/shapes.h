@@ -6,6 +6,7 @@
 
 #include "maps/formats/tiled/files.h"
 #include "maps/formats/tiled/projection.h"
+#include "maps/grid/direction.h"
 
 namespace jerboa {
 
@@ -55,5 +56,15 @@ std::vector<Point> RectangleAt(Point corner, Point size);
 // it. `run` may give false to stop.
 void CoverPolygon(std::vector<Point> polygon, const Box& within,
                   const std::function<bool(const Box& cells)>& run);
+
+// The same on interlocking tiles. It covers those whose centres it holds or, if there are none, the
+// one that its middle lies on.
+void CoverInterlocking(const std::vector<Point>& polygon, const TiledProjection& projection,
+                       const Box& within, const std::function<bool(const Box& cells)>& run);
+
+// Calls cut(Cell, Direction) with kEast or kSouth wherever a line, in tiles, passes between the
+// centres of a cell of `within` and of its neighbour that way.
+void CutAlong(const std::vector<Point>& line, const Box& within,
+              const std::function<void(Cell, Direction)>& cut);
 
 }  // namespace jerboa

@@ -45,9 +45,6 @@ Tilesets::Described Tilesets::Describe(pugi::xml_node tileset) {
       shapes_[node].push_back(shape);
       tile.shapes = shapes_[node];
     }
-    for (const char* rule : {"enter_from", "exit_from"}) {
-      tile.has_edges |= !node.child("properties").find_child_by_attribute("name", rule).empty();
-    }
     if (rules_.IsMarked(node)) marked.insert(id);
   }
   for (auto& [id, tile] : described.tiles) {

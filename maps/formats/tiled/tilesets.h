@@ -18,9 +18,8 @@ struct TiledTile {
   pugi::xml_node node;         // Empty if the tileset does not describe this tile.
   Suspect* suspect = nullptr;  // A mark on its tileset or its animation, which it does not inherit.
   std::span<const pugi::xml_node>
-      shapes;              // From the collision editor, less those set not to block.
-  bool first = false;      // Of its tileset.
-  bool has_edges = false;  // It may be entered or left by some sides only.
+      shapes;          // From the collision editor, less those set not to block.
+  bool first = false;  // Of its tileset.
 
   TiledTraits Traits(TiledRules& rules, bool with_class) const {
     return rules.TraitsOf(node, with_class).Over({.suspect = suspect});

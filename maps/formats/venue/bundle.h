@@ -24,6 +24,10 @@ class Bundle {
   bool RootAt(const std::string& file);
 
   bool Has(const std::string& path) const;
+  const std::vector<std::string>& paths() const {
+    return paths_;
+  }  // From the top, whatever the root.
+  absl::StatusOr<std::string> ReadText(const std::string& path) const;
 
   // The file as messages name it.
   std::string NameOf(const std::string& path) const;
@@ -44,7 +48,6 @@ class Bundle {
   explicit Bundle(const MapSource& source) : source_(&source) {}
 
   absl::Status OpenZip();
-  absl::StatusOr<std::string> ReadText(const std::string& path) const;
 
   const MapSource* source_;
   std::shared_ptr<const std::string> zip_bytes_;

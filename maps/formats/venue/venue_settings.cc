@@ -1,5 +1,6 @@
 #include "base/json_reader.h"
 #include "base/status_macros.h"
+#include "maps/formats/link_settings.h"
 #include "maps/formats/venue/readers.h"
 
 namespace jerboa::indoor {
@@ -8,7 +9,7 @@ absl::StatusOr<Settings> ReadSettings(std::string_view text) {
   const Json json = Json::ParseSettings(text);
   json.AllowOnly({"min_clearance", "min_door_width", "max_edge_length", "door_tolerance",
                   "floor_height", "vertical_cost", "lift_floor_cost", "lift_boarding_cost",
-                  "mvf_costs", "area_costs", "restricted"});
+                  "mvf_costs", "area_costs", "restricted", "links"});
   Settings settings;
   const auto read = [&](std::string_view key, double& value, double min, double max) {
     value = json[key].NumberOr(value, min, max);
@@ -27,6 +28,7 @@ absl::StatusOr<Settings> ReadSettings(std::string_view text) {
     settings.area_costs[member.first] = member.second.Number(kMinAreaCost, kMaxCost);
   }
   for (const Json& area : json["restricted"].Items()) settings.restricted.push_back(area.String());
+  settings.warps = ReadWarps(json["links"], /*in_venue=*/true);
   JERBOA_RETURN_IF_ERROR(json.status());
   return settings;
 }

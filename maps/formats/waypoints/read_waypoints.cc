@@ -6,6 +6,7 @@
 #include "base/checkpoint.h"
 #include "base/json_reader.h"
 #include "base/status_macros.h"
+#include "maps/formats/link_settings.h"
 
 namespace jerboa {
 namespace {
@@ -84,12 +85,14 @@ std::vector<GraphEdge> ReadEdges(const Json& list, const std::vector<GraphNode>&
 }  // namespace
 
 absl::StatusOr<Waypoints> ReadWaypoints(const MapSource& source) {
-  JERBOA_RETURN_IF_ERROR(Json::ParseSettings(source.settings).AllowOnly({}).status());
+  Waypoints map;
+  const Json settings = Json::ParseSettings(source.settings);
+  map.warps = ReadWarps(settings.AllowOnly({"links"})["links"], /*in_venue=*/false);
+  JERBOA_RETURN_IF_ERROR(settings.status());
   JERBOA_ASSIGN_OR_RETURN(const std::string text, source.read(source.file));
   const Json root = Json::Parse(text, source.file);
   root.AllowOnly({"nodes", "edges", "up", "data"});
 
-  Waypoints map;
   map.ids.emplace_back();
   const std::string up = root["up"].StringOr("z");
   if (up != "y" && up != "z") root["up"].Fail(R"(must be "y" or "z")");

@@ -33,6 +33,8 @@ class Climb final : public Workspace::Part {
   // With kGoal, sets the way. With no starts it only climbs from the goals.
   SearchEnd Run(const Workspace& workspace);
 
+  double cost() const { return least_; }  // Of the way found; infinite after kExhausted.
+
   // Sorted by rank.
   std::span<const Reached> reached(Heading heading) const {
     return sides_[heading == Heading::kIn].reached;

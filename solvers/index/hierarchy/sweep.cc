@@ -22,19 +22,20 @@ struct SweepScratch final : Workspace::Part {
 
 }  // namespace
 
-SearchEnd SweepCosts(const Hierarchy& hierarchy, uint32_t start, std::span<const uint32_t> targets,
+SearchEnd SweepCosts(const Hierarchy& hierarchy, Heading heading,
+                     std::span<const SweepStart> starts, std::span<const uint32_t> targets,
                      Workspace& workspace, std::span<double> costs) {
   Climb& climb = workspace.Get<Climb>();
   SweepScratch& scratch = workspace.Get<SweepScratch>();
   climb.Reset(hierarchy);
-  climb.AddEnd(Heading::kOut, start, 0, 0);
+  for (const auto& [node, cost] : starts) climb.AddEnd(heading, node, cost, 0);
   if (const SearchEnd end = climb.Run(workspace); end != SearchEnd::kExhausted) return end;
-  scratch.up.assign(climb.reached(Heading::kOut).begin(), climb.reached(Heading::kOut).end());
+  scratch.up.assign(climb.reached(heading).begin(), climb.reached(heading).end());
   climb.Reset(hierarchy);
-  for (const uint32_t target : targets) climb.AddEnd(Heading::kIn, target, 0, 0);
+  for (const uint32_t target : targets) climb.AddEnd(Opposite(heading), target, 0, 0);
   if (const SearchEnd end = climb.Run(workspace); end != SearchEnd::kExhausted) return end;
 
-  const std::span<const Climb::Reached> met = climb.reached(Heading::kIn);
+  const std::span<const Climb::Reached> met = climb.reached(Opposite(heading));
   scratch.by_depth.resize(hierarchy.height());
   scratch.down.resize(met.size());
   auto up = scratch.up.rbegin();
@@ -44,7 +45,7 @@ SearchEnd SweepCosts(const Hierarchy& hierarchy, uint32_t start, std::span<const
     double least = up != scratch.up.rend() && up->rank == met[i].rank
                        ? up->cost()
                        : std::numeric_limits<double>::infinity();
-    for (const Hierarchy::Arc& arc : hierarchy.ArcsOf(met[i].rank, Heading::kIn))
+    for (const Hierarchy::Arc& arc : hierarchy.ArcsOf(met[i].rank, Opposite(heading)))
       least = std::min(least, scratch.by_depth[arc.depth] + arc.cost);
     scratch.down[i] = scratch.by_depth[met[i].depth] = least;
   }

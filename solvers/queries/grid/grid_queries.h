@@ -15,6 +15,11 @@ namespace jerboa {
 
 // What a query is asked of, and where it may write.
 struct GridContext {
+  // A point that is on no cell, for an answer.
+  Point AsGiven(const Point& point) const {
+    return {point.x, point.y, units.has_floors() ? point.z : 0};
+  }
+
   const GridLayer& layer;
   const GridUnits& units;
   const GridRegions& regions;
@@ -40,10 +45,6 @@ SlideResult AnswerOnGrid(const GridContext& grid, const SlideQuery& query);
 
 // Goals that cannot be stood on are left out. The workspace's cap covers the answer too.
 absl::StatusOr<FlowField> AnswerOnGrid(const GridContext& grid, const FlowQuery& query);
-
-// The part of `window` that lies on the map, or all of the map if there is no window.
-// INVALID_ARGUMENT if that is nothing.
-absl::StatusOr<Box> ClipWindow(const GridLayer& layer, const std::optional<Box>& window);
 
 // World::View on a grid.
 absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& query);

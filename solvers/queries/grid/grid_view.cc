@@ -2,56 +2,74 @@
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/queries/grid/window.h"
 
 namespace jerboa {
 
-absl::StatusOr<Box> ClipWindow(const GridLayer& layer, const std::optional<Box>& window) {
-  if (!window) return layer.bounds();
-  if (window->empty()) return absl::InvalidArgumentError("window.min lies beyond window.max");
-  const Box clipped = window->Intersect(layer.bounds());
-  if (!clipped.empty()) return clipped;
-  return absl::InvalidArgumentError(
-      absl::StrCat("the window lies outside the ", layer.width(), "x", layer.height(), " map"));
+namespace {
+
+// Copied 32 cells at a time, into a buffer with room for the last store to overshoot.
+std::string PackWalkable(const GridLayer& layer, const Window& window) {
+  Checkpoint(window.size() / 8);
+  std::string packed((window.size() + 7) / 8 + 8, 0);
+  window.ForEachRun([&](Cell first, int32_t count, size_t bit) {
+    for (int32_t x = first.x; count > 0; x += 32, count -= 32, bit += 32) {
+      const uint64_t cells = Bitmap::WordAt(layer.rows().Row(first.y), x / 8) >> x % 8 &
+                             ((uint64_t{1} << std::min(32, count)) - 1);
+      auto* const bytes = reinterpret_cast<uint8_t*>(&packed[bit / 8]);
+      Bitmap::PutWord(bytes, 0, Bitmap::WordAt(bytes, 0) | cells << bit % 8);
+    }
+  });
+  packed.resize(packed.size() - 8);
+  return packed;
 }
+
+}  // namespace
 
 absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& query) {
   const GridLayer& layer = regions.layer();
   const GridUnits& units = layer.units();
-  GridView grid{.width = layer.width(),
-                .height = layer.height(),
+  JERBOA_ASSIGN_OR_RETURN(const Window window, Window::Of(layer, query.window, query.floors));
+  const GridShape shape = ShapeOf(layer);
+  GridView grid{.width = shape.extent.width(),
+                .height = shape.extent.height(),
                 .cell_size = units.cell_size(),
                 .origin = units.origin(),
-                .world_units = units.world_units()};
-  JERBOA_ASSIGN_OR_RETURN(grid.window, ClipWindow(layer, query.window));
-  const Box& window = grid.window;
+                .world_units = units.world_units(),
+                .window = window.numbers(),
+                .walkable = PackWalkable(layer, window),
+                .floors = window.floors(),
+                .shape = shape};
 
-  // Copied 32 cells at a time, into a buffer with room for the last store to overshoot.
-  const size_t bytes = (static_cast<size_t>(window.width()) * window.height() + 7) / 8;
-  std::vector<uint8_t> packed(bytes + 8);
-  size_t bit = 0;
-  for (int32_t y = window.min.y; y <= window.max.y; ++y) {
-    Checkpoint();
-    for (int32_t x = window.min.x; x <= window.max.x; x += 32) {
-      const int32_t count = std::min(32, window.max.x - x + 1);
-      const uint64_t cells =
-          Bitmap::WordAt(layer.rows().Row(y), x / 8) >> x % 8 & ((uint64_t{1} << count) - 1);
-      const uint64_t word = packed[bit / 8] | cells << bit % 8;
-      std::memcpy(&packed[bit / 8], &word, sizeof(word));
-      bit += count;
-    }
-  }
-  grid.walkable.assign(packed.begin(), packed.end() - 8);
-
-  const auto list = [&](auto& values, auto value_at) {
-    values.reserve(bit);
-    window.ForEach([&](Cell cell) {
-      if (cell.x == window.min.x) Checkpoint();
-      values.push_back(layer.IsFree(cell) ? value_at(cell) : 0);
+  const auto for_each_free = [&](auto visit) {
+    window.ForEachRun([&](Cell cell, int32_t count, size_t index) {
+      for (; count > 0; --count, ++cell.x, ++index) {
+        if (layer.rows().Get(cell)) visit(cell, index);
+      }
     });
+  };
+  const auto list = [&](auto& values, auto value_at) {
+    ResizeInSteps(values, window.size());
+    for_each_free([&](Cell cell, size_t index) { values[index] = value_at(cell); });
   };
   if (query.regions) list(grid.regions, [&](Cell cell) { return regions.Of(cell); });
   if (query.costs)
     list(grid.costs, [&](Cell cell) { return static_cast<float>(layer.CostAt(cell)); });
+  if (query.exits) {
+    list(grid.exits, [&](Cell cell) {
+      DirectionSet exits = 0;
+      ForEachDirection(layer.StandingMovesFrom(cell),
+                       [&](Direction way) { exits |= 1U << window.AsSeen(way); });
+      return static_cast<char>(exits);
+    });
+  }
+  if (query.exits && layer.has_walls()) {
+    for_each_free([&](Cell cell, size_t) {
+      if (!layer.IsEntrance(cell)) return;
+      const auto [number, floor] = window.NumberOf(cell);
+      grid.entrances.push_back({1.0 * number.x, 1.0 * number.y, 1.0 * floor});
+    });
+  }
   return MapView{.grid = std::move(grid)};
 }
 

@@ -9,15 +9,21 @@
 namespace jerboa {
 namespace {
 
-// The cell of `point`; or, for one too far away to have a number, a cell in its direction.
-Cell AimAt(const GridUnits& units, const Point& point) {
+// The cell of `point` as seen from the sheet of `from`; or, for one too far away to have a number,
+// a cell in its direction. Nothing if it is on another floor.
+std::optional<Cell> AimAt(const GridUnits& units, Cell from, const Point& point) {
   constexpr double kFarthest = 1e8;
+  if (const GridLayout* layout = units.layout()) {
+    const Sheet& sheet = layout->SheetOf(from);
+    if (sheet.floor != units.FloorAt(point)) return std::nullopt;
+    return layout->CellOf(sheet, Box{}.Grown(kFarthestNumber + 1).Clamp(units.NumberAt(point)));
+  }
   const double dx = point.x - units.origin().x;
   const double dy = point.y - units.origin().y;
   const double longer = std::max(std::abs(dx), std::abs(dy));
   if (longer <= kFarthest * units.cell_size() || std::isinf(longer)) return units.CellAt(point);
-  return {static_cast<int32_t>(dx / longer * kFarthest),
-          static_cast<int32_t>(dy / longer * kFarthest)};
+  return Cell{static_cast<int32_t>(dx / longer * kFarthest),
+              static_cast<int32_t>(dy / longer * kFarthest)};
 }
 
 // The same as exact(layer, from, to), which is WalkLine or SightLine, but faster. Each turn
@@ -62,6 +68,8 @@ Cell SweepWalk(const GridLayer& layer, Cell from, Cell to) {
 
 Cell SweepSight(const GridContext& grid, Cell from, Cell to) {
   const GridLayer& layer = grid.layer;
+  if (layer.has_walls() && (layer.walls()->hides_any() || grid.units.hexagonal()))
+    return SightLine(layer, from, to);
   if (!grid.has_smoke) {
     // The bitmap is far quicker to read than the symbols.
     const auto passes = [&](Cell cell) { return layer.rows().Get(cell) || !layer.IsOpaque(cell); };
@@ -73,12 +81,12 @@ Cell SweepSight(const GridContext& grid, Cell from, Cell to) {
 // What to report for a start that cannot be left.
 Point AsReported(const GridContext& grid, const Point& start) {
   const Cell cell = grid.units.CellAt(start);
-  return grid.layer.bounds().Contains(cell) ? grid.units.PointOf(cell) : Point{start.x, start.y};
+  return grid.layer.bounds().Contains(cell) ? grid.units.PointOf(cell) : grid.AsGiven(start);
 }
 
 bool CanTakeLink(const GridLayer& layer, Cell from, Cell to, const LinkUse& use) {
   return layer.IsFree(to) && std::ranges::any_of(layer.links().From(from), [&](const Hop& hop) {
-           return hop.to == to && hop.link->id == use.id;
+           return hop.landing == to && hop.link->id == use.id && layer.Unlocks(hop);
          });
 }
 
@@ -91,8 +99,9 @@ RayResult AnswerOnGrid(const GridContext& grid, const RayQuery& query) {
   if (sight ? layer.IsOpaque(from) : !layer.IsFree(from)) {
     return {false, AsReported(grid, query.start)};
   }
-  const Cell to = AimAt(grid.units, query.goal);
-  const Cell last = sight ? SweepSight(grid, from, to) : SweepWalk(layer, from, to);
+  const std::optional<Cell> to = AimAt(grid.units, from, query.goal);
+  if (!to) return {false, grid.units.PointOf(from)};
+  const Cell last = sight ? SweepSight(grid, from, *to) : SweepWalk(layer, from, *to);
   return {last == to, grid.units.PointOf(last)};
 }
 
@@ -104,14 +113,21 @@ absl::StatusOr<CheckPathResult> AnswerOnGrid(const GridContext& grid, const Chec
   std::vector<const LinkUse*> link_of(query.links.empty() ? 0 : query.points.size());
   for (const LinkUse& use : query.links) link_of[use.segment] = &use;
   int32_t steps = 0;
+  bool standing = true;  // As GridLayer::IsEntrance has it.
   for (uint32_t segment = 0; segment + 1 < query.points.size(); ++segment) {
     const Cell from = at;
-    const Cell to = AimAt(grid.units, query.points[segment + 1]);
+    const Point& next = query.points[segment + 1];
     const LinkUse* const use = link_of.empty() ? nullptr : link_of[segment];
-    at = use != nullptr ? to : SweepWalk(grid.layer, from, to);
-    if (use != nullptr ? !CanTakeLink(grid.layer, from, to, *use) : at != to) {
-      return CheckPathResult{false, segment, grid.units.PointOf(use != nullptr ? from : at)};
+    if (use != nullptr) {
+      at = grid.units.CellAt(next);
+      if (!CanTakeLink(grid.layer, from, at, *use))
+        return CheckPathResult{false, segment, grid.units.PointOf(from)};
+    } else {
+      const std::optional<Cell> to = AimAt(grid.units, from, next);
+      if (to && (standing || !grid.layer.IsEntrance(from))) at = SweepWalk(grid.layer, from, *to);
+      if (at != to) return CheckPathResult{false, segment, grid.units.PointOf(at)};
     }
+    standing = use != nullptr || (standing && at == from);
     if (steps += StepsBetween(from, at) + 1; steps >= kStepsPerPoll) {
       if (grid.workspace.ShouldStop()) return StoppedError();
       steps = 0;

@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/queries/grid/window.h"
 #include "solvers/search/best_first.h"
 #include "solvers/search/grid/nearest.h"
 
@@ -41,13 +42,16 @@ class CellLottery {
         centre_(grid.units.InCells(query.center)),
         radius_(std::min(RadiusInCells(grid.units, query.radius), 2.0 * kMaxGridSide) +
                 kDistanceSlack),
+        unlimited_(query.radius == 0),
         state_(query.seed) {
-    scratch_.reachable.Reset(regions_.crossings(), regions_.Of(home_));
+    regions_.FindReachable(home_, scratch_.reachable);
   }
 
   // Nothing if no cell qualifies.
   absl::StatusOr<std::optional<Cell>> Draw() {
-    Box board = Grown({home_, home_}, static_cast<int32_t>(std::lround(radius_)));
+    Box board = Grown({home_, home_},
+                      static_cast<int32_t>(std::lround(layer_.units().LinesWithin(radius_))));
+    if (!unlimited_) board = board.Intersect(layer_.units().SheetOf(home_));
     if (const auto cell = ThrowDarts(board, 32)) return cell;
     board = board.Intersect(AroundReachable(board));
     if (const auto cell = ThrowDarts(board, 2 * board.height())) return cell;
@@ -67,13 +71,18 @@ class CellLottery {
   bool IsReachable(Cell cell) {
     return layer_.IsFree(cell) && scratch_.reachable.Contains(regions_.Of(cell));
   }
-  bool IsNear(Cell cell) const { return SquaredDistance(cell, centre_) <= radius_ * radius_; }
+  bool IsNear(Cell cell) const {
+    return SquaredDistanceOn(layer_.units(), cell, centre_) <= radius_ * radius_;
+  }
+  bool Qualifies(Cell cell) {
+    return IsNear(cell) && IsReachable(cell) && !layer_.IsEntrance(cell);
+  }
 
   std::optional<Cell> ThrowDarts(const Box& board, int32_t darts) {
     for (; darts > 0; --darts) {
       const Cell cell{board.min.x + static_cast<int32_t>(Below(board.width())),
                       board.min.y + static_cast<int32_t>(Below(board.height()))};
-      if (IsNear(cell) && IsReachable(cell)) return cell;
+      if (Qualifies(cell)) return cell;
     }
     return std::nullopt;
   }
@@ -103,14 +112,16 @@ class CellLottery {
   template <class Visit>
   void ForEachRun(const Box& board, int32_t y, Visit visit) {
     const double dy = y - centre_.y;
-    const double half = std::sqrt(std::max(0.0, radius_ * radius_ - dy * dy));
+    const double half = layer_.units().hexagonal()
+                            ? board.width()
+                            : std::sqrt(std::max(0.0, radius_ * radius_ - dy * dy));
     Cell cell{std::max(board.min.x, static_cast<int32_t>(centre_.x - half) - 1), y};
     int32_t last = std::min(board.max.x, static_cast<int32_t>(centre_.x + half) + 1);
     while (cell.x <= last && !IsNear(cell)) ++cell.x;
     while (cell.x <= last && !IsNear({last, y})) --last;
     while (cell.x <= last) {
       const int32_t length = 1 + layer_.RunAfter<1>(cell, last - cell.x);
-      if (IsReachable(cell)) visit(cell.x, length);
+      if (Qualifies(cell)) visit(cell.x, length);
       cell.x += length;
     }
   }
@@ -143,6 +154,7 @@ class CellLottery {
   const Cell home_;
   const Point centre_;
   const double radius_;
+  const bool unlimited_;
   uint64_t state_;
 };
 
@@ -153,11 +165,14 @@ PointResult AnswerOnGrid(const GridContext& grid, const NearestQuery& query) {
   constexpr int32_t kFarthest = 10'000'000;
   const Cell own = grid.units.CellAt(query.point);
   if (grid.layer.IsFree(own)) return {Outcome::kFound, grid.units.PointOf(own)};
-  if (StepsBetween(own, {}) > kFarthest) return {Outcome::kOutOfBounds};
+  const Box extent = ShapeOf(grid.layer).extent;
+  if (const Cell number = grid.units.NumberAt(query.point);
+      StepsBetween(number, extent.Clamp(number)) > kFarthest)
+    return {Outcome::kOutOfBounds};
   std::vector<Cell>& nearest = grid.workspace.Get<PointScratch>().nearest;
   FindNearestFree(
-      grid.layer, grid.units.InCells(query.point), RadiusInCells(grid.units, query.radius),
-      [](Cell) { return true; }, nearest);
+      grid.layer, query.point, RadiusInCells(grid.units, query.radius), [](Cell) { return true; },
+      nearest);
   if (!nearest.empty()) return {Outcome::kFound, grid.units.PointOf(nearest[0])};
   return {grid.layer.bounds().Contains(own) ? Outcome::kUnreachable : Outcome::kOutOfBounds};
 }
@@ -170,7 +185,7 @@ absl::StatusOr<PointResult> AnswerOnGrid(const GridContext& grid, const RandomPo
   if (!drawn.ok()) return drawn.status();
   // A radius too small to hold any cell's centre still holds its own.
   return PointResult{Outcome::kFound,
-                     *drawn ? grid.units.PointOf(**drawn) : Point{query.center.x, query.center.y}};
+                     *drawn ? grid.units.PointOf(**drawn) : grid.AsGiven(query.center)};
 }
 
 }  // namespace jerboa

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/search/grid/line.h"
 
 namespace jerboa {
 namespace {
@@ -47,16 +48,19 @@ class SlideAxis {
 
 // Takes only steps that a path could take, so it obeys the mover's size and corner rule.
 void RunSlide(const GridLayer& layer, SlideAxis& x, SlideAxis& y) {
+  const Cell start{x.cell(), y.cell()};
   for (double now = 0; now <= 1;) {
     const Cell cell{x.cell(), y.cell()};
     const bool x_due = x.Due() <= now;
     const bool y_due = y.Due() <= now;
     const auto is_open = [&](Cell next) {
-      return layer.IsFree(next) && layer.MayLeave(cell, next);
+      return layer.IsFree(next) && layer.MayLeave(cell, next, cell == start);
     };
     const bool x_open = x_due && is_open({x.next(), cell.y});
     const bool y_open = y_due && is_open({cell.x, y.next()});
-    if (x_due && y_due && (layer.MovesFrom(cell) >> Towards(cell, {x.next(), y.next()}) & 1) != 0) {
+    const DirectionSet moves =
+        cell == start ? layer.StandingMovesFrom(cell) : layer.MovesFrom(cell);
+    if (x_due && y_due && (moves >> Towards(cell, {x.next(), y.next()}) & 1) != 0) {
       x.Cross(now);
       y.Cross(now);
     } else if (x_open && (!y_open || x.pace() >= y.pace())) {
@@ -86,25 +90,34 @@ SlideResult AnswerOnGrid(const GridContext& grid, const SlideQuery& query) {
   const Cell first = units.CellAt(query.start);
   if (!grid.layer.IsFree(first)) {
     return {grid.layer.bounds().Contains(first) ? Outcome::kStartBlocked : Outcome::kOutOfBounds,
-            {query.start.x, query.start.y}};
+            grid.AsGiven(query.start)};
   }
-  const Cell last = units.CellAt(query.goal);
-  const Point from = units.InCells(query.start);
-  const Point to = units.InCells(query.goal);
+  const GridLayout* const layout = units.layout();
+  const Sheet sheet = layout != nullptr ? layout->SheetOf(first) : Sheet{};
+  const bool on_floor = sheet.floor == units.FloorAt(query.goal);
+  Cell last = units.NumberAt(query.goal);
+  if (layout != nullptr) last = layout->CellOf(sheet, Box{}.Grown(kFarthestNumber + 1).Clamp(last));
+  const auto end_on = [&](Cell end) -> SlideResult {
+    return {end == last && on_floor ? Outcome::kFound : Outcome::kPartial, units.PointOf(end)};
+  };
+  if (units.hexagonal()) return end_on(WalkLine(grid.layer, first, last));
+  const Point from = units.InCells(query.start, first);
+  const Point to = units.InCells(query.goal, first);
   SlideAxis x(from.x + 0.5, to.x + 0.5, first.x, last.x);
   SlideAxis y(from.y + 0.5, to.y + 0.5, first.y, last.y);
   RunSlide(grid.layer, x, y);
 
-  if (!units.world_units()) {
-    const Cell end{x.cell(), y.cell()};
-    return {end == last ? Outcome::kFound : Outcome::kPartial, units.PointOf(end)};
-  }
-  Point end{EndInUnits(x, units.origin().x, units.cell_size(), query.goal.x),
-            EndInUnits(y, units.origin().y, units.cell_size(), query.goal.y)};
+  if (!units.world_units()) return end_on({x.cell(), y.cell()});
+
+  const double size = units.cell_size();
+  Point end{EndInUnits(x, units.origin().x - sheet.shift.x * size, size, query.goal.x),
+            EndInUnits(y, units.origin().y - sheet.shift.y * size, size, query.goal.y),
+            1.0 * sheet.floor};
   // Only a start on the very edge of its cell can be rounded out of it.
-  if (units.CellAt(end).x != x.cell()) end.x = units.PointOf({x.cell(), 0}).x;
-  if (units.CellAt(end).y != y.cell()) end.y = units.PointOf({0, y.cell()}).y;
-  return {x.unhindered() && y.unhindered() ? Outcome::kFound : Outcome::kPartial, end};
+  const Point centre = units.PointOf({x.cell(), y.cell()});
+  if (units.NumberAt(end).x != units.NumberAt(centre).x) end.x = centre.x;
+  if (units.NumberAt(end).y != units.NumberAt(centre).y) end.y = centre.y;
+  return {x.unhindered() && y.unhindered() && on_floor ? Outcome::kFound : Outcome::kPartial, end};
 }
 
 }  // namespace jerboa

@@ -10,6 +10,13 @@ const CellCrowd& CellCrowd::Of(const Crowd& crowd, const GridLayer& layer, uint6
   const GridUnits& units = layer.units();
   Box extent = layer.bounds().Intersect(
       {units.CellAt(layouts.extent.min), units.CellAt(layouts.extent.max)});
+  if (units.layout() != nullptr) {
+    extent = {layer.bounds().max, layer.bounds().min};
+    for (const Point& body : crowd.bodies()) {
+      const Cell cell = units.CellAt(body);
+      if (layer.bounds().Contains(cell)) extent = extent.Join({cell, cell});
+    }
+  }
   if (extent.empty()) extent = {{0, 0}, {-1, -1}};
   // Keeps a batch's memory in proportion to its size, however far apart its bodies are.
   const size_t blocks = size_t{1} * (extent.width() / 32) * (extent.height() / 32);

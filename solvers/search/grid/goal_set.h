@@ -26,12 +26,21 @@ inline GoalRange InCells(GoalRange range, const GridUnits& units) {
   return range;
 }
 
+// Among hexagons, either metric but the Euclidean counts steps.
+inline double SquaredLengthOn(const GridUnits& units, const Point& way, RangeMetric metric) {
+  if (metric == RangeMetric::kEuclidean || !units.hexagonal()) return SquaredLength(way, metric);
+  const double lines = std::abs(way.y) * 2 / std::numbers::sqrt3;
+  const double steps = std::round(std::max(lines, std::abs(way.x) + lines / 2));
+  return steps * steps;
+}
+
 // Where a search may end: on one of some cells or, with a range, near one.
 class GoalSet {
  public:
-  // The range is in cells.
-  void Reset(const std::optional<GoalRange>& range = std::nullopt) {
+  // The range is in cells. No entrance of a forced link is in range, unless it is the `start`.
+  void Reset(const std::optional<GoalRange>& range = std::nullopt, Cell start = {-1, -1}) {
     goals_.clear();
+    start_ = start;
     range_ = range;
   }
 
@@ -71,12 +80,14 @@ class GoalSet {
   // There must be a range.
   bool InRange(const GridLayer& layer, Cell cell, const Goal& goal) const {
     // The goal's own cell is at no distance, wherever in it the goal stands.
-    const double squared = cell == goal.cell ? 0 : SquaredRange(cell, goal);
+    const double squared = cell == goal.cell ? 0 : SquaredRange(layer, cell, goal);
     return !IsBeyondRange(squared) && !IsShortOfRange(squared) &&
+           (!layer.IsEntrance(cell) || cell == start_) &&
+           layer.units().SheetOf(goal.cell).Contains(cell) &&
            (!range_->needs_sight || CanSee(layer, cell, goal.cell));
   }
-  double SquaredRange(Cell cell, const Goal& goal) const {
-    return SquaredLength({cell.x - goal.centre.x, cell.y - goal.centre.y}, range_->metric);
+  double SquaredRange(const GridLayer& layer, Cell cell, const Goal& goal) const {
+    return SquaredLengthOn(layer.units(), layer.units().WayTo(cell, goal.centre), range_->metric);
   }
   bool IsBeyondRange(double squared) const {
     return squared > (range_->max + kDistanceSlack) * (range_->max + kDistanceSlack);
@@ -89,8 +100,9 @@ class GoalSet {
   // A box that holds every cell at which `goal` is reached.
   Box BoxOf(const GridLayer& layer, const Goal& goal) const {
     if (!range_) return {goal.cell, goal.cell};
-    const auto out = static_cast<int32_t>(std::min<double>(range_->max + 0.51, kMaxGridSide));
-    return layer.bounds().Intersect(
+    const auto out = static_cast<int32_t>(
+        std::min<double>(layer.units().LinesWithin(range_->max) + 0.51, kMaxGridSide));
+    return layer.units().SheetOf(goal.cell).Intersect(
         {{goal.cell.x - out, goal.cell.y - out}, {goal.cell.x + out, goal.cell.y + out}});
   }
 
@@ -101,6 +113,7 @@ class GoalSet {
 
   std::vector<Goal> goals_;
   std::optional<GoalRange> range_;
+  Cell start_;
 };
 
 }  // namespace jerboa

@@ -14,7 +14,7 @@ GridRegions::GridRegions(const GridLayer& layer, const GridRegions* previous)
   const Labels* const known = previous->labels_.load(std::memory_order_acquire);
   const std::span<const Box> before =
       known != nullptr ? std::span<const Box>() : previous->changed_since_;
-  if (layer.has_walls() || before.size() + layer.last_repainted().size() > kMostBoxes) return;
+  if (before.size() + layer.last_repainted().size() > kMostBoxes) return;
   earlier_ = known != nullptr ? known->shared_from_this() : previous->earlier_;
   if (earlier_ == nullptr) return;
   changed_since_.assign(before.begin(), before.end());
@@ -26,23 +26,16 @@ std::unique_ptr<GridRegions::Labels> GridRegions::BeginRuns() const {
   if (const std::lock_guard lock(unfinished_mutex_); unfinished_) return std::move(unfinished_);
   auto labels = std::make_unique<Labels>();
   if (&base_ == this) {
-    const Profile& profile = layer_.profile();
-    labels->runs.emplace(layer_.rows(),
-                         profile.moves == 8 && profile.corners == CornerRule::kAlways);
+    labels->runs.emplace(layer_);
   } else if (earlier_ != nullptr) {
-    labels->runs.emplace(layer_.rows(), *earlier_->runs, changed_since_);
+    labels->runs.emplace(layer_, *earlier_->runs, changed_since_);
   } else {
-    labels->runs.emplace(layer_.rows(), *base_.Get().runs, layer_.ChangedBoxes());
+    labels->runs.emplace(layer_, *base_.Get().runs, layer_.ChangedBoxes());
   }
   return labels;
 }
 
 std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
-  if (layer_.has_walls()) {
-    auto labels = std::make_unique<Labels>();
-    labels->cells = Regions(GridTopology<>(layer_, FineScaleOf(layer_)));
-    return labels;
-  }
   std::unique_ptr<Labels> labels = BeginRuns();
   RunLabels& runs = *labels->runs;
   try {
@@ -56,10 +49,12 @@ std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
   }
   std::vector<Crossings::Way> ways;
   for (const Hop& hop : layer_.links().hops()) {
-    if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to))
+    if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to) && layer_.Allows(hop))
       ways.emplace_back(runs.Of(hop.from), runs.Of(hop.to));
   }
-  labels->links = Crossings(std::move(ways));
+  runs.ForEachOneWayStep(
+      [&](Cell from, Cell to) { ways.emplace_back(runs.Of(from), runs.Of(to)); });
+  labels->crossings = Crossings(std::move(ways));
   return labels;
 }
 
@@ -78,8 +73,7 @@ const GridRegions::Labels& GridRegions::Label() const {
 size_t GridRegions::Bytes() const {
   if (&base_ != this && layer_.IsJoinedAsBase()) return sizeof(*this);
   const Labels& like = base_.Get();
-  const size_t bytes = sizeof(*this) + sizeof(Labels) + like.links.Bytes() + like.cells.Bytes();
-  if (!like.runs) return bytes;
+  const size_t bytes = sizeof(*this) + sizeof(Labels) + like.crossings.Bytes();
   return bytes + (&base_ == this ? like.runs->Bytes()
                                  : like.runs->EstimateBytes(layer_.ChangedBoxes().size()));
 }

@@ -28,24 +28,25 @@ class GridRegions {
   bool known() const { return labels_ != nullptr || layer_.IsJoinedAsBase(); }
 
   // From 1 to count(). `cell` must be free.
-  uint32_t Of(Cell cell) const {
-    const Labels& labels = Get();
-    return labels.runs ? labels.runs->Of(cell)
-                       : labels.cells.Of(ExtentOf(layer_).NumberOf(PlaceOf(cell)));
+  uint32_t Of(Cell cell) const { return Get().runs->Of(cell); }
+  uint32_t count() const { return Get().runs->count(); }
+  const Crossings& crossings() const { return Get().crossings; }
+  // Sets `reachable` to where a mover that stands on a free cell can get.
+  void FindReachable(Cell start, Reachable& reachable) const {
+    reachable.Reset(crossings(), Of(start));
+    if (!layer_.IsEntrance(start)) return;
+    ForEachDirection(layer_.StandingMovesFrom(start),
+                     [&](Direction way) { reachable.AddHome(Of(Step(start, way))); });
   }
-  uint32_t count() const { return Get().runs ? Get().runs->count() : Get().cells.count(); }
-  const Crossings& crossings() const { return Get().runs ? Get().links : Get().cells.crossings(); }
 
   // An instance's are charged before they are built, so that the figure does not change under a
   // limit.
   size_t Bytes() const;
 
  private:
-  // By runs and their links or, where a wall may cut a run, by cells.
   struct Labels : std::enable_shared_from_this<Labels> {
     std::optional<RunLabels> runs;
-    Crossings links;
-    Regions cells;
+    Crossings crossings;
   };
 
   const Labels& Get() const {

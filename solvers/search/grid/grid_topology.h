@@ -91,7 +91,8 @@ class TerrainPrices {
   // Tolls aside.
   const std::array<Cost, 2>& On(uint8_t terrain) const { return steps_[terrain]; }
   uint8_t TerrainAt(Cell cell) const { return uniform_ ? 0 : layer_.TerrainAt(cell); }
-  Cost Of(const Hop& hop) const { return Fit(hop.cost, 1); }
+  Cost OfLink(double cost) const { return Fit(cost, 1); }
+  Cost Of(const Hop& hop) const { return OfLink(layer_.CostOf(hop)); }
 
  private:
   Cost Fit(double cost, double length) const {
@@ -116,7 +117,7 @@ struct FlatPrices {
     static constexpr std::array<Cost, 2> kSteps = {kStraight, kDiagonal};
     return kSteps;
   }
-  static Cost Of(const Hop& /*hop*/) { return kStraight; }
+  static Cost Of(const Hop& hop) { return hop.walks_off() ? 2 * kStraight : kStraight; }
 };
 
 // A layer's free cells, joined by its steps and links. An arc's `via` is the direction of its step,
@@ -199,7 +200,7 @@ class GridTopology {
 
  private:
   void VisitHop(const Hop& hop, Cell other, auto& visit) const {
-    if (!layer_.IsFree(other)) return;
+    if (!layer_.IsFree(other) || !layer_.Allows(hop)) return;
     visit(PlaceOf(other), prices_.Of(hop), kFirstHop + layer_.links().NumberOf(hop));
   }
 

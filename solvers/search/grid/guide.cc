@@ -7,6 +7,15 @@ Guide::Guide(const GridLayer& layer, const GoalSet& goals, const PriceScale& sca
     : metric_(metric) {
   for (const Goal& goal : goals.goals()) Add(0, goals.BoxOf(layer, goal), 0);
   const size_t mouths = count_;
+  // Going through very many takes longer than most searches. Any way by one ends with a walk from
+  // where it comes out.
+  if (constexpr size_t kMostHops = 512; layer.links().hops().size() > kMostHops) {
+    double steps = INFINITY;
+    for (size_t i = 0; i < mouths; ++i)
+      steps = std::min(steps, layer.links().StepsFromExit(targets_[i].box));
+    Add(mouths, layer.bounds(), metric_.Across(static_cast<int32_t>(steps), 0));
+    return;
+  }
   const auto for_each_shortcut = [&](auto visit) {
     for (const Hop& hop : layer.links().hops()) {
       const double cost = scale.PriceOf(hop.cost);

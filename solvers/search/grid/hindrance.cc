@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/checkpoint.h"
+#include "base/vector.h"
 
 namespace jerboa {
 namespace {
@@ -22,14 +23,63 @@ uint64_t BitsBetween(int32_t low, int32_t high) {
 
 }  // namespace
 
+bool GridHindrance::Area::IsScatteredOn(Cell cell) const {
+  const GridUnits& units = layer->units();
+  const double slack = kDistanceSlack * units.cell_size();
+  if (scattered->center) {
+    return Distance(units.AsMeasured(cell), units.AsMeasured(*scattered->center)) <=
+           scattered->radius + slack;
+  }
+  const auto corner = [&](const Point& point) {
+    const Point flat = units.world_units() ? point : units.PointOfNumber(units.NumberAt(point), 0);
+    return Point{flat.x, flat.y, 1.0 * units.FloorAt(point)};
+  };
+  const Point low = corner(*scattered->min);
+  const Point high = corner(scattered->max.value_or(*scattered->min));
+  const Point at = units.PointOf(cell);
+  return at.x >= low.x - slack && at.x <= high.x + slack && at.y >= low.y - slack &&
+         at.y <= high.y + slack && at.z >= low.z && at.z <= high.z;
+}
+
+bool GridHindrance::Area::MayBeScatteredOn(const Box& cells) const {
+  if (std::max(cells.width(), cells.height()) > layer->profile().size) return true;
+  bool found = false;
+  cells.ForEach([&](Cell cell) { found = found || IsScatteredOn(cell); });
+  return found;
+}
+
 GridHindrance::Area GridHindrance::InCells(const AvoidedArea& area) const {
   const GridUnits& units = layer_->units();
-  const Point low = units.InCells(area.center ? *area.center : *area.min);
-  const Point high = area.max ? units.InCells(*area.max) : low;
+  if (units.layout() == nullptr) return OnSheet(area, layer_->bounds());
+  const Point low = area.center ? *area.center : *area.min;
+  const Point high = area.max.value_or(low);
+  // A staggered row is only half a cell from the next.
+  const int32_t out = CellAtOrBefore(2 * area.radius / units.cell_size() + 2);
+  Area whole{.box = {{0, 0}, {-1, -1}},
+             .factor = FactorOf(area.cost),
+             .scattered = &area,
+             .layer = layer_};
+  int sheets = 0;
+  for (const Sheet& sheet : units.layout()->sheets()) {
+    const Box part =
+        Box{units.NumberAt(low), units.NumberAt(high)}.Grown(out).Intersect(sheet.numbers);
+    if (sheet.floor < units.FloorAt(low) || sheet.floor > units.FloorAt(high) || part.empty())
+      continue;
+    const bool square = units.lattice() == Lattice::kSquare;
+    const Box cells = square ? sheet.cells : units.layout()->HullOf(sheet, part);
+    whole.box = ++sheets == 1 ? cells : whole.box.Join(cells);
+  }
+  return sheets == 1 && units.lattice() == Lattice::kSquare ? OnSheet(area, whole.box) : whole;
+}
+
+GridHindrance::Area GridHindrance::OnSheet(const AvoidedArea& area, const Box& sheet) const {
+  const GridUnits& units = layer_->units();
+  const Point low = units.InCells(area.center ? *area.center : *area.min, sheet.min);
+  const Point high = area.max ? units.InCells(*area.max, sheet.min) : low;
   const double radius = area.radius / units.cell_size() + kDistanceSlack;
   const Box box{{-CellAtOrBefore(radius - low.x), -CellAtOrBefore(radius - low.y)},
                 {CellAtOrBefore(high.x + radius), CellAtOrBefore(high.y + radius)}};
-  return {box.Intersect(layer_->bounds()),
+  return {box.Intersect(sheet),
           {CellAtOrBefore(low.x + 0.5), CellAtOrBefore(low.y + 0.5)},
           low,
           area.center ? radius * radius : kWallFactor,
@@ -140,7 +190,11 @@ bool GridHindrance::SparesLine(Cell from, Direction direction, int32_t steps) co
   const Cell to = Step(from, direction, steps);
   if (!MayHinder(Box{from, from}.Join({to, to}))) return true;
   if (steps == 1) {
-    return (MovesFrom(from) >> direction & 1) != 0 && !Takes<false>(layer_->CellsUnder({to, to}));
+    // The way's own steps are legal, be they off an entrance or not.
+    const DirectionSet moves = layer_->IsEntrance(from)
+                                   ? layer_->StandingMovesFrom(from, BarredAround(from))
+                                   : MovesFrom(from);
+    return (moves >> direction & 1) != 0 && !Takes<false>(layer_->CellsUnder({to, to}));
   }
   return SparesLine(from, direction, steps / 2) &&
          SparesLine(Step(from, direction, steps / 2), direction, steps - steps / 2);
@@ -167,6 +221,12 @@ void GridHindrance::Bar(const Area& area, Bitmap::Piece& barred) const {
   const int32_t more = layer_->profile().size - 1;
   const int32_t left = barred.box.min.x & ~63;
   for (int32_t y = anchors.min.y; !anchors.empty() && y <= anchors.max.y; ++y) {
+    if (area.scattered != nullptr) {
+      for (Cell anchor{anchors.min.x, y}; anchor.x <= anchors.max.x; ++anchor.x)
+        barred.rows[y % 64] |= uint64_t{area.Meets(layer_->CellsUnder({anchor, anchor}))}
+                               << anchor.x % 64;
+      continue;
+    }
     // Of the rows that the mover covers, the one in which the area is widest.
     const Box under =
         layer_->CellsUnder({{anchors.min.x, y}, {anchors.max.x, y}}).Intersect(area.box);

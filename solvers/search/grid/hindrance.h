@@ -35,6 +35,8 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   // Whether the mover cannot stand on an anchor for it.
   bool Bars(Cell anchor) const { return Takes<true>(layer_->CellsUnder({anchor, anchor})); }
 
+  // The anchors round one that it bars, as Bitmap::Around.
+  uint32_t BarredAround(Cell anchor) const;
   // The legal steps from an anchor.
   DirectionSet MovesFrom(Cell anchor) const {
     if (!only_small_bodies_) return layer_->MovesFrom(anchor, BarredAround(anchor));
@@ -77,20 +79,31 @@ class GridHindrance final : public Tolls, public Workspace::Part {
 
   // In cells. A box is a disc of infinite radius.
   struct Area {
-    bool Holds(Cell cell) const { return SquaredDistance(cell, centre) <= squared_radius; }
+    bool Holds(Cell cell) const {
+      return scattered != nullptr ? IsScatteredOn(cell)
+                                  : SquaredDistance(cell, centre) <= squared_radius;
+    }
+    // Exact, unless it is scattered and they are more than a mover covers.
     bool Meets(const Box& cells) const {
       const Box both = box.Intersect(cells);
-      return !both.empty() && Holds(both.Clamp(middle));
+      return !both.empty() &&
+             (scattered != nullptr ? MayBeScatteredOn(both) : Holds(both.Clamp(middle)));
     }
+    bool IsScatteredOn(Cell cell) const;
+    bool MayBeScatteredOn(const Box& cells) const;
 
     Box box;
     Cell middle;  // The cell nearest to the centre.
     Point centre;
     double squared_radius;
     double factor;
+    // Set where its cells are no disc or box of the plane, and are each looked up on `layer`.
+    const AvoidedArea* scattered = nullptr;
+    const GridLayer* layer = nullptr;
   };
 
   Area InCells(const AvoidedArea& area) const;
+  Area OnSheet(const AvoidedArea& area, const Box& sheet) const;
 
   // Whether a wall, or else a toll, lies on any of these cells. In a large box, bodies may.
   template <bool kWall>
@@ -111,7 +124,6 @@ class GridHindrance final : public Tolls, public Workspace::Part {
 
   uint32_t WithoutExempt(Cell first, uint32_t bits) const;
   bool MayHaveBodies(const Box& cells) const;
-  uint32_t BarredAround(Cell anchor) const;
   bool SparesLine(Cell from, Direction direction, int32_t steps) const;
   void Bar(const Area& area, Bitmap::Piece& barred) const;
   void BarBodies(Bitmap::Piece& barred) const;

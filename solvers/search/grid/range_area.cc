@@ -22,8 +22,8 @@ void RangeArea::Fill(const GridLayer& layer, const GridLayer& seen, const GoalSe
     half = std::clamp<double>(down > radius + 1 ? 0 : half, 0, kMaxGridSide);
     int32_t low = std::max(box_.min.x, static_cast<int32_t>(goal.centre.x - half) - 1);
     int32_t high = std::min(box_.max.x, static_cast<int32_t>(goal.centre.x + half) + 1);
-    while (low <= high && !within(goals.SquaredRange({low, y}, goal))) ++low;
-    while (low <= high && !within(goals.SquaredRange({high, y}, goal))) --high;
+    while (low <= high && !within(goals.SquaredRange(layer, {low, y}, goal))) ++low;
+    while (low <= high && !within(goals.SquaredRange(layer, {high, y}, goal))) --high;
     uint8_t* const row = &bytes_[OffsetOf(y)];
     for (int32_t byte = box_.min.x / 8; byte * 8 <= high; byte += 8) {
       if (low >= byte * 8 + 64) continue;
@@ -33,7 +33,8 @@ void RangeArea::Fill(const GridLayer& layer, const GridLayer& seen, const GoalSe
       Bitmap::PutWord(row, byte, Bitmap::WordAt(row, byte) ^ (span & free));
     }
   };
-  for (int32_t y = box_.min.y; y <= box_.max.y; ++y) {
+  const bool hexagonal = layer.units().hexagonal();
+  for (int32_t y = box_.min.y; y <= box_.max.y && !hexagonal; ++y) {
     flip_disc(y, range.max, [&](double squared) { return !goals.IsBeyondRange(squared); });
     if (range.min == 0) continue;
     flip_disc(y, range.min, [&](double squared) { return goals.IsShortOfRange(squared); });
@@ -43,7 +44,18 @@ void RangeArea::Fill(const GridLayer& layer, const GridLayer& seen, const GoalSe
     bytes_[OffsetOf(cell.y) + cell.x / 8] ^= (holds != Contains(cell)) << cell.x % 8;
   };
   settle(goal.cell);
-  if (range.needs_sight) ForEachAmong(layer.rows(), settle);
+  if (hexagonal) {
+    box_.ForEach([&](Cell cell) {
+      if (cell.x == box_.min.x) Checkpoint();
+      settle(cell);
+    });
+  } else if (range.needs_sight) {
+    ForEachAmong(layer.rows(), settle);
+  } else if (layer.has_walls() && layer.walls()->MayMeet(box_)) {
+    ForEachAmong(layer.rows(), [&](Cell cell) {
+      if (layer.IsEntrance(cell)) settle(cell);
+    });
+  }
 }
 
 }  // namespace jerboa

@@ -4,23 +4,24 @@
 #include <numeric>
 #include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "base/checkpoint.h"
 #include "base/union_find.h"
 
 namespace jerboa {
 
-RunLabels::RunLabels(const Bitmap& cells, bool diagonal)
-    : cells_(cells),
-      diagonal_(diagonal),
-      tiles_across_((cells.width() + kSide - 1) / kSide),
+RunLabels::RunLabels(const GridLayer& layer)
+    : layer_(layer),
+      diagonal_(layer.profile().moves == 8 && layer.profile().corners == CornerRule::kAlways),
+      tiles_across_((layer.width() + kSide - 1) / kSide),
       is_first_(true),
-      tiles_(tiles_across_ * ((cells.height() + kSide - 1) / kSide)) {
+      tiles_(tiles_across_ * ((layer.height() + kSide - 1) / kSide)) {
   stale_.resize(tiles_.size());
   std::iota(stale_.begin(), stale_.end(), 0);
 }
 
-RunLabels::RunLabels(const Bitmap& cells, const RunLabels& earlier, std::span<const Box> changed)
-    : cells_(cells),
+RunLabels::RunLabels(const GridLayer& layer, const RunLabels& earlier, std::span<const Box> changed)
+    : layer_(layer),
       diagonal_(earlier.diagonal_),
       tiles_across_(earlier.tiles_across_),
       count_(earlier.count_),
@@ -30,8 +31,7 @@ RunLabels::RunLabels(const Bitmap& cells, const RunLabels& earlier, std::span<co
   if (!earlier.is_first_) held_ = earlier.held_;
   for (const Box& box : changed) {
     // A tile's seams also depend on the cells just outside it.
-    const Box reach = Box{{box.min.x - 1, box.min.y - 1}, {box.max.x + 1, box.max.y + 1}}.Intersect(
-        {{0, 0}, {cells.width() - 1, cells.height() - 1}});
+    const Box reach = box.Grown(1).Intersect(layer.bounds());
     for (int32_t y = reach.min.y / kSide; y <= reach.max.y / kSide; ++y) {
       for (int32_t x = reach.min.x / kSide; x <= reach.max.x / kSide; ++x) {
         stale_.push_back(y * tiles_across_ + x);
@@ -48,8 +48,15 @@ void RunLabels::Finish() {
     const Cell corner{static_cast<int32_t>(number % tiles_across_) * kSide,
                       static_cast<int32_t>(number / tiles_across_) * kSide};
     auto tile = std::make_shared<Tile>();
-    LabelRuns(corner, *tile);
-    FindSeams(corner, *tile);
+    const Box box = layer_.bounds().Intersect({corner, Step(corner, kSouthEast, kSide - 1)});
+    if (layer_.has_walls() && layer_.walls()->MayMeet(box.Grown(1).Intersect(layer_.bounds()))) {
+      LabelAmongWalls(box, *tile);
+      FindSeamsAmongWalls(box, *tile);
+      joins_ = nullptr;  // Its edges do not show the walls along them.
+    } else {
+      LabelRuns(corner, *tile);
+      FindSeams(corner, *tile);
+    }
     NoteEdges(corner, *tile);
     const auto outside = [](const Tile& each) {
       return std::tie(each.pieces, each.seams, each.edges);
@@ -58,7 +65,8 @@ void RunLabels::Finish() {
     tiles_[number] = tile.get();
     tile_bytes_ += sizeof(Tile) +
                    (tile->piece_of_run.size() + tile->edges.size()) * sizeof(uint16_t) +
-                   tile->seams.size() * sizeof(Seam);
+                   tile->seams.size() * sizeof(Seam) + tile->starts.size() * sizeof(uint64_t) +
+                   tile->one_way.size() * 2 * sizeof(Cell);
     held_.emplace_back(number, std::move(tile));
     if (++tiles_done_ % 16 == 0) Checkpoint();
   }
@@ -90,6 +98,69 @@ void RunLabels::LabelRuns(Cell corner, Tile& tile) const {
   const std::vector<uint32_t> pieces =
       std::move(sets).Labels([&](uint32_t) { return tile.pieces++; });
   tile.piece_of_run.assign(pieces.begin(), pieces.end());
+}
+
+void RunLabels::LabelAmongWalls(const Box& box, Tile& tile) const {
+  UnionFind sets;
+  tile.starts.resize(kSide);
+  std::array<std::array<uint16_t, kSide>, 2> run_at{};  // In this row and the last.
+  uint32_t runs = 0;
+  for (int32_t y = box.min.y; y <= box.max.y; ++y) {
+    tile.first_run[y & 63] = runs;
+    for (uint64_t rest = Bitmap::WordAt(cells_.Row(y), box.min.x / 8); rest != 0;
+         rest &= rest - 1) {
+      const int column = std::countr_zero(rest);
+      const Cell cell{box.min.x + column, y};
+      const DirectionSet moves = TwoWayMoves(cell);
+      if (column == 0 || (moves >> kWest & 1) == 0) {
+        tile.starts[y & 63] |= uint64_t{1} << column;
+        runs = sets.Add() + 1;
+      }
+      run_at[y & 1][column] = runs - 1;
+      for (const Direction up : {kNorthWest, kNorth, kNorthEast}) {
+        if ((moves >> up & 1) != 0 && box.Contains(Step(cell, up)))
+          sets.Join(runs - 1, run_at[~y & 1][column + kStepX[up]]);
+      }
+    }
+  }
+  const std::vector<uint32_t> pieces =
+      std::move(sets).Labels([&](uint32_t) { return tile.pieces++; });
+  tile.piece_of_run.assign(pieces.begin(), pieces.end());
+}
+
+void RunLabels::FindSeamsAmongWalls(const Box& box, Tile& tile) const {
+  // Of those between two pieces of the tile, one is enough.
+  absl::flat_hash_set<std::pair<uint32_t, uint32_t>> crossed;
+  box.ForEach([&](Cell cell) {
+    if (!cells_.Get(cell)) return;
+    const DirectionSet moves = layer_.MovesFrom(cell);
+    const DirectionSet back = layer_.MovesInto(cell);
+    const bool on_rim = cell.x == box.max.x || cell.y == box.max.y;
+    for (DirectionSet rest = on_rim ? moves : moves & ~back; rest != 0; rest &= rest - 1) {
+      const int direction = std::countr_zero(rest);
+      const Cell next = Step(cell, direction);
+      const uint32_t piece = tile.PieceOf(cells_, cell);
+      if ((back >> direction & 1) != 0) {
+        if (next.x > box.max.x || next.y > box.max.y) tile.seams.push_back({piece, next});
+      } else if (!box.Contains(next) || crossed.emplace(piece, tile.PieceOf(cells_, next)).second) {
+        tile.one_way.emplace_back(cell, next);
+      }
+    }
+  });
+  // A stretch of the next tile's cells that can be walked along needs one seam only.
+  std::ranges::sort(tile.seams, {}, [&](const Seam& seam) {
+    return std::tuple(seam.beyond.y > box.max.y, seam.beyond.y, seam.beyond.x, seam.piece);
+  });
+  std::optional<Seam> last;
+  std::erase_if(tile.seams, [&](const Seam& seam) {
+    const std::optional<Seam> before = std::exchange(last, seam);
+    if (!before || before->piece != seam.piece || StepsBetween(before->beyond, seam.beyond) > 1)
+      return false;
+    return before->beyond == seam.beyond ||
+           (TwoWayMoves(seam.beyond) >> Towards(seam.beyond, before->beyond) & 1) != 0;
+  });
+  tile.seams.shrink_to_fit();
+  tile.one_way.shrink_to_fit();
 }
 
 void RunLabels::FindSeams(Cell corner, Tile& tile) const {

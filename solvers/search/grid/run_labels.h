@@ -11,10 +11,11 @@
 
 #include "maps/geometry.h"
 #include "maps/grid/bitmap.h"
+#include "maps/grid/grid_layer.h"
 
 namespace jerboa {
 
-// The connected regions of a bitmap's set cells. On the twelve benchmark maps Regions takes 11 to
+// The regions of a layer's free cells. On the twelve benchmark maps Regions takes 11 to
 // 124 times as long, in 9 to 58 times the memory.
 //
 // Runs of cells are labelled within tiles of 64x64, and the tiles' pieces are then joined. An
@@ -22,12 +23,12 @@ namespace jerboa {
 // tiles meet their neighbours as before. Immutable once finished.
 class RunLabels {
  public:
-  // With `diagonal`, cells that touch only at a corner are connected. `cells` must outlive this.
-  RunLabels(const Bitmap& cells, bool diagonal);
+  // `layer` must outlive this.
+  explicit RunLabels(const GridLayer& layer);
 
-  // For a bitmap that differs from that of `earlier` only inside `changed`. The labels made by the
+  // For a layer that differs from that of `earlier` only inside `changed`. The labels made by the
   // first constructor, from which those descend, must outlive this.
-  RunLabels(const Bitmap& cells, const RunLabels& earlier, std::span<const Box> changed);
+  RunLabels(const GridLayer& layer, const RunLabels& earlier, std::span<const Box> changed);
 
   RunLabels(const RunLabels&) = delete;
   RunLabels& operator=(const RunLabels&) = delete;
@@ -41,6 +42,14 @@ class RunLabels {
   uint32_t Of(Cell cell) const { return count_ == 1 ? 1 : joins_->region_of_piece[PieceOf(cell)]; }
 
   uint32_t count() const { return count_; }
+  // Calls visit(Cell from, Cell to) for enough of the steps that cannot be retraced to show where
+  // all of those lead.
+  template <class Visit>
+  void ForEachOneWayStep(Visit visit) const {
+    for (size_t i = 0; layer_.has_walls() && i < tiles_.size(); ++i) {
+      for (const auto& [from, to] : tiles_[i]->one_way) visit(from, to);
+    }
+  }
   size_t Bytes() const { return EstimateBytes(0) + tile_bytes_; }
 
   // About what Bytes would be for an instance of these regions with so many changed tiles.
@@ -65,9 +74,15 @@ class RunLabels {
     std::vector<uint16_t>
         edges;  // Where the piece changes along its west and north edges, and to which.
 
+    // Only near walls: for each row, the cells that begin a run; and the steps that have no way
+    // back.
+    std::vector<uint64_t> starts;
+    std::vector<std::pair<Cell, Cell>> one_way;
+
     uint32_t PieceOf(const Bitmap& cells, Cell cell) const {
       const uint64_t word = Bitmap::WordAt(cells.Row(cell.y), (cell.x >> 6) * 8);
-      const int runs = std::popcount((word & ~(word << 1)) << (63 - (cell.x & 63)));
+      const uint64_t firsts = starts.empty() ? word & ~(word << 1) : starts[cell.y & 63];
+      const int runs = std::popcount(firsts << (63 - (cell.x & 63)));
       return piece_of_run[first_run[cell.y & 63] + runs - 1];
     }
   };
@@ -83,12 +98,18 @@ class RunLabels {
   }
 
   void LabelRuns(Cell corner, Tile& tile) const;
+  void LabelAmongWalls(const Box& box, Tile& tile) const;
+  void FindSeamsAmongWalls(const Box& box, Tile& tile) const;
+  DirectionSet TwoWayMoves(Cell cell) const {
+    return layer_.MovesFrom(cell) & layer_.MovesInto(cell);
+  }
   void FindSeams(Cell corner, Tile& tile) const;
   void NoteEdges(Cell corner, Tile& tile) const;
   void JoinTiles();
 
-  const Bitmap& cells_;
-  bool diagonal_;
+  const GridLayer& layer_;
+  const Bitmap& cells_ = layer_.rows();
+  bool diagonal_;  // Whether cells that touch only at a corner are connected.
   size_t tiles_across_;
   uint32_t count_ = 0;
   size_t tile_bytes_ = 0;

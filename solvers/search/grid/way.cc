@@ -101,6 +101,15 @@ void WritePoints(const GridUnits& units, const Way& points, Path& path) {
 
 }  // namespace
 
+void SpellOutLandings(Way& way) {
+  for (size_t i = 1; i < way.size(); ++i) {
+    const Hop* const hop = way[i].hop;
+    if (hop == nullptr || way[i].cell == hop->landing) continue;
+    way[i].hop = nullptr;
+    way.insert(way.begin() + static_cast<ptrdiff_t>(i), {hop->landing, hop});
+  }
+}
+
 double CostOf(const GridLayer& layer, const Way& way) {
   double cost = 0;
   if (!layer.uniform()) {
@@ -130,8 +139,12 @@ bool IsWalkable(const GridLayer& layer, const Way& way) {
     return layer.IsClear(from, direction, steps);
   };
   for (size_t i = 1; i < way.size(); ++i) {
-    if (way[i].hop != nullptr ? !layer.IsFree(way[i].cell) || !layer.links().IsOpen(*way[i].hop)
-                              : !ForEachLine(way[i - 1].cell, way[i].cell, clear))
+    const Cell from = way[i - 1].cell;
+    const Hop* const hop = way[i].hop;
+    const Hop* const landed = way[i - 1].hop;
+    if (hop != nullptr ? !layer.IsFree(way[i].cell) || !layer.links().IsOpen(*hop)
+        : landed != nullptr && landed->walks_off() ? !layer.CanWalkOff(*landed)
+                                                   : !ForEachLine(from, way[i].cell, clear))
       return false;
   }
   return true;
@@ -156,6 +169,9 @@ void Truncate(const GridLayer& layer, double max_cost, Way& way) {
 }
 
 void WritePath(const GridLayer& layer, const Way& way, Shape shape, Way& spare, Path& path) {
+  // Their straight lines are not those of their numbers.
+  if (layer.units().lattice() != Lattice::kSquare && shape != Shape::kCostOnly)
+    shape = Shape::kCells;
   if (shape == Shape::kCorners && layer.uniform() && layer.links().empty())
     return WriteEvenCorners(layer, way, spare, path);
   double cost = CostOf(layer, way);

@@ -32,10 +32,14 @@ inline Box HullOf(const Way& way) {
   return hull;
 }
 
+// Gives each hop that walks off its landing a waypoint there. All that follows needs this done.
+void SpellOutLandings(Way& way);
+
 // The way's cost, in cells, summed step by step.
 double CostOf(const GridLayer& layer, const Way& way);
 
-// Whether a way can be walked on `layer`, which need not be the one it was found on.
+// Whether a way can be walked on `layer`, which need not be the one it was found on, by a mover
+// that has stepped on to its start.
 bool IsWalkable(const GridLayer& layer, const Way& way);
 
 // Keeps the longest beginning of the way that costs at most `max_cost`, in cells.

@@ -94,7 +94,9 @@ struct VenueMap {
   explicit VenueMap(Venue built)
       : venue(std::move(built)),
         landmarks(venue.graph),
-        info{.kind = MapKind::kVenue, .report = std::move(venue.plan.report)} {}
+        info{.kind = MapKind::kVenue,
+             .report = std::move(venue.plan.report),
+             .exits = std::make_shared<MapExits>(MapExits{std::move(venue.settings.warps)})} {}
 
   std::span<const uint32_t> FeaturesNamed(const std::string& text) const {
     return venue.fitting_names.Find(text);

@@ -28,7 +28,13 @@ class WaypointBoard : public WaypointTopology {
     ForEachArcFrom(node.place, [&](Place to, Cost cost, uint32_t) { emit(to, cost, 0); });
   }
   double rate() const { return graph.cost_per_distance(); }
-  static double LeewayOf(const Point& /*point*/) { return kNowhere; }
+  static double LeewayOf(Place /*node*/) { return kNowhere; }
+  Point PointOf(Place node) const { return PositionOf(node); }
+  static double SquaredLengthOf(const Point& way, RangeMetric metric) {
+    return SquaredLength(way, metric);
+  }
+  static bool TakesAway(Place /*node*/) { return false; }
+  static bool takes_links() { return true; }
 
   static Point AsMeasured(const Point& point) { return point; }
   static double slack() { return 1e-9; }
@@ -53,7 +59,8 @@ class WaypointBoard : public WaypointTopology {
 
   bool LookUp(Place from, std::span<const Place> to, std::span<double> costs) const {
     return index_ == nullptr || !barriers.shut.empty() || barriers.tolls != nullptr ||
-           SweepCosts(*index_, from, to, workspace_, costs) != SearchEnd::kStopped;
+           SweepCosts(*index_, Heading::kOut, std::array{SweepStart{from}}, to, workspace_,
+                      costs) != SearchEnd::kStopped;
   }
 
   bool is_quick() const { return index_ != nullptr; }

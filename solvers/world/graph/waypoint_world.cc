@@ -20,7 +20,9 @@ struct WaypointMap : Waypoints {
   explicit WaypointMap(Waypoints waypoints)
       : Waypoints(std::move(waypoints)),
         landmarks(graph),
-        info{.kind = MapKind::kGraph, .report = Describe()} {}
+        info{.kind = MapKind::kGraph,
+             .report = Describe(),
+             .exits = std::make_shared<MapExits>(MapExits{std::move(warps)})} {}
 
   MapReport Describe() const {
     constexpr uint32_t kMostListed = 20;

@@ -8,6 +8,7 @@
 #include "solvers/index/cell_landmarks.h"
 #include "solvers/index/hierarchy/cell_hierarchy.h"
 #include "solvers/index/route_index.h"
+#include "solvers/world/grid/locked_links.h"
 #include "solvers/world/saved_index.h"
 
 namespace jerboa {
@@ -16,7 +17,7 @@ namespace {
 // Once a map's tables hold this much, its further profiles make do with bit scans.
 constexpr size_t kMostTableBytes = size_t{512} << 20;
 
-enum class Saved : uint8_t { kNothing, kLabels, kHierarchy };
+enum class Saved : uint8_t { kNothing, kLabels, kHierarchy, kCornerHierarchy };
 
 // Whether every way has the same cost on both, but for one factor.
 bool AreAlike(const GridLayer& a, const GridLayer& b) {
@@ -24,8 +25,9 @@ bool AreAlike(const GridLayer& a, const GridLayer& b) {
     return std::tie(profile.moves, profile.corners, profile.diagonal_cost);
   };
   if (way_of_moving(a.profile()) != way_of_moving(b.profile())) return false;
-  if (WhatBarsJumps(a) == nullptr && WhatBarsJumps(b) == nullptr)
-    return a.rows().SameBitsAs(b.rows());
+  if (a.walls() != b.walls()) return false;
+  if (MayScan(a) && MayScan(b)) return a.rows().SameBitsAs(b.rows());
+  if (a.links().empty() != b.links().empty()) return false;
   return a.profile().size == b.profile().size && a.profile().terrain == b.profile().terrain;
 }
 
@@ -36,37 +38,58 @@ std::unique_ptr<JumpTables> MakeTables(const GridRegions& regions) {
   return ground ? std::make_unique<JumpTables>(regions, *std::move(ground)) : nullptr;
 }
 
+template <class Made, class Aid>
+absl::Status Publish(absl::StatusOr<Made> made, Published<Aid>& published) {
+  if (!made.ok()) return made.status();
+  published.Set(*std::move(made));
+  return absl::OkStatus();
+}
+
+absl::Status AddLockedLinks(const GridRegions& regions, const IndexBudget& budget,
+                            LayerAids& aids) {
+  const bool indexed = aids.index.get() != nullptr || aids.hierarchy.get() != nullptr;
+  if (!indexed || regions.layer().links().words().empty() || aids.locked.get() != nullptr)
+    return absl::OkStatus();
+  return Publish(LockedLinks::Build(regions, aids, budget), aids.locked);
+}
+
 // The best that the budget allows.
-absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget, LayerAids& aids) {
+absl::Status BuildFor(const GridRegions& regions, const IndexBudget& budget,
+                      uint32_t most_labelled_corners, LayerAids& aids) {
   if (aids.index.get() != nullptr || aids.hierarchy.get() != nullptr ||
       aids.landmarks.get() != nullptr) {
     return absl::OkStatus();
   }
-  const auto publish = [](auto made, auto& published) {
-    if (!made.ok()) return made.status();
-    published.Set(*std::move(made));
-    return absl::OkStatus();
-  };
   if (WhatBarsJumps(regions.layer()) == nullptr) {
     if (aids.tables.get() == nullptr) return absl::OkStatus();
-    return publish(RouteIndex::Build(*aids.tables.get(), budget), aids.index);
+    return Publish(RouteIndex::Build(*aids.tables.get(), budget), aids.index);
   }
   if (auto tables = MakeTables(regions); tables != nullptr && tables->Bytes() < budget.max_bytes) {
+    const size_t left = budget.max_bytes - tables->Bytes();
+    const auto keep = [&](auto made, auto& published) {
+      if (made.ok()) aids.tables.Set(std::move(tables));
+      return Publish(std::move(made), published);
+    };
     // Thousands of links across a small map make labels that would spend all the time there is.
     const size_t worth = (size_t{16} << 20) + 512 * ExtentOf(regions.layer()).size();
-    auto index = RouteIndex::Build(
-        *tables, {std::min(budget.max_bytes - tables->Bytes(), worth), budget.should_stop});
-    if (index.ok()) aids.tables.Set(std::move(tables));
-    if (!absl::IsResourceExhausted(index.status())) return publish(std::move(index), aids.index);
+    const absl::Status status =
+        tables->corners.count() > most_labelled_corners
+            ? keep(CellHierarchy::Build(regions.layer(), tables.get(), {left, budget.should_stop}),
+                   aids.hierarchy)
+            : keep(RouteIndex::Build(*tables, {std::min(left, worth), budget.should_stop}),
+                   aids.index);
+    if (!absl::IsResourceExhausted(status)) return status;
   }
-  absl::Status status = publish(CellHierarchy::Build(regions.layer(), budget), aids.hierarchy);
+  absl::Status status =
+      Publish(CellHierarchy::Build(regions.layer(), nullptr, budget), aids.hierarchy);
   if (!absl::IsResourceExhausted(status)) return status;
-  return publish(CellLandmarks::Build(regions, budget), aids.landmarks);
+  return Publish(CellLandmarks::Build(regions, budget), aids.landmarks);
 }
 
 }  // namespace
 
-GridAids::GridAids(const RegionsByProfile& layers) {
+GridAids::GridAids(const RegionsByProfile& layers, uint32_t most_labelled_corners)
+    : most_labelled_corners_(most_labelled_corners) {
   for (const auto& each : layers) {
     const GridRegions& regions = *each;
     auto shared = std::ranges::find_if(distinct_, [&](const Shared& other) {
@@ -91,7 +114,8 @@ absl::Status GridAids::BuildIndex(const IndexBudget& budget) {
   // What does not fit leaves room for what comes after it. The first failure is the one reported.
   absl::Status status;
   for (const auto& [regions, aids] : distinct_) {
-    absl::Status built = BuildFor(*regions, WhatIsLeft(budget), *aids);
+    absl::Status built = BuildFor(*regions, WhatIsLeft(budget), most_labelled_corners_, *aids);
+    if (built.ok()) built = AddLockedLinks(*regions, WhatIsLeft(budget), *aids);
     if (absl::IsCancelled(built)) return built;
     status.Update(built);
   }
@@ -105,7 +129,8 @@ absl::StatusOr<std::string> GridAids::SaveIndex() const {
     if (aids->index.get() != nullptr) {
       archive(Saved::kLabels, *aids->index.get());
     } else if (aids->hierarchy.get() != nullptr) {
-      archive(Saved::kHierarchy, aids->hierarchy.get()->hierarchy);
+      const CellHierarchy& cells = *aids->hierarchy.get();
+      archive(cells.numbers ? Saved::kHierarchy : Saved::kCornerHierarchy, cells.hierarchy);
     } else if (WhatBarsJumps(regions->layer()) == nullptr && aids->tables.get() == nullptr) {
       archive(Saved::kNothing);
     } else {
@@ -140,11 +165,15 @@ absl::Status GridAids::RestoreIndex(std::string_view saved, const IndexBudget& b
       if (tables == nullptr || tables->corners.count() != parts.index->corners())
         return ForeignIndex();
       bytes += parts.tables != nullptr ? tables->Bytes() : 0;
-    } else if (kind == Saved::kHierarchy) {
-      parts.hierarchy = std::make_unique<CellHierarchy>(regions->layer());
+    } else if (kind == Saved::kHierarchy || kind == Saved::kCornerHierarchy) {
+      if (kind == Saved::kCornerHierarchy) {
+        parts.tables = MakeTables(*regions);
+        if (parts.tables == nullptr) return ForeignIndex();
+        bytes += parts.tables->Bytes();
+      }
+      parts.hierarchy = std::make_unique<CellHierarchy>(regions->layer(), parts.tables.get());
       archive(parts.hierarchy->hierarchy);
-      if (parts.hierarchy->hierarchy.size() != parts.hierarchy->numbers.count())
-        return ForeignIndex();
+      if (parts.hierarchy->hierarchy.size() != parts.hierarchy->nodes()) return ForeignIndex();
     }
     if (bytes > budget.max_bytes) return NoRoomForIndex();
   }
@@ -155,6 +184,9 @@ absl::Status GridAids::RestoreIndex(std::string_view saved, const IndexBudget& b
     if (read[i].index != nullptr) aids.index.Set(std::move(read[i].index));
     if (read[i].hierarchy != nullptr) aids.hierarchy.Set(std::move(read[i].hierarchy));
   }
+  // These are quick to work out, and are not saved.
+  for (const auto& [regions, aids] : distinct_)
+    JERBOA_RETURN_IF_ERROR(AddLockedLinks(*regions, WhatIsLeft(budget), *aids));
   return absl::OkStatus();
 }
 
@@ -164,7 +196,8 @@ size_t GridAids::IndexBytes() const {
   };
   size_t bytes = 0;
   for (const auto& [regions, aids] : distinct_) {
-    bytes += bytes_of(aids->index) + bytes_of(aids->hierarchy) + bytes_of(aids->landmarks);
+    bytes += bytes_of(aids->index) + bytes_of(aids->hierarchy) + bytes_of(aids->landmarks) +
+             bytes_of(aids->locked);
     if (WhatBarsJumps(regions->layer()) != nullptr) bytes += bytes_of(aids->tables);
   }
   return bytes;

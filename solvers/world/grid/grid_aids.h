@@ -14,11 +14,12 @@ namespace jerboa {
 
 struct CellHierarchy;
 class CellLandmarks;
+class LockedLinks;
 class Openings;
 class RouteIndex;
 
 // What has been precomputed for one layer of a map without patches. Layers that are alike share it.
-// It gets at most one of the last three.
+// It gets at most one of `index`, `hierarchy` and `landmarks`.
 struct LayerAids {
   explicit LayerAids(const GridLayer& layer) : gait(layer) {}
 
@@ -27,6 +28,7 @@ struct LayerAids {
   Published<RouteIndex> index;         // Where nearly all the ground has one cost.
   Published<CellHierarchy> hierarchy;  // Elsewhere,
   Published<CellLandmarks> landmarks;  // or these, if that cannot be built.
+  Published<LockedLinks> locked;       // After either index, if any link needs words.
 };
 
 // One profile's layer of a map or of an instance, with all that is known of it.
@@ -43,8 +45,8 @@ using RegionsByProfile = std::vector<std::optional<GridRegions>>;
 // Thread-safe as World::BuildIndex describes.
 class GridAids {
  public:
-  // They must outlive this.
-  explicit GridAids(const RegionsByProfile& layers);
+  // They must outlive this. The number is GridData's.
+  GridAids(const RegionsByProfile& layers, uint32_t most_labelled_corners);
 
   const LayerAids& Of(size_t profile) const { return *of_profile_[profile]; }
 
@@ -66,6 +68,7 @@ class GridAids {
 
   IndexBudget WhatIsLeft(const IndexBudget& budget) const;
 
+  uint32_t most_labelled_corners_;
   std::vector<Shared> distinct_;
   std::vector<const LayerAids*> of_profile_;
 };

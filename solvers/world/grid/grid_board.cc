@@ -53,20 +53,23 @@ class GridBoard : public HinderedCells<Cost> {
     return layer_.min_cost() *
            (mover.moves == 4 ? 1 : std::min(1.0, mover.diagonal_cost / std::numbers::sqrt2));
   }
-  double LeewayOf(const Point& point) const {
-    const Point from = units_.InCells(point);
-    double least = kNowhere;
-    for (const Hop& hop : layer_.links().hops())
-      least = std::min(least, SquaredDistance(hop.from, from));
-    return std::sqrt(least) * units_.cell_size();
+  double LeewayOf(Place place) const {
+    const double cells = layer_.links().DistanceToEntrance(CellOf(place));
+    return cells * units_.cell_size() * (units_.hexagonal() ? 0.5 : 1);
   }
+  bool TakesAway(Place place) const { return layer_.IsEntrance(CellOf(place)); }
+  bool takes_links() const { return layer_.profile().takes_links; }
 
-  bool IsOnMap(const Point& point) const { return layer_.bounds().Contains(units_.CellAt(point)); }
+  bool IsOnMap(const Point& point) const { return units_.IsOnMap(point); }
   std::optional<Place> NodeAt(const Point& point) const {
     const Cell cell = units_.CellAt(point);
     return this->IsOpen(cell) ? std::optional(PlaceOf(cell)) : std::nullopt;
   }
-  Point PositionOf(Place place) const { return units_.PointOf(CellOf(place)); }
+  Point PointOf(Place place) const { return units_.PointOf(CellOf(place)); }
+  Point PositionOf(Place place) const { return units_.AsMeasured(CellOf(place)); }
+  double SquaredLengthOf(const Point& way, RangeMetric metric) const {
+    return SquaredLengthOn(units_, way, metric);
+  }
   Point AsMeasured(const Point& point) const { return units_.AsMeasured(point); }
   double slack() const { return kDistanceSlack * units_.cell_size(); }
 
@@ -75,18 +78,20 @@ class GridBoard : public HinderedCells<Cost> {
       goal_ = {units_.CellAt(target), 0, units_.InCells(target)};
       scratch_.range.Reset(InCells(range, units_));
     }
-    return scratch_.range.InRange(layer_, CellOf(place), *goal_);
+    return layer_.bounds().Contains(goal_->cell) &&
+           scratch_.range.InRange(layer_, CellOf(place), *goal_);
   }
 
   bool ListNear(const Point& point, double radius, std::vector<Place>& places) const {
     const Cell middle = units_.CellAt(point);
-    const auto out =
-        static_cast<int32_t>(std::min<double>(radius / units_.cell_size() + 0.51, kMaxGridSide));
-    const Box box = Box{middle, middle}.Grown(out).Intersect(layer_.bounds());
+    if (!layer_.bounds().Contains(middle)) return false;
+    const auto out = static_cast<int32_t>(
+        std::min<double>(units_.LinesWithin(radius / units_.cell_size()) + 0.51, kMaxGridSide));
+    const Box box = Box{middle, middle}.Grown(out).Intersect(units_.SheetOf(middle));
     if (int64_t{box.width()} * box.height() > 8192) return false;
     places.clear();
     box.ForEach([&](Cell cell) {
-      if (this->IsOpen(cell)) places.push_back(PlaceOf(cell));
+      if (this->IsOpen(cell) && !layer_.IsEntrance(cell)) places.push_back(PlaceOf(cell));
     });
     return true;
   }
@@ -94,19 +99,23 @@ class GridBoard : public HinderedCells<Cost> {
   bool MayReach(Place from, Place to) {
     const GridRegions& regions = grid_.aided.regions;
     if (std::exchange(reaching_from_, from) != from)
-      scratch_.reachable.Reset(regions.crossings(), regions.Of(CellOf(from)));
+      regions.FindReachable(CellOf(from), scratch_.reachable);
     return scratch_.reachable.Contains(regions.Of(CellOf(to)));
   }
 
   bool LookUp(Place from, std::span<const Place> targets, std::span<double> costs) {
     const CellHierarchy* const cells = aids_.hierarchy.get();
+    if (TakesAway(from)) return true;
     if (aids_.index.get() != nullptr && layer_.only_harder_than_base())
       return LookUpLabels(from, targets, costs);
-    if (cells == nullptr || grid_.hindrance != nullptr || !IsAsItsBase(layer_) || IsRescaled())
+    if (cells == nullptr || !cells->numbers || grid_.hindrance != nullptr || !IsAsItsBase(layer_) ||
+        IsRescaled())
       return true;
     scratch_.nodes.clear();
-    for (const Place place : targets) scratch_.nodes.push_back(cells->numbers.Of(CellOf(place)));
-    const SearchEnd end = SweepCosts(cells->hierarchy, cells->numbers.Of(CellOf(from)),
+    const CellNumbers& numbers = *cells->numbers;
+    for (const Place place : targets) scratch_.nodes.push_back(numbers.Of(CellOf(place)));
+    const SearchEnd end = SweepCosts(cells->hierarchy, Heading::kOut,
+                                     std::array{SweepStart{numbers.Of(CellOf(from))}},
                                      scratch_.nodes, grid_.workspace, costs);
     for (size_t i = 0; end == SearchEnd::kGoal && i < costs.size(); ++i)
       costs[i] *= units_.cell_size();
@@ -119,8 +128,8 @@ class GridBoard : public HinderedCells<Cost> {
 
   absl::Status FindPath(Place from, Place to, Shape shape, Path& path) {
     PathQuery& query = scratch_.query;
-    query.start = PositionOf(from);
-    query.goal = PositionOf(to);
+    query.start = PointOf(from);
+    query.goal = PointOf(to);
     query.shape = shape;
     return FindPathAmong(grid_.aided, grid_.hindrance, query, grid_.workspace, path);
   }
@@ -129,8 +138,8 @@ class GridBoard : public HinderedCells<Cost> {
     Way& way = scratch_.way;
     way.clear();
     for (const Place place : places) way.push_back({CellOf(place)});
-    for (size_t i = 1; i < way.size() && !layer_.links().empty(); ++i)
-      way[i].hop = HopInto(way[i - 1].cell, way[i].cell);
+    this->NameHops(way);
+    SpellOutLandings(way);
     WritePath(layer_, way, shape, scratch_.spare, path);
     if (grid_.hindrance != nullptr && grid_.hindrance->has_tolls()) path.cost = cost;
   }
@@ -170,7 +179,8 @@ class GridBoard : public HinderedCells<Cost> {
     std::optional<double> cost;
     if (as_base && grid_.hindrance == nullptr) search.cost_alone = &cost;
     const auto holds = [&] {
-      return (as_base || (IsWalkable(layer_, way) && CostOf(layer_, way) <= *cost * (1 + 1e-12))) &&
+      return (as_base ||
+              (IsWalkable(layer_, way) && jerboa::CostOf(layer_, way) <= *cost * (1 + 1e-12))) &&
              (grid_.hindrance == nullptr || grid_.hindrance->Spares(way, HullOf(way)));
     };
     const auto take = [&](const Goal& goal) {
@@ -178,26 +188,14 @@ class GridBoard : public HinderedCells<Cost> {
       if (!cost) {
         if (aids_.gait.staircase)
           Straighten(search.layer, tables.ground.CostOn(search.layer), way, scratch_.spare);
-        cost = CostOf(search.layer, way);
+        SpellOutLandings(way);
+        cost = jerboa::CostOf(search.layer, way);
         if (!holds()) cost.reset();
       }
       if (cost) costs[goal.index] = *std::exchange(cost, std::nullopt) * units_.cell_size();
     };
     return targets.empty() ||
            SearchIndexForEach(search, tables, *aids_.index.get(), take) != SearchEnd::kStopped;
-  }
-
-  // The link that is cheaper than any step between the two, if there is one.
-  const Hop* HopInto(Cell from, Cell to) const {
-    const Hop* const hop = layer_.links().Cheapest(from, to);
-    if (hop == nullptr || StepsBetween(from, to) != 1 ||
-        (this->MovesFrom(from) >> Towards(from, to) & 1) == 0)
-      return hop;
-    const double ground =
-        grid_.hindrance != nullptr ? layer_.CostAt(to, *grid_.hindrance) : layer_.CostAt(to);
-    return hop->cost < ground * (IsDiagonal(Towards(from, to)) ? layer_.profile().diagonal_cost : 1)
-               ? hop
-               : nullptr;
   }
 
   const HinderedLayer& grid_;

@@ -10,6 +10,8 @@
 #include "solvers/jps/near_search.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/search/grid/nearest.h"
+#include "solvers/world/grid/locked_links.h"
+#include "solvers/world/grid/look_up.h"
 #include "solvers/world/planner.h"
 
 namespace jerboa {
@@ -18,7 +20,8 @@ namespace {
 struct PathScratch final : Workspace::Part {
   size_t Bytes() const override {
     return sizeof(*this) + goals.Bytes() + rim.Bytes() + reachable.Bytes() +
-           cells.capacity() * sizeof(Cell) + (way.capacity() + spare.capacity()) * sizeof(Waypoint);
+           cells.capacity() * sizeof(Cell) +
+           (way.capacity() + spare.capacity() + best.capacity()) * sizeof(Waypoint);
   }
 
   GoalSet goals;
@@ -27,6 +30,7 @@ struct PathScratch final : Workspace::Part {
   std::vector<Cell> cells;
   Way way;
   Way spare;
+  Way best;
 };
 
 // A grid as PathFinder needs it. Below this, all is in cells.
@@ -48,7 +52,7 @@ class GridGround {
         path_(path),
         watch_(watch) {}
 
-  bool IsOnMap(const Point& point) const { return layer_.bounds().Contains(units_.CellAt(point)); }
+  bool IsOnMap(const Point& point) const { return units_.IsOnMap(point); }
 
   std::optional<Cell> Stand(const Point& point) const {
     const Cell cell = units_.CellAt(point);
@@ -57,8 +61,7 @@ class GridGround {
 
   double FindNearest(const Point& point, double radius, Among among) {
     const auto accept = [&](Cell cell) { return among == Among::kOpen || MayReach(cell); };
-    const double cells =
-        FindNearestFree(layer_, units_.InCells(point), InCells(radius), accept, scratch_.cells);
+    const double cells = FindNearestFree(layer_, point, InCells(radius), accept, scratch_.cells);
     return scratch_.cells.empty() ? kNowhere : cells * units_.cell_size();
   }
   std::span<const Cell> nearest() const { return scratch_.cells; }
@@ -68,7 +71,7 @@ class GridGround {
   void Begin(Cell start) {
     start_ = start;
     hopeful_ = !regions_.known() && plan_.count > 1 && query_.other_goals.empty() &&
-               !HasRange(query_) && Stand(query_.goal);
+               !HasRange(query_) && Stand(query_.goal) && !layer_.IsEntrance(start);
     if (!hopeful_) FindRegions();
   }
 
@@ -79,7 +82,7 @@ class GridGround {
 
   void ClearGoals(bool ranged) {
     if (!ranged) return scratch_.goals.Reset();
-    scratch_.goals.Reset(jerboa::InCells(*query_.range, units_));
+    scratch_.goals.Reset(jerboa::InCells(*query_.range, units_), start_);
   }
 
   void AddGoal(Cell cell, uint32_t index, const Point& asked) {
@@ -90,7 +93,9 @@ class GridGround {
     // Up to this range, in cells, trying every cell is cheaper than a search that finds none.
     constexpr double kLongestRangeTried = 64;
     const Goal goal{units_.CellAt(point), index, units_.InCells(point)};
+    if (!layer_.bounds().Contains(goal.cell)) return;
     GoalSet& goals = scratch_.goals;
+    if (layer_.IsEntrance(start_) && goals.InRange(layer_, start_, goal)) return goals.Add(goal);
     bool possible = !ranges_are_empty_ &&
                     FindNearest(point, OuterRadius(*query_.range, true) + units_.cell_size(),
                                 Among::kReachable) != kNowhere;
@@ -114,7 +119,7 @@ class GridGround {
     GridSearch search{layer_, regions_, start_, scratch_.goals, workspace_, scratch_.way, limits};
     search.limits.max_cost = InCells(limits.max_cost);
     if (query_.shape == Shape::kCostOnly && query_.max_cost == 0 && query_.clip_cost == 0 &&
-        watch_ == nullptr)
+        watch_ == nullptr && !layer_.IsEntrance(start_))
       search.cost_alone = &cost_alone_;
     if (trace != nullptr) search.trace = &scratch_.cells;
     const SearchResult result = watch_ != nullptr ? FollowWatched(search) : FollowPlan(search);
@@ -146,7 +151,7 @@ class GridGround {
 
   void FindRegions() {
     hopeful_ = false;
-    scratch_.reachable.Reset(regions_.crossings(), regions_.Of(start_));
+    regions_.FindReachable(start_, scratch_.reachable);
   }
 
   SearchResult FollowWatched(const GridSearch& search) {
@@ -170,6 +175,7 @@ class GridGround {
       GridSearch near{
           layer_, regions_, start_, search.goals, workspace_, search.way, {plan_.near_expansions}};
       const SearchResult found = SearchNear(near, aids_.gait, *unmet);
+      SpellOutLandings(search.way);
       path_.solver = Solver::kAStar;
       path_.note = kHindranceNote;
       if (found.end == SearchEnd::kStopped) return found;
@@ -190,17 +196,57 @@ class GridGround {
   }
 
   SearchResult FollowPlan(const GridSearch& search) {
-    const std::span<const Attempt> attempts = plan_.attempts();
     if (search.goals.range() && search.goals.ReachedAt(layer_, start_) != nullptr) {
       search.way.assign(1, {start_});
       return {SearchEnd::kGoal};
     }
-    const Attempt* again = nullptr;  // One that may fare better with no limit.
-    for (const Attempt& attempt : attempts.first(attempts.size() - 1)) {
+    return layer_.IsEntrance(start_) ? WalkOffEntrance(search) : MakeAttempts(search);
+  }
+
+  // Solvers take a mover on a forced entrance for one that has stepped on to it. So there is a
+  // search for its link, and one from each cell that it may step off to.
+  SearchResult WalkOffEntrance(const GridSearch& search) {
+    SearchResult whole;
+    double least = kNowhere;
+    Way& best = scratch_.best;
+    best.clear();
+    const auto go_by = [&](Cell first) {
+      if (whole.end == SearchEnd::kStopped) return;
+      GridSearch rest{layer_,     regions_,      first,   search.goals, workspace_,
+                      search.way, search.limits, nullptr, search.trace};
+      rest.limits.max_expansions -= whole.expanded;
+      const SearchResult result = MakeAttempts(rest);
+      whole.expanded += result.expanded;
+      if (result.end > whole.end) whole.end = result.end;
+      if (search.way.empty()) return;
+      if (first != start_) search.way.insert(search.way.begin(), {start_});
+      const double cost = result.end != SearchEnd::kGoal  ? kNowhere
+                          : query_.solver == Solver::kBfs ? search.way.size()
+                                                          : CostOf(layer_, search.way);
+      if (cost >= least && !best.empty()) return;
+      least = cost;
+      best.swap(search.way);
+    };
+    go_by(start_);
+    ForEachDirection(layer_.StandingMovesFrom(start_),
+                     [&](Direction way) { go_by(Step(start_, way)); });
+    search.way = best;
+    const bool cut_short =
+        whole.end == SearchEnd::kLimit && whole.expanded >= search.limits.max_expansions;
+    if (least != kNowhere && whole.end != SearchEnd::kStopped && !cut_short)
+      whole.end = SearchEnd::kGoal;
+    if (whole.end == SearchEnd::kLimit && !search.limits.keep_best) search.way.clear();
+    return whole;
+  }
+
+  SearchResult MakeAttempts(const GridSearch& search) {
+    const std::span<const Attempt> trials = plan_.attempts().first(plan_.count - 1);
+    const auto settles = [](SearchResult result) {
+      return result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal;
+    };
+    for (const Attempt& attempt : trials) {
       if (attempt.if_spoilt && !spoilt_) continue;
-      const SearchResult result = Try(attempt, search);
-      if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
-      if (hopeful_ && attempt.guidance == Guidance::kIndex) again = &attempt;
+      if (const SearchResult result = Try(attempt, search); settles(result)) return result;
     }
     if (hopeful_) {
       FindRegions();
@@ -208,10 +254,14 @@ class GridGround {
         search.way.clear();
         return {SearchEnd::kExhausted};
       }
-      const SearchResult result = again != nullptr ? Try(*again, search) : SearchResult{};
-      if (result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal) return result;
+      // Those that had a limit only for that reason may fare better now.
+      for (const Attempt& attempt : trials) {
+        if (attempt.on_base || attempt.max_expansions > 0 || (attempt.if_spoilt && !spoilt_))
+          continue;
+        if (const SearchResult result = Try(attempt, search); settles(result)) return result;
+      }
     }
-    return Run(attempts.back(), search);
+    return Run(plan_.attempts().back(), search);
   }
 
   // Without the caller's max_cost, which is held against the way afterwards.
@@ -221,18 +271,21 @@ class GridGround {
     // Only an instance has ground at an end that its base lacks.
     const auto is_missing = [&](const Goal& goal) { return !layer_.base().IsFree(goal.cell); };
     if (attempt.on_base && !layer_.only_harder_than_base() &&
-        (is_missing({start_}) || std::ranges::any_of(search.goals.goals(), is_missing))) {
+        (is_missing({search.start}) || std::ranges::any_of(search.goals.goals(), is_missing))) {
       spoilt_ = true;
       return {};
     }
-    GridSearch trial{regions.layer(), regions, start_, search.goals, workspace_, search.way};
+    GridSearch trial{regions.layer(), regions, search.start, search.goals, workspace_, search.way};
     if (hopeful_ && !attempt.on_base) trial.limits.max_expansions = kExpansionsOnHope;
     if (attempt.max_expansions > 0) trial.limits.max_expansions = attempt.max_expansions;
     trial.limits.max_expansions =
         std::min(trial.limits.max_expansions, search.limits.max_expansions);
     trial.trace = search.trace;
     const SearchResult result = Run(attempt, trial);
-    if (result.end != SearchEnd::kGoal || !attempt.on_base) return result;
+    if (result.end != SearchEnd::kGoal) return result;
+    const bool by_scans = attempt.solver >= Solver::kJps && attempt.solver < Solver::kJpsBitPre;
+    if (by_scans && layer_.has_walls() && !IsWalkable(layer_, search.way)) return {};
+    if (!attempt.on_base) return result;
     spoilt_ = !layer_.only_harder_than_base() || !IsWalkable(layer_, search.way) ||
               CostOf(layer_, search.way) > CostOf(layer_.base(), search.way) * (1 + 1e-12);
     return spoilt_ ? SearchResult{} : result;
@@ -244,6 +297,12 @@ class GridGround {
                        ? Solver::kHpa
                        : attempt.solver;
     path_.note = attempt.note;
+    const SearchResult result = RunSolver(attempt, search);
+    if (layer_.has_walls()) SpellOutLandings(search.way);
+    return result;
+  }
+
+  SearchResult RunSolver(const Attempt& attempt, const GridSearch& search) {
     const bool by_index = attempt.guidance == Guidance::kIndex;
     if (attempt.solver < Solver::kJps) {
       if (by_index) return SearchByPotentials(search, *aids_.hierarchy.get());
@@ -251,10 +310,11 @@ class GridGround {
                  ? SearchWithLandmarks(search, *aids_.landmarks.get())
                  : SearchCells(search, attempt.solver, query_.heuristic);
     }
-    if (attempt.solver == Solver::kIndex && aids_.hierarchy.get() != nullptr)
-      return SearchHierarchy(search, *aids_.hierarchy.get());
-    const SearchResult result =
-        attempt.solver == Solver::kIndex ? LookUp(search, by_index) : Jump(attempt, search);
+    if (attempt.solver == Solver::kIndex && !by_index) {
+      return layer_.has_keys() ? aids_.locked.get()->Search(search, aids_, layer_, scratch_.spare)
+                               : LookUpWay(search, aids_, scratch_.spare);
+    }
+    const SearchResult result = by_index ? LookUpAmongPatches(search) : Jump(attempt, search);
     if (aids_.gait.staircase) {
       const bool by_scans = attempt.solver < Solver::kJpsBitPre;
       const double even =
@@ -265,10 +325,9 @@ class GridGround {
     return result;
   }
 
-  SearchResult LookUp(const GridSearch& search, bool among_patches) {
+  SearchResult LookUpAmongPatches(const GridSearch& search) {
     const JumpTables& tables = *aids_.tables.get();
     const RouteIndex& index = *aids_.index.get();
-    if (!among_patches) return SearchIndex(search, tables, index);
     const Openings* openings = openings_ != nullptr ? openings_->get() : nullptr;
     if (openings_ != nullptr && openings == nullptr)
       openings = &openings_->Set(std::make_shared<Openings>(layer_, JumpIndex{tables, index}));
@@ -294,8 +353,8 @@ class GridGround {
     });
     if (rim.goals().empty()) return {};
     rim.Seal();
-    return jump({search.layer, search.regions, start_, rim, workspace_, search.way, search.limits,
-                 nullptr, search.trace});
+    return jump({search.layer, search.regions, search.start, rim, workspace_, search.way,
+                 search.limits, nullptr, search.trace});
   }
 
   const GridLayer& layer_;

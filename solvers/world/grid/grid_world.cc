@@ -8,6 +8,7 @@
 #include "maps/grid/grid_patch.h"
 #include "solvers/index/openings.h"
 #include "solvers/queries/grid/grid_queries.h"
+#include "solvers/queries/grid/window.h"
 #include "solvers/queries/own_ends.h"
 #include "solvers/world/grid/grid_aids.h"
 #include "solvers/world/grid/grid_board.h"
@@ -28,21 +29,33 @@ RegionsByProfile RegionsOf(const GridMap& map, const RegionsByProfile* previous)
 // One version of a map: all that its instances share.
 struct GridVersion {
   explicit GridVersion(GridData data)
-      : info{.width = data.width, .height = data.height, .report = std::move(data.report)},
+      : info{.report = std::move(data.report)},
+        exits(std::move(data.exits)),
+        most_labelled_corners(data.most_labelled_corners),
         map(std::move(data)),
         regions(RegionsOf(map, nullptr)),
-        aids(regions) {
+        aids(regions, most_labelled_corners) {
+    info.shape = ShapeOf(map.layer(0));
+    info.width = info.shape.extent.width();
+    info.height = info.shape.extent.height();
+    exits.first_cell = map.units().PointOfNumber({}, 0);
+    exits.spacing = map.units().cell_size();
+    exits.inner_needs.assign(map.all_links().words().begin(), map.all_links().words().end());
     for (size_t i = 0; i < map.profiles().size(); ++i) {
       const std::string& name = map.profiles()[i].name;
       if (i > 0) info.profiles.push_back(name);
+      if (!map.profiles()[i].takes_links) exits.grounded.push_back(name);
       if (WhatBarsJumps(map.layer(i)) != nullptr) info.slow_profiles.push_back(name);
       for (const Terrain& terrain : map.profiles()[i].terrain) {
         has_smoke = has_smoke || (terrain.opaque && !terrain.blocked);
       }
     }
+    info.exits = std::make_shared<MapExits>(std::move(exits));
   }
 
   WorldInfo info;
+  MapExits exits;  // Until `info` has them.
+  uint32_t most_labelled_corners;
   GridMap map;
   RegionsByProfile regions;
   GridAids aids;
@@ -67,11 +80,12 @@ class GridWorld final : public World {
       openings_.resize(map_.profiles().size());
       const Openings* const known =
           previous.OpeningsOf(i) != nullptr ? previous.openings_[i]->get() : nullptr;
-      const bool hold =
-          known != nullptr && layer.eased().data() == previous.map_.layer(i).eased().data() &&
-          std::ranges::all_of(touched, [&](const PatchSet::Entry& patch) {
-            return patch->feature.empty() && known->AreClearOf(layer, ExtentOf(*patch));
-          });
+      const bool hold = known != nullptr &&
+                        layer.eased().data() == previous.map_.layer(i).eased().data() &&
+                        std::ranges::all_of(touched, [&](const PatchSet::Entry& patch) {
+                          return patch->feature.empty() && map_.units().layout() == nullptr &&
+                                 known->AreClearOf(layer, ExtentOf(*patch));
+                        });
       openings_[i] = hold ? previous.openings_[i] : std::make_shared<Published<Openings>>();
     }
   }
@@ -97,7 +111,8 @@ class GridWorld final : public World {
     size_t bytes = sizeof(*this) + map_.Bytes();
     for (const auto& each : regions())
       bytes += each->Bytes() + Openings::EstimateBytes(each->layer());
-    return bytes + (patched_ != nullptr ? patches().Bytes() : version_->aids.TableBytes());
+    return bytes + (patched_ != nullptr ? patches().Bytes()
+                                        : version_->aids.TableBytes() + info().exits->Bytes());
   }
 
   const WorldInfo& info() const override { return version_->info; }
@@ -113,15 +128,16 @@ class GridWorld final : public World {
 
   absl::Status Answer(const PathQuery& query, PathPlan& plan) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return PlanOnGrid(query, map_.layer(profile), version_->aids.Of(profile), plan);
+    return WithKeys(profile, query.has, [&](const AidedLayer& aided) {
+      return PlanOnGrid(query, aided.regions.layer(), aided.aids, plan);
+    });
   }
-
   absl::Status Answer(const PathQuery& query, Workspace& workspace, Path& path) const override {
     JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
-    return FindPathAmong(AidedLayerOf(profile), HindranceOf(query, profile, workspace), query,
-                         workspace, path);
+    return WithKeys(profile, query.has, [&](const AidedLayer& aided) {
+      return FindPathAmong(aided, HindranceOf(query, profile, workspace), query, workspace, path);
+    });
   }
-
   absl::Status Answer(const ReachQuery& query, Workspace& workspace,
                       ReachResult& result) const override {
     return OnBoard(query, workspace, result);
@@ -151,7 +167,10 @@ class GridWorld final : public World {
   }
   absl::StatusOr<CheckPathResult> Answer(const CheckPathQuery& query,
                                          Workspace& workspace) const override {
-    return OnLayer<CheckPathResult>(query, workspace);
+    JERBOA_ASSIGN_OR_RETURN(const size_t profile, map_.FindProfile(query.profile));
+    return WithKeys(profile, query.has, [&](const AidedLayer& aided) {
+      return AnswerOnGrid({aided.regions.layer(), map_.units(), aided.regions, workspace}, query);
+    });
   }
   absl::StatusOr<SlideResult> Answer(const SlideQuery& query, Workspace& workspace) const override {
     return OnLayer<SlideResult>(query, workspace);
@@ -180,6 +199,22 @@ class GridWorld final : public World {
     return {*regions()[profile], version_->aids.Of(profile), OpeningsOf(profile)};
   }
 
+  // Gives answer(AidedLayer), on the layer that a query with these words meets.
+  template <class Answerer>
+  std::invoke_result_t<Answerer, AidedLayer> WithKeys(size_t profile,
+                                                      std::span<const std::string> has,
+                                                      Answerer answer) const {
+    const AidedLayer aided = AidedLayerOf(profile);
+    if (!has.empty()) {
+      if (Keys keys; map_.profiles()[profile].takes_links && map_.all_links().Unlock(has, keys)) {
+        const GridLayer layer(aided.regions.layer(), keys);
+        const GridRegions regions(layer, &aided.regions);
+        return answer(AidedLayer{regions, aided.aids, nullptr});
+      }
+    }
+    return answer(aided);
+  }
+
   // Null if the query has none.
   template <class Query>
   const GridHindrance* HindranceOf(const Query& query, size_t profile, Workspace& workspace) const {
@@ -200,9 +235,7 @@ class GridWorld final : public World {
     return map_.layer(0).units().AsMeasured(point);
   }
 
-  absl::Status CheckPatch(const Patch& patch) const override {
-    return CheckGridPatch(patch, map_.bounds(), map_.profiles()[0].terrain, map_.all_links());
-  }
+  absl::Status CheckPatch(const Patch& patch) const override { return CheckGridPatch(patch, map_); }
 
   std::shared_ptr<const World> Overlay(PatchSet changed,
                                        std::span<const PatchSet::Entry> touched) const override {

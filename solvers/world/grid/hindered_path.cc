@@ -20,10 +20,12 @@ template <class Visit>
 void ForEachEndsBox(const GridLayer& layer, const PathQuery& query, Visit visit) {
   const GridUnits& units = layer.units();
   const auto snap = static_cast<int32_t>(
-      std::min<double>(query.snap_radius / units.cell_size() + 1, kMaxGridSide));
+      std::min<double>(units.LinesWithin(query.snap_radius / units.cell_size()) + 1, kMaxGridSide));
   for (const PointList points : OwnEndsOf(query)) {
     for (const Point& point : points) {
-      const Cell cell = layer.bounds().Clamp(units.CellAt(point));
+      const Point at = units.InCells(point);
+      const Cell cell{static_cast<int32_t>(std::clamp(at.x + 0.5, 0.0, layer.width() - 1.0)),
+                      static_cast<int32_t>(std::clamp(at.y + 0.5, 0.0, layer.height() - 1.0))};
       visit(Box{cell, cell}.Grown(query.snap_radius > 0 ? snap : 0));
     }
   }

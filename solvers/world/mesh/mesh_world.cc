@@ -237,9 +237,11 @@ class MeshWorld final : public World {
 
 absl::StatusOr<std::shared_ptr<const World>> MakeWorld(MeshData data, const MapSource& source) {
   auto shared = std::make_shared<SharedMesh>();
+  auto exits = std::make_shared<MapExits>(MapExits{std::move(data.settings.warps)});
   JERBOA_RETURN_IF_ERROR(About(source.file, Assemble(std::move(data), shared->mesh)));
   const NavMesh& mesh = shared->mesh;
-  WorldInfo& info = shared->info = {.kind = MapKind::kNavMesh, .report = mesh.report};
+  WorldInfo& info =
+      shared->info = {.kind = MapKind::kNavMesh, .report = mesh.report, .exits = std::move(exits)};
   Locator locator;
   const ShutSet all_open;
   for (const Mover& mover : mesh.movers) {
