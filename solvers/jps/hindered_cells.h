@@ -57,7 +57,8 @@ class HinderedCells {
            layer_.LengthOfStep(from, to);
   }
 
-  // As a rule's. Unless `freely`, the caller refuses some cells, and so needs every step.
+  // As a rule's. Unless `freely`, the caller refuses some cells, and so needs every step. An `emit`
+  // that takes a fourth argument is told where a link lands on its way.
   template <class Emit>
   void Expand(const Node<Cost>& node, bool freely, Emit emit) const {
     const Cell cell = CellOf(node.place);
@@ -72,8 +73,13 @@ class HinderedCells {
     }
     if (!has_links_) return;
     for (const Hop& hop : layer_.links().From(cell)) {
-      if (const double cost = CostOf(hop); cost != INFINITY)
+      const double cost = CostOf(hop);
+      if (cost == INFINITY) continue;
+      if constexpr (std::is_invocable_v<Emit, Place, Cost, uint32_t, Place>) {
+        emit(PlaceOf(hop.to), prices_.OfLink(cost), 0, PlaceOf(hop.landing));
+      } else {
         emit(PlaceOf(hop.to), prices_.OfLink(cost), 0);
+      }
     }
   }
 

@@ -102,8 +102,8 @@ class BoardSearch {
     aim_.Visit(node.place,
                std::is_integral_v<Cost> ? node.g * per_price_ : node.g / board_.per_cost());
     const double left = most_ - node.g;
-    board_.Expand(node, !aim_.refuses(), [&](Place to, Cost step, uint32_t tag) {
-      if (step <= left && aim_.Admits(to)) emit(to, step, tag);
+    board_.Expand(node, !aim_.refuses(), [&](Place to, Cost step, uint32_t tag, auto... by) {
+      if (step <= left && aim_.Admits(to) && (aim_.Admits(by) && ...)) emit(to, step, tag);
     });
   }
 

@@ -73,11 +73,11 @@ class PathFinder {
     if (query_.max_cost > 0) limits.max_cost = AllowingRounding(query_.max_cost);
 
     for (bool again = false;; again = true) {
-      JERBOA_ASSIGN_OR_RETURN(Outcome on_arrival, ChooseGoals());
+      JERBOA_ASSIGN_OR_RETURN(Outcome on_arrival, ChooseGoals(*start));
       // A goal that snapped to where a door cuts it off would lose to a dearer one unnoticed.
       if (snapped_ && !again && !query_.other_goals.empty()) {
         if (ground_.Explore() == SearchEnd::kStopped) return StoppedError();
-        JERBOA_ASSIGN_OR_RETURN(on_arrival, ChooseGoals());
+        JERBOA_ASSIGN_OR_RETURN(on_arrival, ChooseGoals(*start));
       }
       if (!ground_.has_goals()) return absl::OkStatus();
       const SearchResult result =
@@ -122,7 +122,7 @@ class PathFinder {
 
   // Gives the outcome of arriving at one. The path's own is set for the case that there are none:
   // it is that of the goal which came closest to serving.
-  absl::StatusOr<Outcome> ChooseGoals() {
+  absl::StatusOr<Outcome> ChooseGoals(const typename Ground::Spot& start) {
     static_assert(Outcome::kUnreachable < Outcome::kGoalBlocked &&
                   Outcome::kGoalBlocked < Outcome::kOutOfBounds);
     ground_.ClearGoals(HasRange(query_));
@@ -143,6 +143,11 @@ class PathFinder {
       AddNearest(goal, index);
     };
     if (!ForEachGoal(add_nearest)) return StoppedError();
+    // Nothing that can be reached is on a goal's floor.
+    if (least == kNowhere) {
+      ground_.ClearGoals(false);
+      ground_.AddGoal(start, 0, query_.start);
+    }
     return Outcome::kPartial;
   }
 

@@ -239,7 +239,8 @@ class GridPlanner {
     if (solver >= Solver::kJps && bar_ != nullptr &&
         (solver < Solver::kJpsBitPre || tables_ == nullptr)) {
       // Scans see no walls between cells. Their way stands unless it meets one.
-      plan_.Add({std::min(solver, Solver::kJpsBitPrune)});
+      plan_.Add({.solver = std::min(solver, Solver::kJpsBitPrune),
+                 .note = solver > Solver::kJpsBitPrune ? "no jump table yet" : ""});
       plan_.Add({.note = bar_});
       return absl::OkStatus();
     }

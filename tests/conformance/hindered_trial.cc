@@ -13,7 +13,7 @@ Point PointNear(Trial& trial, const Point& point, double units) {
   Place place = 0;
   for (int tries = 0; tries < 300; ++tries) {
     place = Pick(trial.random, model.size());
-    if (Distance(model.position(place), point) <= units * model.traits().unit) break;
+    if (model.Apart(place, point) <= units * model.traits().unit) break;
   }
   return model.PointOn(place, trial.random);
 }
@@ -37,7 +37,8 @@ HinderedTrial::HinderedTrial(Trial& bare, const std::vector<Point>& own_ends) : 
     crowd_ = Crowd::Of(hindrance_.bodies, 0.1, hindrance_.body_cost).value();
   }
   model_ = bare.model.Among(hindrance_);
-  trial_.emplace(Specimen{bare.world, *model_, "", bare.profile}, random, bare.workspace);
+  trial_.emplace(Specimen{bare.world, *model_, "", bare.profile, false, bare.has}, random,
+                 bare.workspace);
 }
 
 Point HinderedTrial::Somewhere() {

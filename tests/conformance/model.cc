@@ -40,24 +40,30 @@ void Model::AddArc(Place from, Arc arc, bool shut) {
   places_[from].arcs.push_back(std::move(arc));
 }
 
-std::vector<double> Model::CostsFrom(Place start) const {
-  return Dijkstra(size(), {start}, [&](Place from, auto visit) {
-    for (const Arc& arc : ArcsFrom(from)) visit(arc.to, arc.cost);
+std::vector<double> Model::CostsFrom(Place start,
+                                     const std::function<double(const Arc&)>& price) const {
+  std::vector<double> costs = Dijkstra(2 * size(), {2 * start}, [&](size_t from, auto visit) {
+    ForEachMove(from, [&](size_t to, const Arc& arc) { visit(to, price(arc)); });
   });
+  for (Place place = 0; place < size(); ++place)
+    costs[place] = std::min(costs[2 * place], costs[2 * place + 1]);
+  costs.resize(size());
+  return costs;
 }
 
+std::vector<double> Model::CostsFrom(Place start) const { return CostsFrom(start, &Arc::cost); }
+
 std::vector<double> Model::StepsFrom(Place start) const {
-  return Dijkstra(size(), {start}, [&](Place from, auto visit) {
-    for (const Arc& arc : ArcsFrom(from)) visit(arc.to, 1);
-  });
+  return CostsFrom(start, [](const Arc&) { return 1; });
 }
 
 std::vector<double> Model::CostsTo(const std::vector<Place>& goals) const {
-  std::vector<std::vector<std::pair<Place, double>>> into(size());
-  for (Place from = 0; from < size(); ++from) {
-    for (const Arc& arc : ArcsFrom(from)) into[arc.to].emplace_back(from, arc.cost);
-  }
-  return Dijkstra(size(), goals, [&](Place to, auto visit) {
+  std::vector<std::vector<std::pair<size_t, double>>> into(2 * size());
+  for (size_t from = 0; from < into.size(); ++from)
+    ForEachMove(from, [&](size_t to, const Arc& arc) { into[to].emplace_back(from, arc.cost); });
+  std::vector<size_t> ends;
+  for (const Place goal : goals) ends.insert(ends.end(), {2 * goal, 2 * goal + 1});
+  return Dijkstra(into.size(), ends, [&](size_t to, auto visit) {
     for (const auto& [from, cost] : into[to]) visit(from, cost);
   });
 }
@@ -77,7 +83,7 @@ std::vector<Place> Model::PlacesAt(const Point& point) const {
 }
 
 bool Model::IsInRange(Place place, const Point& goal, const GoalRange& range) const {
-  const double distance = Distance(NearestOn(place, goal), AsMeasured(goal), range.metric);
+  const double distance = Apart(place, goal, range.metric);
   return distance >= range.min - 1e-6 && distance <= range.max + 1e-6;
 }
 

@@ -35,6 +35,7 @@ struct Walk {
   std::vector<Place> places;
   double least = 0;
   double most = 0;
+  bool caught = false;  // It has stepped on to an entrance, and can go on only by a link.
 };
 
 // A reason for which a query is refused.
@@ -45,6 +46,9 @@ struct Refusal {
 };
 
 double Distance(const Point& a, const Point& b, RangeMetric metric = RangeMetric::kEuclidean);
+
+// Points on two floors of a grid are at least so far apart, and no radius spans that.
+inline constexpr double kBetweenFloors = 1e7;
 
 // What one query keeps out of.
 struct Hindrance {
@@ -81,10 +85,16 @@ class Model {
   const Point& position(Place place) const { return places_[place].position; }
   bool IsOpen(Place place) const { return places_[place].open; }
   const std::vector<Arc>& ArcsFrom(Place place) const { return places_[place].arcs; }
+  // Whoever steps on to the entrance of a forced link can go on only by a link.
+  bool IsEntrance(Place place) const { return places_[place].entrance; }
+  virtual bool takes_links() const { return true; }
   bool has_links() const { return has_links_; }
 
+  // Each is of one who stands at the start, and has not stepped on to it. price(Arc) may be kNoWay.
+  std::vector<double> CostsFrom(Place start, const std::function<double(const Arc&)>& price) const;
   std::vector<double> CostsFrom(Place start) const;
   std::vector<double> StepsFrom(Place start) const;
+  // Two for each place: of one who stands there, and of one who is caught there.
   std::vector<double> CostsTo(const std::vector<Place>& goals) const;
 
   // Finite for the places that would be reachable if no arc were shut or one-way. Not for a map
@@ -99,13 +109,20 @@ class Model {
   // The open places that a point of an answer lies on.
   virtual std::vector<Place> PlacesAt(const Point& point) const;
 
+  // Which way a flow field sees a step between two places go.
+  virtual Point OnScreen(Place place) const { return position(place); }
+
   // A query's point as distances are measured from it.
   virtual Point AsMeasured(const Point& point) const { return point; }
 
   virtual Point NearestOn(Place place, const Point& /*point*/) const { return position(place); }
 
-  double Apart(Place place, const Point& point) const {
-    return Distance(NearestOn(place, point), AsMeasured(point));
+  virtual double Length(const Point& a, const Point& b, RangeMetric metric) const {
+    return Distance(a, b, metric);
+  }
+  double Apart(Place place, const Point& point,
+               RangeMetric metric = RangeMetric::kEuclidean) const {
+    return Length(AsMeasured(NearestOn(place, point)), AsMeasured(point), metric);
   }
 
   virtual bool IsInRange(Place place, const Point& goal, const GoalRange& range) const;
@@ -139,7 +156,9 @@ class Model {
   virtual double RadiusOf(double units) const { return units * traits_.unit; }
 
  protected:
-  void AddPlace(const Point& position, bool open) { places_.push_back({position, open}); }
+  void AddPlace(const Point& position, bool open, bool entrance = false) {
+    places_.push_back({position, open, entrance});
+  }
 
   // An arc of the bare map. It cannot be taken if it is `shut`, or if either end is not open.
   void AddArc(Place from, Arc arc, bool shut = false);
@@ -148,9 +167,20 @@ class Model {
   struct Entry {
     Point position;
     bool open = false;
+    bool entrance = false;
     std::vector<Arc> arcs;
     std::vector<Place> neighbours;  // By any arc of the bare map, either way.
   };
+
+  // A state is twice a place, plus one if the mover is caught there. Calls visit(state, const
+  // Arc&).
+  template <class Visit>
+  void ForEachMove(size_t state, Visit visit) const {
+    for (const Arc& arc : ArcsFrom(state / 2)) {
+      if (state % 2 == 0 || !arc.link.empty())
+        visit(2 * arc.to + (arc.link.empty() && IsEntrance(arc.to)), arc);
+    }
+  }
 
   Traits traits_;
   std::vector<Entry> places_;

@@ -17,6 +17,7 @@ std::vector<Spot> SpotsServing(const Model& model, const PathQuery& query, const
     std::vector<Spot> spots;
     for (Place place = 0; place < model.size(); ++place) {
       if (costs[place] == kNoWay || !model.IsInRange(place, goal, *query.range)) continue;
+      if (model.IsEntrance(place) && model.Under(query.start, 0) != place) continue;
       spots.push_back({place, model.position(place)});
     }
     return spots;
@@ -89,8 +90,8 @@ std::vector<Spot> NearestOpen(const Model& model, const Point& point, double rad
   for (Place place = 0; place < model.size(); ++place) {
     if (costs != nullptr ? (*costs)[place] == kNoWay : !model.IsOpen(place)) continue;
     const Point at = model.NearestOn(place, point);
-    const double distance = Distance(at, from);
-    if (distance > radius + kTie) continue;
+    const double distance = Distance(model.AsMeasured(at), from);
+    if (distance > radius + kTie || distance >= kBetweenFloors || model.IsEntrance(place)) continue;
     if (distance < radius - kTie) nearest.clear();
     radius = distance;
     nearest.push_back({place, at});
@@ -119,6 +120,7 @@ Meaning MeaningOf(Trial& trial, const PathQuery& query, const Spot& start) {
   if (query.allow_partial && meaning.outcome != Outcome::kOutOfBounds) {
     meaning.outcome = Outcome::kPartial;
     meaning.ends = EndsNearestToAnyGoal(model, query, costs);
+    if (meaning.ends.empty()) meaning.ends = {{start, 0}};
     if (may_be_misled && meaning.hoped.empty())
       meaning.hoped = EndsNearestToAnyGoal(model, query, hopes);
   }

@@ -65,7 +65,10 @@ const std::vector<OptionGroup>& PathOptions() {
 }
 
 DrawnQuery DrawQuery(Trial& trial) {
-  DrawnQuery drawn{{.start = trial.AnyStart(), .goal = trial.AnyPoint(), .profile = trial.profile}};
+  DrawnQuery drawn{{.start = trial.AnyStart(),
+                    .goal = trial.AnyPoint(),
+                    .profile = trial.profile,
+                    .has = trial.has}};
   for (const OptionGroup& group : PathOptions()) {
     if (!OneIn(trial.random, group.one_in)) continue;
     const Option& option = group.options[Pick(trial.random, group.options.size())];

@@ -257,9 +257,11 @@ Fault ReportFault(const Model& model, const PathQuery& query, const Path& path) 
   if (query.max_expansions > 0 && path.expanded > query.max_expansions) {
     return "it passes max_expansions";
   }
-  // The index gives way to a search where too much has changed, and HPA is only a name.
+  // The index gives way to a search where too much has changed, as jumps do where they meet a wall
+  // between cells. HPA is only a name.
   const bool named =
       query.solver != Solver::kAuto && query.solver != Solver::kHpa &&
+      (!Jumps(query.solver) || *path.note == 0) &&
       (query.solver != Solver::kIndex || (*path.note == 0 && path.solver != Solver::kAStar));
   if (path.solver == Solver::kAuto || (named && path.solver != query.solver)) {
     return "it names the wrong solver";

@@ -20,6 +20,7 @@ struct Specimen {
   std::string text;  // The map and its patches, for a failure to print.
   std::string profile;
   bool accessible = false;  // The mover of a venue.
+  std::vector<std::string> has;
 };
 
 using Examine = std::function<void(const Specimen&)>;
@@ -32,6 +33,7 @@ struct Subject {
   uint32_t seeds = 0;
   // Makes one map, and shows it for each mover and in each state that is to be examined.
   std::function<void(std::mt19937&, const Examine&)> draw;
+  bool only_those = false;  // Whether the other calls are left alone, and need not be refused.
 };
 
 // Adds subjects to the suite. Define one at namespace scope.

@@ -31,7 +31,8 @@ void Conformance::Repeat(int times, const std::function<void(Trial&)>& check) {
 }
 
 bool Conformance::Offers(const std::string& name, const std::function<absl::Status(Trial&)>& ask) {
-  if (GetParam().calls.contains(name)) return true;
+  if (GetParam().calls.contains(name) || GetParam().only_those)
+    return GetParam().calls.contains(name);
   std::mt19937 random(0);
   GetParam().draw(random, [&](const Specimen& specimen) {
     Trial trial(specimen, random, workspace_);

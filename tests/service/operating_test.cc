@@ -101,7 +101,7 @@ TEST(Note, IsTheSolversInTheReplyTheCacheTheLogAndTheCommandLine) {
 
 TEST(Note, IsWrittenToTheReply) {
   v1::FindPathResponse response;
-  ToProto(Path{.note = "no index yet"}, MapKind::kGrid, response);
+  ToProto(Path{.note = "no index yet"}, WorldInfo(), response);
   EXPECT_EQ(response.note(), "no index yet");
 }
 

@@ -109,7 +109,7 @@ TEST(Batch, AnswersEachItemAsItsOwnCallWould) {
   EXPECT_EQ(answers[7].get_map().width(), 5);
   EXPECT_EQ(answers[7].get_map().window().max().x(), 4);
   EXPECT_EQ(answers[7].get_map().walkable(), "\x8d");  // .#.. and then ###., lowest bit first.
-  EXPECT_THAT(answers[8].error().message(), testing::HasSubstr("not offered on a grid"));
+  EXPECT_EQ(answers[8].find_route().legs(0).map(), "keep");
   EXPECT_EQ(answers[9].error().code(), 5);
   EXPECT_FALSE(answers[9].error().resend_instance());
   EXPECT_THAT(answers[10].error().message(), testing::HasSubstr("one length"));

@@ -113,14 +113,14 @@ class FieldWriter {
   }
 
   // The flood's mark is for a mover that has stepped on to the entrance. The field is for one that
-  // stands there, and may walk off instead.
+  // stands there, and may walk off instead. In a tie it does, as the link may land it there again.
   void WalkOff(Cell entrance, size_t index) {
     double least = ways_.marks.CostAt(PlaceOf(entrance)).value_or(INFINITY);
     ForEachDirection(layer_.StandingMovesFrom(entrance), [&](Direction way) {
       const Cell next = Step(entrance, way);
       const double price = ways_.marks.CostAt(PlaceOf(next)).value_or(INFINITY) +
                            ways_.cells.prices().Into(next)[way & 1];
-      if (price >= least) return;
+      if (price > least || price == INFINITY) return;
       least = price;
       field_.directions[index] = way + 1;
       field_.costs[index] = static_cast<float>(price * unit_);
@@ -145,7 +145,7 @@ absl::StatusOr<FlowField> AnswerOnGrid(const GridContext& grid, const FlowQuery&
   std::vector<Cell> goals;
   for (const Point& point : query.goals) {
     const Cell goal = grid.units.CellAt(point);
-    if (layer.bounds().Contains(goal)) field.outcome = Outcome::kGoalBlocked;
+    if (grid.units.IsOnMap(point)) field.outcome = Outcome::kGoalBlocked;
     if (layer.IsFree(goal)) goals.push_back(goal);
   }
   if (goals.empty()) return field;

@@ -174,15 +174,17 @@ PointResult AnswerOnGrid(const GridContext& grid, const NearestQuery& query) {
       grid.layer, query.point, RadiusInCells(grid.units, query.radius), [](Cell) { return true; },
       nearest);
   if (!nearest.empty()) return {Outcome::kFound, grid.units.PointOf(nearest[0])};
-  return {grid.layer.bounds().Contains(own) ? Outcome::kUnreachable : Outcome::kOutOfBounds};
+  return {grid.units.IsOnMap(query.point) ? Outcome::kUnreachable : Outcome::kOutOfBounds};
 }
 
 absl::StatusOr<PointResult> AnswerOnGrid(const GridContext& grid, const RandomPointQuery& query) {
   const Cell home = grid.units.CellAt(query.center);
-  if (!grid.layer.bounds().Contains(home)) return PointResult{Outcome::kOutOfBounds};
+  if (!grid.units.IsOnMap(query.center)) return PointResult{Outcome::kOutOfBounds};
   if (!grid.layer.IsFree(home)) return PointResult{Outcome::kStartBlocked};
   const absl::StatusOr<std::optional<Cell>> drawn = CellLottery(grid, query).Draw();
   if (!drawn.ok()) return drawn.status();
+  if (!*drawn && grid.layer.IsEntrance(home))
+    return PointResult{Outcome::kFound, grid.units.PointOf(home)};
   // A radius too small to hold any cell's centre still holds its own.
   return PointResult{Outcome::kFound,
                      *drawn ? grid.units.PointOf(**drawn) : grid.AsGiven(query.center)};

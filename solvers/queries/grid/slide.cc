@@ -89,7 +89,7 @@ SlideResult AnswerOnGrid(const GridContext& grid, const SlideQuery& query) {
   const GridUnits& units = grid.units;
   const Cell first = units.CellAt(query.start);
   if (!grid.layer.IsFree(first)) {
-    return {grid.layer.bounds().Contains(first) ? Outcome::kStartBlocked : Outcome::kOutOfBounds,
+    return {grid.units.IsOnMap(query.start) ? Outcome::kStartBlocked : Outcome::kOutOfBounds,
             grid.AsGiven(query.start)};
   }
   const GridLayout* const layout = units.layout();

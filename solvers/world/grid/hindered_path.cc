@@ -57,7 +57,9 @@ absl::Status FindHinderedPath(const AidedLayer& aided, const GridHindrance& hind
   if (hopes) {
     WayWatch watch{&hindrance};
     JERBOA_RETURN_IF_ERROR(FindGridPath(aided, query, plan, workspace, path, &watch));
-    if (watch.hull && !watch.spoilt) return absl::OkStatus();
+    // A goal that they cover may snap to where it can be reached.
+    const bool may_snap = path.outcome == Outcome::kPartial && query.snap_radius > 0;
+    if (watch.hull && !watch.spoilt && !may_snap) return absl::OkStatus();
     bool at_an_end = false;
     ForEachEndsBox(layer, query, [&](const Box& box) {
       at_an_end = at_an_end || hindrance.MayHinder(box);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "solvers/map_view.h"
 #include "tests/conformance/model.h"
 #include "tests/solvers/grid/reference.h"
 
@@ -16,11 +17,13 @@ struct GridState {
   std::string painted;         // The symbols that its patches, past or present, may hold.
   bool indexed = false;
   bool tolled = false;  // Whether they may also multiply costs, and shut links.
+  std::vector<std::string> has;
 };
 
 std::string DescribeGrid(const GridState& grid, const std::string& profile);
 
-// The Reference's rules in the map's units. A place is a cell, numbered row by row.
+// The Reference's rules in the map's units. A place is a cell, numbered floor by floor and row by
+// row. Each floor must be one sheet, and all of one extent.
 class GridModel final : public Model {
  public:
   // `grid` must outlive it.
@@ -30,6 +33,9 @@ class GridModel final : public Model {
   bool IsOnMap(const Point& point) const override;
   std::vector<Place> PlacesAt(const Point& point) const override;
   Point AsMeasured(const Point& point) const override;
+  Point OnScreen(Place place) const override;
+  double Length(const Point& a, const Point& b, RangeMetric metric) const override;
+  bool takes_links() const override { return rules_.profile().takes_links; }
   bool IsInRange(Place place, const Point& goal, const GoalRange& range) const override;
   std::optional<Walk> Follow(const Walk& walk, const Point& from, const Point& to,
                              const std::string& link) const override;
@@ -41,19 +47,28 @@ class GridModel final : public Model {
 
  private:
   void Hinder(Hindrance hindrance);
-  Cell CellAt(const Point& point) const;
-  Point PointIn(Cell cell, double across, double down) const;
-  Point AnyPointIn(Cell cell, std::mt19937& random) const;
+  void Paint(const Patch& patch);
+  Cell NumberAt(const Point& point) const;
+  // These two take a point on the map.
+  Place PlaceAt(const Point& point) const;
+  Cell CellAt(const Point& point) const { return cells_[PlaceAt(point)]; }
+  Point PointIn(Cell number, int32_t floor, double across, double down) const;
+  Point AnyPointIn(Cell number, int32_t floor, std::mt19937& random) const;
+  Point CentreOf(Cell number) const;
   bool Overestimates(Heuristic heuristic) const;
   void AddJumpRefusals(const PathQuery& query, std::vector<Refusal>& refusals) const;
 
   const GridState& grid_;
   Reference rules_;
   std::optional<GridFrame> frame_;
+  GridShape shape_;
+  // For each place: its cell of the plane, and its point.
+  std::vector<Cell> cells_;
+  std::vector<Point> points_;
   bool indexed_;
   bool patched_;
   bool has_any_link_;
-  bool has_walls_;
+
   bool uneven_ = false;         // Whether open cells differ in cost,
   bool may_be_uneven_ = false;  // or would with all that patches have covered.
   bool reshaped_ = false;       // Whether patches have shut or opened a place.

@@ -19,7 +19,7 @@ namespace {
 PathQuery DrawMonstersQuery(Trial& trial) {
   PathQuery query = DrawAcceptedQuery(trial).query;
   if (OneIn(trial.random, 2))
-    query = {.start = query.start, .goal = query.goal, .profile = query.profile};
+    query = {.start = query.start, .goal = query.goal, .profile = query.profile, .has = query.has};
   if (OneIn(trial.random, 2)) query.goal = PointNear(trial, query.start, 15);
   return query;
 }
@@ -56,7 +56,10 @@ TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
     Count("they are off its way", found && path.cost > 0 && path.cost == unhindered.cost);
     Count("they bar it", !found && unhindered.outcome == Outcome::kFound);
 
-    if (!found || path.cost == 0 || query.shape == Shape::kSmooth) return;
+    // A limit may turn a greedy search away from the path that it finds without.
+    if (!found || path.cost == 0 || query.shape == Shape::kSmooth ||
+        query.solver == Solver::kGreedy)
+      return;
     query.max_cost = path.cost * (OneIn(trial.random, 2) ? 1 : 0.7);
     Path limited = trial.FindPath(query);
     limited.expanded = 0;

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/vector.h"
 #include "tests/conformance/suite.h"
 
 namespace jerboa::conformance {
@@ -12,26 +13,35 @@ namespace {
 const Arc* ArcShown(const Model& model, const FlowField& field, Place place) {
   constexpr std::array<Cell, 8> kClockwise = {
       {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  const int32_t width = field.window.width();
-  const Cell from{static_cast<int32_t>(place) % width, static_cast<int32_t>(place) / width};
-  FlowLink move;
-  if (field.directions[place] == kFlowLink) {
-    const auto listed = std::ranges::find(field.links, from, &FlowLink::from);
-    if (listed == field.links.end()) return nullptr;
-    move = *listed;
-  } else {
-    const Cell step = kClockwise.at(field.directions[place] - 1);
-    move.to = {from.x + step.x, from.y + step.y};
-  }
+  const auto place_of = [&](Cell number, int32_t floor) -> Place {
+    const Box& window = field.window;
+    return ((floor - field.floors.min) * window.height() + number.y - window.min.y) *
+               window.width() +
+           number.x - window.min.x;
+  };
   for (const Arc& arc : model.ArcsFrom(place)) {
-    if (arc.link == move.id && std::cmp_equal(arc.to, move.to.y * width + move.to.x)) return &arc;
+    const Point way = model.OnScreen(arc.to) - model.OnScreen(place);
+    const auto is_listed = [&](const FlowLink& link) {
+      return link.id == arc.link && place_of(link.from, link.from_floor) == place &&
+             place_of(link.to, link.to_floor) == arc.to;
+    };
+    if (field.directions[place] == kFlowLink
+            ? std::ranges::any_of(field.links, is_listed)
+            : arc.link.empty() && kClockwise.at(field.directions[place] - 1) ==
+                                      Cell{(way.x > 0) - (way.x < 0), (way.y > 0) - (way.y < 0)})
+      return &arc;
   }
   return nullptr;
 }
 
 testing::AssertionResult LeadsToGoals(const Model& model, const FlowField& field,
                                       const std::vector<Place>& goals) {
-  const std::vector<double> costs = model.CostsTo(goals);
+  const std::vector<double> by_state = model.CostsTo(goals);
+  std::vector<double> costs(model.size());
+  for (Place place = 0; place < model.size(); ++place) costs[place] = by_state[2 * place];
+  const auto onward = [&](const Arc& arc) {
+    return by_state[2 * arc.to + (arc.link.empty() && model.IsEntrance(arc.to))];
+  };
   std::vector<std::vector<Place>> followers(model.size());
   std::vector<Place> arrived;
   for (Place place = 0; place < model.size(); ++place) {
@@ -45,8 +55,11 @@ testing::AssertionResult LeadsToGoals(const Model& model, const FlowField& field
       arrived.push_back(place);
     } else {
       const Arc* const arc = ArcShown(model, field, place);
-      right = right && arc != nullptr && arc->cost + costs[arc->to] <= cost + 1e-7 * (1 + cost);
-      if (right) followers[arc->to].push_back(place);
+      right = right && arc != nullptr && arc->cost + onward(*arc) <= cost + 1e-7 * (1 + cost);
+      // Whoever is caught there does not ask the field.
+      if (right)
+        (arc->link.empty() && model.IsEntrance(arc->to) ? arrived : followers[arc->to])
+            .push_back(place);
     }
     if (right) continue;
     return testing::AssertionFailure()

@@ -34,7 +34,8 @@ TEST_P(Conformance, CheckPathAcceptsWhatFindPathGives) {
     const Path path = trial.FindPath(query);
     if (path.points.empty()) return;
     const CheckPathResult result =
-        trial.world.CheckPath({path.points, path.links, trial.profile}, trial.workspace).value();
+        trial.world.CheckPath({path.points, path.links, trial.profile, trial.has}, trial.workspace)
+            .value();
     ASSERT_TRUE(result.valid) << "segment " << result.failed_segment << Describe(query)
                               << Describe(path);
     ASSERT_LE(Distance(result.last, path.points.back()), trial.model.traits().blur);
@@ -46,10 +47,12 @@ TEST_P(Conformance, CheckPathAcceptsWhatFindPathGives) {
 TEST_P(Conformance, CheckPathNamesTheFirstSegmentThatIsBarred) {
   if (!Offers("CheckPath", &World::CheckPath, {.points = {{}}})) return;
   Repeat(15, [&](Trial& trial) {
-    const Path path = trial.FindPath(
-        {.start = trial.OpenPoint(), .goal = trial.OpenPoint(), .profile = trial.profile});
+    const Path path = trial.FindPath({.start = trial.OpenPoint(),
+                                      .goal = trial.OpenPoint(),
+                                      .profile = trial.profile,
+                                      .has = trial.has});
     if (path.points.empty()) return;
-    CheckPathQuery query{path.points, path.links, trial.profile};
+    CheckPathQuery query{path.points, path.links, trial.profile, trial.has};
     Tamper(trial, query);
     SCOPED_TRACE(Describe(query.points, query.links));
     const CheckPathResult result = trial.world.CheckPath(query, trial.workspace).value();

@@ -59,7 +59,7 @@ TEST_P(Conformance, ARandomPointIsReachableAndInTheRadius) {
       return;
     }
     ASSERT_EQ(result.outcome, Outcome::kFound);
-    ASSERT_LE(Distance(result.point, model.AsMeasured(query.center)),
+    ASSERT_LE(Distance(model.AsMeasured(result.point), model.AsMeasured(query.center)),
               OrAnyDistance(query.radius) + 1e-6);
     ASSERT_TRUE(
         std::ranges::any_of(model.PlacesAt(result.point),

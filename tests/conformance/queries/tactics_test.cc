@@ -73,6 +73,10 @@ TEST_P(Conformance, ReachListsEveryPlaceWithinTheCostCheapestFirst) {
       ASSERT_LE(costs[places[0]], query.max_cost + MarginOf(query.max_cost));
     }
     for (Place place = 0; place < costs.size(); ++place) {
+      if (trial.model.IsEntrance(place) && !trial.model.takes_links() && place != *start) {
+        ASSERT_FALSE(listed.contains(place));
+        continue;
+      }
       ASSERT_TRUE(listed.contains(place) || costs[place] > query.max_cost * (1 + 1e-12))
           << Describe(trial.model.position(place)) << " costs " << costs[place];
       Count("a place is too dear", costs[place] != kNoWay && !listed.contains(place));
@@ -86,7 +90,8 @@ TEST_P(Conformance, ReachListsEveryPlaceWithinTheCostCheapestFirst) {
     const Point point = trial.world.RandomPoint(draw, trial.workspace).value().point;
     const auto is_in_radius = [&](const Point& at) {
       return draw.radius == 0 ||
-             Distance(at, trial.model.AsMeasured(draw.center)) <= draw.radius + 1e-6;
+             Distance(trial.model.AsMeasured(at), trial.model.AsMeasured(draw.center)) <=
+                 draw.radius + 1e-6;
     };
     if (std::ranges::none_of(result.points, is_in_radius)) return;
     ASSERT_TRUE(std::ranges::count(result.points, point) == 1 && is_in_radius(point))
@@ -116,11 +121,11 @@ struct Escape {
 
   // kNoWay for what costs more than max_cost.
   std::vector<double> Costs() const {
-    std::vector<double> costs = Dijkstra(model.size(), {start}, [&](Place from, auto visit) {
-      for (const Arc& arc : model.ArcsFrom(from)) {
-        if (!Forbids(arc.to)) visit(arc.to, arc.cost);
-      }
-    });
+    std::vector<double> costs =
+        model.CostsFrom(start, [&](const Arc& arc) { return Forbids(arc.to) ? kNoWay : arc.cost; });
+    for (Place place = 0; place < model.size(); ++place) {
+      if (model.IsEntrance(place) && place != start) costs[place] = kNoWay;
+    }
     const auto too_dear = [&](double cost) { return cost > query.max_cost * (1 + 1e-10); };
     if (query.max_cost > 0) std::ranges::replace_if(costs, too_dear, kNoWay);
     return costs;
@@ -260,7 +265,8 @@ TEST_P(Conformance, SurroundGivesEachMoverAPlaceOfItsOwnAtTheLeastTotalCost) {
     }
     std::vector<Place> ring;
     for (Place place = 0; place < model.size() && !costs.empty(); ++place) {
-      if (model.IsOpen(place) && model.IsInRange(place, query.target, query.range))
+      if (model.IsOpen(place) && !model.IsEntrance(place) &&
+          model.IsInRange(place, query.target, query.range))
         ring.push_back(place);
     }
     const auto [most, least] = BestAssignment(costs, ring);
@@ -269,13 +275,12 @@ TEST_P(Conformance, SurroundGivesEachMoverAPlaceOfItsOwnAtTheLeastTotalCost) {
 
     // A place within range.min is worse than any beyond it.
     const auto badness = [&](Place place) {
-      const double apart =
-          Distance(model.position(place), model.AsMeasured(query.target), query.range.metric);
-      return apart < query.range.min - 1e-6 ? 1e6 - apart : apart;
+      const double apart = model.Apart(place, query.target, query.range.metric);
+      return apart < query.range.min - 1e-6 ? 1e6 - apart : std::min(apart, 1e5);
     };
     for (const auto& [own, end] : left_over) {
       for (Place place = 0; place < model.size(); ++place) {
-        if ((*own)[place] == kNoWay || taken.contains(place)) continue;
+        if ((*own)[place] == kNoWay || taken.contains(place) || model.IsEntrance(place)) continue;
         ASSERT_TRUE(end && badness(*end) <= badness(place) + 1e-4)
             << Describe(model.position(place)) << " is nearer, and free";
       }

@@ -68,8 +68,8 @@ Subject Graphs(std::string name, bool odd) {
              absl::StrCat(json, "\nshut: ", absl::StrJoin(shut, " "))});
   };
   return {std::move(name),
-          {"FindPath", "CheckPath", "NearestWalkable", "RandomPoint", "Reach", "Flee", "Surround",
-           "GetCosts"},
+          {"FindPath", "FindRoute", "CheckPath", "NearestWalkable", "RandomPoint", "Reach", "Flee",
+           "Surround", "GetCosts"},
           40,
           draw};
 }

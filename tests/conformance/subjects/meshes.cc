@@ -145,7 +145,8 @@ Subject Meshes(std::string name, MeshSketch (*sketch)(std::mt19937&)) {
     }
   };
   return {std::move(name),
-          {"FindPath", "CheckPath", "Raycast", "NearestWalkable", "RandomPoint", "GetCosts"},
+          {"FindPath", "FindRoute", "CheckPath", "Raycast", "NearestWalkable", "RandomPoint",
+           "GetCosts"},
           30,
           draw};
 }

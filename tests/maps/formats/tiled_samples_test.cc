@@ -20,11 +20,9 @@ TEST(TiledSamples, GamesNeedNoSettings) {
   const auto desert = TiledSample("themanaworld/maps/001-1.tmx");
   EXPECT_THAT(NotesOf(desert), HasSubstr("140x140 cells, 14864 blocked"));
   EXPECT_EQ(std::ranges::count(Drawn(desert), '#'), 14864);
-  EXPECT_EQ(WarningsOf(desert), "");
+  EXPECT_THAT(WarningsOf(desert), testing::StartsWith("objects that look like warps are not read"));
   EXPECT_THAT(NotesOf(TiledSample("themanaworld/maps/029-4.tmx")), HasSubstr(", 8869 blocked"));
-  for (const char* file : {"themanaworld/maps/029-4.tmx", "workadventure/office.tmj"}) {
-    EXPECT_EQ(WarningsOf(TiledSample(file)), "") << file;
-  }
+  EXPECT_EQ(WarningsOf(TiledSample("workadventure/office.tmj")), "");
   EXPECT_THAT(NotesOf(TiledSample("workadventure/office.tmj")),
               HasSubstr("31x21 cells, 285 blocked"));
   EXPECT_THAT(NotesOf(TiledSample("tuxemon/maps/route1.tmx")),
@@ -57,16 +55,13 @@ TEST(TiledSamples, InfiniteMapsSpanTheirChunks) {
 TEST(TiledSamples, WhatCannotBeHonouredIsNamed) {
   SKIP_WITHOUT_TEST_DATA();
   const std::string examples = "mapeditor-tiled/examples/";
-  EXPECT_THAT(Drawn(TiledSample(examples + "hexagonal-mini.tmx")),
-              HasSubstr("orientation is \"hexagonal\""));
-  EXPECT_THAT(Drawn(TiledSample(examples + "isometric_staggered_grass_and_water.tmx")),
-              HasSubstr("orientation is \"staggered\""));
   for (const std::string& file : std::vector<std::string>{
-           examples + "desert.tmx", examples + "isometric_grass_and_water.tmx",
-           examples + "orthogonal-outside.tmx", "mapeditor-tiled/tests/data/mapobject.tmx",
-           "rs-tiled/tiled_flipped.tmx", "rs-tiled/tiled_group_layers.tmx",
-           "rs-tiled/tiled_object_template.tmx", "tileson/ultimate_test_base64.json",
-           "tileson/project-v1.10/maps/map1.json"}) {
+           examples + "desert.tmx", examples + "hexagonal-mini.tmx",
+           examples + "isometric_staggered_grass_and_water.tmx",
+           examples + "isometric_grass_and_water.tmx", examples + "orthogonal-outside.tmx",
+           "mapeditor-tiled/tests/data/mapobject.tmx", "rs-tiled/tiled_flipped.tmx",
+           "rs-tiled/tiled_group_layers.tmx", "rs-tiled/tiled_object_template.tmx",
+           "tileson/ultimate_test_base64.json", "tileson/project-v1.10/maps/map1.json"}) {
     EXPECT_THAT(WarningsOf(TiledSample(file)), HasSubstr("no collision data")) << file;
   }
 }

@@ -181,9 +181,8 @@ TEST(Tiled, WarnsOfWhatItCannotHonour) {
       <object id='9' type='collision' x='10' y='10' width='20'/>)"),
                             R"({"classes": {"lava": 9}})");
   EXPECT_EQ(Drawn(grid), "#.../..../....");
-  for (const char* warning : {"(polylines) are not honoured: object 8 \"ledge\"",
-                              "cover no cell are ignored: object 9", "collision shapes are ignored",
-                              "(enter_from, exit_from) are not honoured: tileset \"ground\"",
+  for (const char* warning : {"cover no cell are ignored: object 9", "collision shapes are ignored",
+
                               "rounded to whole tiles: layer \"a\"", "the class \"lava\""}) {
     EXPECT_THAT(WarningsOf(grid), HasSubstr(warning));
   }
@@ -229,7 +228,7 @@ TEST(Tiled, RefusalsNameTheCause) {
            {ReadTmx("", R"({"collision_layers": ["Wals"]})"), "the map has no layer \"Wals\""},
            {ReadTmx("", R"({"classes": {"mud": "m"}})"), "tiled.classes.mud: this symbol is not"},
            {ReadTmx("", R"({"layer": "a"})"), "tiled: unknown key \"layer\""},
-           {ReadText("a.tmx", Tmx("", "orientation='hexagonal'")), "\"hexagonal\""},
+           {ReadText("a.tmx", Tmx("", "orientation='oblique'")), "\"oblique\""},
            {ReadText("a.tmx", "<map width='9000' height='9000' tilewidth='1' tileheight='1'/>"),
             "past the limit"},
            {ReadText("a.tmx", "<tileset/>"), "a.tmx: tileset: this is not a Tiled map"},

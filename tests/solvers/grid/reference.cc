@@ -5,11 +5,19 @@
 #include <cmath>
 #include <utility>
 
+#include "base/vector.h"
+
 namespace jerboa {
 
-Reference::Reference(GridData data, const std::string& profile)
+Reference::Reference(GridData data, const std::string& profile, const std::vector<std::string>& has)
     : data_(std::move(data)),
-      profile_(*std::ranges::find(data_.profiles, profile, &Profile::name)) {}
+      profile_(*std::ranges::find(data_.profiles, profile, &Profile::name)) {
+  const auto is_held = [&](const std::string& word) { return std::ranges::count(has, word) > 0; };
+  std::erase_if(data_.links, [&](const GridLink& link) {
+    return !profile_.takes_links || !std::ranges::all_of(link.needs, is_held);
+  });
+  for (const Cell cell : data_.forced) entrances_[IndexOf(cell)] = true;
+}
 
 void Reference::Paint(const Patch& patch) {
   if (!patch.feature.empty()) {
@@ -62,6 +70,7 @@ bool Reference::IsAstride(Cell anchor) const {
 // Whether walls between cells forbid a step. A diagonal one needs both of its ways round.
 bool Reference::IsWalledOff(Cell from, Cell to) const {
   if (data_.walls.empty()) return false;
+  if (data_.walls_list_diagonals && profile_.size == 1) return HasWall(from, Towards(from, to));
   if (from.x != to.x && from.y != to.y) {
     return std::ranges::any_of(std::array{Cell{from.x, to.y}, Cell{to.x, from.y}}, [&](Cell side) {
       return IsWalledOff(from, side) || IsWalledOff(side, to);
@@ -93,9 +102,12 @@ double Reference::CostOfStep(Cell from, Cell to) const {
 double Reference::CostOfLine(Cell from, Cell to) const {
   const int32_t dx = std::abs(to.x - from.x);
   const int32_t dy = std::abs(to.y - from.y);
-  if (dx != 0 && dy != 0 && dx != dy) return kNoWay;
+  if (dx != 0 && dy != 0 && dx != dy && !IsHexagonal()) return kNoWay;
   double cost = 0;
-  for (const Cell next : CellsAfter(from, to)) cost += CostOfStep(std::exchange(from, next), next);
+  for (const Cell next : LineAfter(from, to)) {
+    if (next != to && IsEntrance(next)) return kNoWay;
+    cost += CostOfStep(std::exchange(from, next), next);
+  }
   return cost;
 }
 
@@ -109,7 +121,8 @@ void Reference::ForEachMove(
     if (cost != kNoWay) visit(to, cost, no_id);
   });
   for (const GridLink& link : data_.links) {
-    if (link.from == from && IsFree(link.to)) visit(link.to, link.cost, link.id);
+    if ((link.from == from || std::ranges::count(link.also_from, from) > 0) && IsFree(link.to))
+      visit(link.to, link.cost, link.id);
     if (link.to == from && link.two_way && IsFree(link.from)) visit(link.from, link.cost, link.id);
   }
 }
@@ -166,18 +179,51 @@ bool Reference::HasClearance(Cell from, Cell to) const {
 
 bool Reference::WalksStraight(Cell from, Cell to) const {
   const CornerRule corners = profile_.moves == 4 ? CornerRule::kBothFree : profile_.corners;
-  return std::ranges::all_of(CellsAfter(from, to), [&](Cell next) {
-    return MayStep(std::exchange(from, next), next, corners);
+  return std::ranges::all_of(LineAfter(from, to), [&](Cell next) {
+    const Cell last = std::exchange(from, next);
+    const bool goes_round = profile_.moves == 4 && last.x != next.x && last.y != next.y;
+    return MayStep(last, next, corners) && (next == to || !IsEntrance(next)) &&
+           !(goes_round && (IsEntrance({last.x, next.y}) || IsEntrance({next.x, last.y})));
   });
 }
 
+bool Reference::HidesSide(Cell from, Cell to) const {
+  return !data_.walls.empty() && HasWall(from, Towards(from, to)) && HasWall(to, Towards(to, from));
+}
+
 bool Reference::Sees(Cell from, Cell target) const {
-  const auto opaque = [&](Cell cell) { return TerrainAt(cell).opaque; };
-  return std::ranges::none_of(CellsAfter(from, target), [&](Cell next) {
+  return std::ranges::all_of(LineAfter(from, target), [&](Cell next) {
     const Cell last = std::exchange(from, next);
-    const bool diagonal = last.x != next.x && last.y != next.y;
-    return opaque(last) || (diagonal && opaque({last.x, next.y}) && opaque({next.x, last.y}));
+    if (!bounds().Contains(next)) return false;
+    if (TerrainAt(last).opaque || IsHexagonal()) return !TerrainAt(last).opaque;
+    if (last.x == next.x || last.y == next.y) return !HidesSide(last, next);
+    return std::ranges::any_of(
+        std::array{Cell{last.x, next.y}, Cell{next.x, last.y}}, [&](Cell side) {
+          return !TerrainAt(side).opaque && !HidesSide(last, side) && !HidesSide(side, next);
+        });
   });
+}
+
+// Among hexagons: those whose centres are nearest to points at even distances along the line. It
+// is nudged off the edges that it might run along.
+std::vector<Cell> Reference::LineAfter(Cell from, Cell to) const {
+  if (!IsHexagonal()) return CellsAfter(from, to);
+  const GridLayout& layout = data_.layout;
+  const Point start = layout.CentreOf(from);
+  const Point way = layout.CentreOf(to) - start;
+  const Cell axes{layout.Slanted(to).x - layout.Slanted(from).x,
+                  layout.Slanted(to).y - layout.Slanted(from).y};
+  const int32_t steps = std::max({std::abs(axes.x), std::abs(axes.y), std::abs(axes.x + axes.y)});
+  std::vector<Cell> cells;
+  for (int32_t step = 1; step <= steps; ++step) {
+    const Point at =
+        start + way * (1.0 * step / steps) + Point{-0.5e-7, 1.5e-7 * std::numbers::sqrt3};
+    Box{from, from}.Grown(1).ForEach([&](Cell cell) {
+      if (Distance(layout.CentreOf(cell), at) < Distance(layout.CentreOf(from), at)) from = cell;
+    });
+    cells.push_back(from);
+  }
+  return cells;
 }
 
 std::vector<Cell> CellsAfter(Cell from, Cell to) {

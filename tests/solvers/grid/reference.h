@@ -16,10 +16,11 @@
 namespace jerboa {
 
 // The rules of a grid, written as plainly as possible and sharing no code with the solvers. All is
-// in cell numbers.
+// in cells of its plane.
 class Reference {
  public:
-  explicit Reference(GridData data, const std::string& profile = "");
+  explicit Reference(GridData data, const std::string& profile = "",
+                     const std::vector<std::string>& has = {});
 
   int32_t width() const { return data_.width; }
   int32_t height() const { return data_.height; }
@@ -40,6 +41,10 @@ class Reference {
   double TollAt(Cell cell) const { return tolls_[IndexOf(cell)]; }
 
   bool IsFree(Cell cell) const { return CostOfEntering(cell) != kNoWay; }
+
+  // Whoever steps on to one takes no further step. The moves below are of one who stands there.
+  bool IsEntrance(Cell cell) const { return entrances_[IndexOf(cell)]; }
+  bool IsHexagonal() const { return data_.layout.tiling().lattice == Lattice::kHexagonal; }
 
   // That of the dearest cell under the mover; kNoWay if it cannot stand there.
   double CostOfEntering(Cell cell) const;
@@ -71,10 +76,13 @@ class Reference {
   // corner it takes a diagonal step; a mover with four moves needs both ways round.
   bool WalksStraight(Cell from, Cell to) const;
 
-  // Sight passes the corner of one opaque cell, but not between two. The target may be opaque.
+  // Sight passes the corner of one opaque cell or two-way wall, but not between two. The target may
+  // be opaque.
   bool Sees(Cell from, Cell target) const;
 
  private:
+  std::vector<Cell> LineAfter(Cell from, Cell to) const;
+  bool HidesSide(Cell from, Cell to) const;
   bool HasWall(Cell cell, Direction direction) const;
   bool IsAstride(Cell anchor) const;
   bool IsWalledOff(Cell from, Cell to) const;
@@ -83,6 +91,7 @@ class Reference {
 
   GridData data_;
   Profile profile_;
+  std::vector<bool> entrances_ = std::vector<bool>(data_.symbols.size());
   std::vector<double> tolls_ = std::vector<double>(data_.symbols.size(), 1);
 };
 

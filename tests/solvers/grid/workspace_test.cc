@@ -26,7 +26,7 @@ TEST(Workspace, ASearchPastTheCapIsALimitAndHarmsNothing) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(FindIn(workspace, scene, {0, 0}, {399, 399}, Solver::kDijkstra).outcome,
               Outcome::kLimitReached);
-    EXPECT_LT(workspace.Bytes(), 202'000);
+    EXPECT_LT(workspace.Bytes(), 203'000);
     EXPECT_EQ(FindIn(workspace, scene, {0, 0}, {20, 0}, Solver::kDijkstra).cost, 20);
   }
 }

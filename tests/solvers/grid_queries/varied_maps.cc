@@ -55,6 +55,26 @@ void AddLinks(std::mt19937& random, GridData& data, int count) {
   }
 }
 
+void AddForcedLinks(std::mt19937& random, GridData& data) {
+  const Reference rules(data);
+  AddLinks(random, data, 1 + Pick(random, 12));
+  for (GridLink& link : data.links) {
+    const bool forced = !OneIn(random, 4);
+    const Box box = rules.bounds().Intersect(
+        {link.from, {link.from.x + Pick(random, 4), link.from.y + Pick(random, 3)}});
+    box.ForEach([&](Cell cell) {
+      if (!link.two_way && cell != link.from) link.also_from.push_back(cell);
+    });
+    if (!forced) continue;
+    data.forced.insert(data.forced.end(), link.also_from.begin(), link.also_from.end());
+    data.forced.push_back(link.from);
+    if (link.two_way) data.forced.push_back(link.to);
+  }
+  // As those of warps, which lead to no cell of this map.
+  for (int more = Pick(random, 6); more > 0; --more)
+    data.forced.push_back(RandomCell(random, rules));
+}
+
 void AddPuddles(std::mt19937& random, GridData& data) {
   const Reference rules(data);
   for (int more = 1 + Pick(random, 1 + data.symbols.size() / 400); more > 0; --more) {

@@ -17,6 +17,8 @@ void VaryMover(std::mt19937& random, Profile& mover);
 
 // Up to so many: one-way and two-way, free and dear.
 void AddLinks(std::mt19937& random, GridData& data, int count);
+// Some are from boxes, and most are forced.
+void AddForcedLinks(std::mt19937& random, GridData& data);
 
 // A few small patches of 'a', 'b' and 'c' on what is free.
 void AddPuddles(std::mt19937& random, GridData& data);
