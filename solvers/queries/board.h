@@ -34,8 +34,7 @@
 //   static constexpr bool kFlat;
 //   bool IsInRange(Place, Point target, GoalRange);
 //   // The places to stay on that are within a radius on each axis, and perhaps others. False, with
-//   any
-//   // list, if that would be thousands.
+//   // any list, if that would be thousands.
 //   bool ListNear(Point, double radius, std::vector<Place>&);
 //
 //   bool MayReach(Place from, Place to);  // False only if there is no way.

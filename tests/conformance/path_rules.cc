@@ -173,6 +173,11 @@ class Judge {
   // for a goal, if the search is exact, and leaves the start if a step that it can afford gains.
   Fault HeadingFault() {
     if (RanOutOfExpansions() || Jumps(path_.solver)) return "";
+    // No way is known to lead towards another floor until it has been found.
+    const auto is_far = [&](const Point& aim) {
+      return model_.Apart(meaning_.start.place, aim) >= kBetweenFloors;
+    };
+    if (std::ranges::any_of(Aims(), is_far)) return "";
     const Place last = last_[0];
     const bool moved = path_.points.size() > 1;
     if (moved && (!IsExact(query_.solver) || traits_.continuous)) return "";

@@ -356,7 +356,11 @@ SearchResult SearchByPotentials(const GridSearch& search, const CellHierarchy& c
       return std::min(kDearest, potentials.Of(CellOf(place)) * scale.per_cost());
     };
     if (end == SearchEnd::kGoal) {
-      return RunCellSearch(GridTopology<>(search.layer, scale), estimate, search,
+      // Between corners a link's price is rounded up, so the estimate may be a hair too high.
+      GridSearch lenient = search;
+      if (cells.tables != nullptr && !search.limits.keep_best)
+        lenient.limits.max_cost += 0.01 * search.layer.min_cost();
+      return RunCellSearch(GridTopology<>(search.layer, scale), estimate, lenient,
                            {.scale = scale.per_cost(), .expansions_per_poll = 32});
     }
   }

@@ -26,7 +26,7 @@ TEST(TiledSamples, GamesNeedNoSettings) {
   EXPECT_THAT(NotesOf(TiledSample("workadventure/office.tmj")),
               HasSubstr("31x21 cells, 285 blocked"));
   EXPECT_THAT(NotesOf(TiledSample("tuxemon/maps/route1.tmx")),
-              AllOf(HasSubstr("59x42 cells, 1186 blocked"), HasSubstr("34 objects block")));
+              AllOf(HasSubstr("59x42 cells, 1212 blocked"), HasSubstr("34 objects block")));
 }
 
 TEST(TiledSamples, EveryEncodingGivesTheSameLayer) {

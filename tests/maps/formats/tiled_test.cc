@@ -228,7 +228,7 @@ TEST(Tiled, RefusalsNameTheCause) {
            {ReadTmx("", R"({"collision_layers": ["Wals"]})"), "the map has no layer \"Wals\""},
            {ReadTmx("", R"({"classes": {"mud": "m"}})"), "tiled.classes.mud: this symbol is not"},
            {ReadTmx("", R"({"layer": "a"})"), "tiled: unknown key \"layer\""},
-           {ReadText("a.tmx", Tmx("", "orientation='oblique'")), "\"oblique\""},
+           {ReadText("a.tmx", Tmx("", "orientation='radial'")), "\"radial\""},
            {ReadText("a.tmx", "<map width='9000' height='9000' tilewidth='1' tileheight='1'/>"),
             "past the limit"},
            {ReadText("a.tmx", "<tileset/>"), "a.tmx: tileset: this is not a Tiled map"},
