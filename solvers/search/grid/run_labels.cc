@@ -151,10 +151,13 @@ void RunLabels::FindSeamsAmongWalls(const Box& box, Tile& tile) const {
   std::ranges::sort(tile.seams, {}, [&](const Seam& seam) {
     return std::tuple(seam.beyond.y > box.max.y, seam.beyond.y, seam.beyond.x, seam.piece);
   });
+  // Across two tiles it would rest on their seam, which might rest on this one.
+  const auto tile_of = [](Cell cell) { return Cell{cell.x / kSide, cell.y / kSide}; };
   std::optional<Seam> last;
   std::erase_if(tile.seams, [&](const Seam& seam) {
     const std::optional<Seam> before = std::exchange(last, seam);
-    if (!before || before->piece != seam.piece || StepsBetween(before->beyond, seam.beyond) > 1)
+    if (!before || before->piece != seam.piece || StepsBetween(before->beyond, seam.beyond) > 1 ||
+        tile_of(before->beyond) != tile_of(seam.beyond))
       return false;
     return before->beyond == seam.beyond ||
            (TwoWayMoves(seam.beyond) >> Towards(seam.beyond, before->beyond) & 1) != 0;

@@ -71,8 +71,8 @@ class RunLabels {
     std::array<uint16_t, kSide> first_run;  // For each row, its place in `piece_of_run`.
     std::vector<uint16_t> piece_of_run;
     std::vector<Seam> seams;
-    std::vector<uint16_t>
-        edges;  // Where the piece changes along its west and north edges, and to which.
+    // Where the piece changes along its west and north edges, and to which.
+    std::vector<uint16_t> edges;
 
     // Only near walls: for each row, the cells that begin a run; and the steps that have no way
     // back.

@@ -232,6 +232,9 @@ const Enrolment kGrids({
     Grids("GridsWithForcedLinks", {.seeds = 60, .vary = VaryAnythingAmongForcedLinks}),
     Grids("GridInstancesWithForcedLinks",
           {.vary = VaryAnythingAmongForcedLinks, .painted = "#.a", .tolled = true}),
+    Grids(
+        "WideGridsWithForcedLinks",
+        {.seeds = 10, .longest_side = 150, .grounds = {"."}, .vary = VaryAnythingAmongForcedLinks}),
     Grids("GridsWithKeys", {.seeds = 40, .vary = VaryAnythingAmongForcedLinks, .keyed = true}),
     Grids("GridInstancesWithKeys",
           {.vary = VaryAnythingAmongForcedLinks, .painted = "##.", .tolled = true, .keyed = true}),

@@ -229,5 +229,14 @@ TEST(JumpVariants, PruningSkipsTheTurningPoints) {
   EXPECT_LT(expanded(Solver::kJpsBitPrunePre), expanded(Solver::kJpsBitPre));
 }
 
+TEST(Regions, JoinWhereFourTilesMeetBesideForcedLinks) {
+  Rows rows(70, std::string(70, '#'));
+  for (int y = 60; y < 68; ++y) rows[y].replace(60, 8, "........");
+  const Scene scene =
+      Draw(rows, R"({"links": [{"id": "pit", "from": {"x": 60, "y": 60}, "forced": true}]})");
+  for (const Cell goal : {Cell{67, 67}, Cell{67, 60}, Cell{60, 67}})
+    EXPECT_EQ(scene.Find({61, 61}, goal).outcome, Outcome::kFound);
+}
+
 }  // namespace
 }  // namespace jerboa
