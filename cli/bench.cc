@@ -12,6 +12,7 @@
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/local_map.h"
+#include "cli/query_flags.h"
 #include "loadtest/bench/generated.h"
 #include "loadtest/bench/report.h"
 #include "loadtest/bench/scratch.h"
@@ -28,6 +29,8 @@ struct BenchFlags {
   std::string settings_file;
   std::vector<std::string> targets;
   std::string chart;
+  bool routes = false;
+  std::string from;
   bool json = false;
 };
 
@@ -95,7 +98,14 @@ absl::StatusOr<std::vector<BenchRow>> MeasureWithProgress(const BenchFlags& flag
     bar.Show(step, done);
     return !bench_interrupted;
   };
-  return RunBench(options);
+  if (!flags.from.empty()) {
+    const size_t colon = flags.from.rfind(':');
+    v1::Point at;
+    if (colon == std::string::npos) return UsageError("--from is MAP:X,Y[,Z]");
+    JERBOA_RETURN_IF_ERROR(ParsePoint(flags.from.substr(colon + 1), at));
+    options.from = {.x = at.x(), .y = at.y(), .z = at.z(), .map = flags.from.substr(0, colon)};
+  }
+  return flags.routes ? RunRouteBench(options) : RunBench(options);
 }
 
 absl::Status Bench(const BenchFlags& flags) {
@@ -133,6 +143,15 @@ void DefineBench(Command& command) {
   command.Add("--workload", options.workloads, "What to time; paths by default")
       .Commas()
       .OneOf(WorkloadNames());
+  const Option routes =
+      command.Add("--routes", flags.routes, "Time routes across all the maps of a folder instead")
+          .Needs(random);
+  command.Add("--from", flags.from, "Where each of those starts")
+      .Label("MAP:X,Y[,Z]")
+      .Needs(routes);
+  command
+      .Add("--has-every-word", options.has_every_word, "They may take every link that needs words")
+      .Needs(routes);
   command.Add("--profile", options.profile, "The mover, by its name in the settings").Label("NAME");
   command.Add("--settings", flags.settings_file, "Use these instead of NAME.settings.json")
       .Label("FILE");

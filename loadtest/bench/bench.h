@@ -30,6 +30,10 @@ struct BenchOptions {
   std::vector<std::string> variants;    // For VariantOf; none for the maps as they are.
   std::string profile;
   QuerySelection selection;
+  // For RunRouteBench: where every route starts, if anywhere; and whether the mover has every word
+  // that a link needs.
+  std::optional<RouteEnd> from;
+  bool has_every_word = false;
   std::vector<std::string> workloads = {"paths"};  // Of WorkloadNames().
   bool no_index = false;
   // Whether our solvers take turns with themselves on the `paths` of the map with no variant.
@@ -52,6 +56,9 @@ struct BenchOptions {
 // that cannot be read fails the run, as does finding nothing to measure. A contender's failure is
 // told in its row, and so is a workload or profile that one of the maps lacks.
 absl::StatusOr<std::vector<BenchRow>> RunBench(const BenchOptions& options);
+
+// One row, for random routes across all the maps of a folder, between cells of its grids.
+absl::StatusOr<std::vector<BenchRow>> RunRouteBench(const BenchOptions& options);
 
 // An error if one of our solvers gave a wrong answer, or if a contender could not be run.
 absl::Status BenchVerdict(const std::vector<BenchRow>& rows);

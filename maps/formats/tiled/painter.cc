@@ -30,6 +30,20 @@ Cell NearestTile(Point tiles) {
   return {round(tiles.x), round(tiles.y)};
 }
 
+// Of some cells, those whose centres lie in `tiles`; on an axis where none do, all. A warp that was
+// drawn a few pixels off does not take in the next row, as a wall does.
+Box CentresIn(const BoundsOf<Point>& tiles, Box cells) {
+  for (const auto& [axis, along] :
+       {std::pair(&Cell::x, &Point::x), std::pair(&Cell::y, &Point::y)}) {
+    const double first = std::max<double>(cells.min.*axis, std::ceil(tiles.min.*along - 0.5));
+    const double last = std::min<double>(cells.max.*axis, std::floor(tiles.max.*along - 0.5));
+    if (first > last) continue;
+    cells.min.*axis = static_cast<int32_t>(first);
+    cells.max.*axis = static_cast<int32_t>(last);
+  }
+  return cells;
+}
+
 Box Moved(const Box& box, Cell by) {
   return {{box.min.x + by.x, box.min.y + by.y}, {box.max.x + by.x, box.max.y + by.y}};
 }
@@ -196,7 +210,15 @@ void TiledPainter::PaintObject(pugi::xml_node node, const TiledWarps& warps,
                                home = home.empty() ? cells : home.Join(cells);
                                Paint(cells, traits);
                              });
-  if (warp) links.push_back({.warp = *std::move(warp), .from = home, .forced = true});
+  if (warp) {
+    const std::vector<Point> arms =
+        picture ? picture->Footprint() : ArmsOf(object, projection_, files_);
+    BoundsOf<Point> bounds;
+    for (const Point& arm : arms) bounds.Add(to_tiles(arm));
+    links.push_back({.warp = *std::move(warp),
+                     .from = projection_.interlocks() ? home : CentresIn(bounds, home),
+                     .forced = true});
+  }
   bool blocks = covered && traits.IsSolid();
   if (picture && shaped) {
     CoverShapes(tile, *picture, to_tiles, home, extent_, [&](const Box& cells) {
