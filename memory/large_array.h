@@ -1,8 +1,11 @@
 #pragma once
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -24,6 +27,7 @@ class LargeArray {
     Checkpoint(Bytes());
     const std::align_val_t alignment{Bytes() >= kHugePage ? kHugePage : 64};
     values_ = {static_cast<T*>(::operator new(Bytes(), alignment)), Free{alignment}};
+    DropSlack();
 #ifdef MADV_HUGEPAGE
     // Whole huge pages only, so that no more memory is held than was asked for. Only a hint.
     if (Bytes() >= kHugePage) madvise(data(), Bytes() / kHugePage * kHugePage, MADV_HUGEPAGE);
@@ -39,6 +43,16 @@ class LargeArray {
 
  private:
   static constexpr size_t kHugePage = size_t{2} << 20;
+
+  // An allocator rounds a large size up by as much as a quarter, and those pages may be dirty.
+  void DropSlack() {
+    const auto page = static_cast<uintptr_t>(getpagesize());
+    char* const first = reinterpret_cast<char*>(data());
+    char* const used = first + Bytes();
+    char* const from = used + -reinterpret_cast<uintptr_t>(used) % page;
+    const ptrdiff_t slack = first + malloc_usable_size(first) - from;
+    if (slack >= static_cast<ptrdiff_t>(page)) madvise(from, slack / page * page, MADV_DONTNEED);
+  }
 
   struct Free {
     void operator()(T* values) const { ::operator delete(values, alignment); }

@@ -24,10 +24,10 @@ Bitmap FreeCells(const Profile& profile, const SymbolGrid& symbols, const Box& b
   for (size_t i = 0; i < is_free.size(); ++i) is_free[i] = !profile.terrain[i].blocked;
   const int32_t width = bounds.width();
   Bitmap single(width, bounds.height(), [&](int32_t y, uint8_t* row) {
-    const uint8_t* const from = symbols.BaseRow(y);
     for (int32_t x = 0; x < width; x += 8) {
+      const uint8_t* const from = symbols.BaseFrom({x, y});
       uint32_t byte = 0;
-      for (int32_t i = 0; i < std::min(8, width - x); ++i) byte |= is_free[from[x + i]] << i;
+      for (int32_t i = 0; i < std::min(8, width - x); ++i) byte |= is_free[from[i]] << i;
       row[x / 8] = static_cast<uint8_t>(byte);
     }
   });
@@ -228,7 +228,7 @@ void GridLayer::RepaintDearest(const Box& anchors, const Footprints::Survey& und
     for (Cell first = part.min; first.y <= part.max.y; ++first.y) {
       // Where the mover does not fit the symbol is the base's, so that a wall costs no tile.
       uint8_t* const row = &symbols[SymbolGrid::IndexInTile(first)];
-      std::copy_n(dearest_.BaseRow(first.y) + first.x, part.width(), row);
+      std::copy_n(dearest_.BaseFrom(first), part.width(), row);
       under.PutDearest(first, part.max.x, row);
     }
     dearest_.SetTile(tile, symbols);
@@ -245,7 +245,7 @@ std::vector<Box> GridLayer::ChangedBoxes() const {
 bool GridLayer::IsEased(const Box& box) const {
   for (int32_t y = box.min.y; y <= box.max.y; ++y) {
     const uint8_t* const row = symbols_.From({box.min.x, y});
-    const uint8_t* const base = symbols_.BaseRow(y) + box.min.x;
+    const uint8_t* const base = symbols_.BaseFrom({box.min.x, y});
     if (row == base) return false;
     if (std::equal(row, row + box.width(), base)) continue;
     for (int32_t x = 0; x < box.width(); ++x) {

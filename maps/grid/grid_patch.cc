@@ -114,7 +114,7 @@ std::vector<TileCover> CoversInRow(const SymbolGrid& grid, std::span<const Box> 
         TileCover{{x, y}, cells.width() * cells.height(), grid.CurrentTile({x, y})});
     cover.covered.fill(0xFFFF);
     for (Cell first = cells.min; first.y <= cells.max.y; ++first.y) {
-      std::copy_n(grid.BaseRow(first.y) + first.x, cells.width(),
+      std::copy_n(grid.BaseFrom(first), cells.width(),
                   &cover.symbols[SymbolGrid::IndexInTile(first)]);
       cover.covered[first.y & 15] = ~(((1U << cells.width()) - 1) << (first.x & 15));
     }

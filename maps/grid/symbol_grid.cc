@@ -1,41 +1,46 @@
 #include "maps/grid/symbol_grid.h"
 
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
 #include "base/checkpoint.h"
 
 namespace jerboa {
 
 SymbolGrid::SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols)
-    : width_(width), height_(height) {
-  std::vector<size_t> offsets(height);
-  for (int32_t y = 1; y < height; ++y) {
-    if (y % 256 == 0) Checkpoint();
-    const uint8_t* const row = &symbols[static_cast<size_t>(y) * width];
-    const bool is_new = !std::equal(row, row + width, &symbols[offsets[y - 1]]);
-    offsets[y] = offsets[y - 1] + (is_new ? width : 0);
-    if (&symbols[offsets[y]] != row && is_new) std::copy_n(row, width, &symbols[offsets[y]]);
-  }
-  symbols.resize(offsets.back() + width);
-  if (symbols.size() < symbols.capacity()) Checkpoint(symbols.size());
-  symbols.shrink_to_fit();
-  const auto base = std::make_shared<Base>(Base{std::move(symbols)});
-  base->rows.reserve(height);
-  for (const size_t offset : offsets) base->rows.push_back(&base->symbols[offset]);
-  rows_ = base->rows.data();
+    : width_(width), height_(height), across_((width + kTileSide - 1) / kTileSide) {
+  const auto base = std::make_shared<Base>();
+  const auto bytes_of = [](const Tile& tile) {
+    return std::string_view(reinterpret_cast<const char*>(tile.data()), tile.size());
+  };
+  absl::flat_hash_map<size_t, uint32_t> by_hash;
+  Box{{}, TileOf({width - 1, height - 1})}.ForEach([&](Cell number) {
+    if (number.x == 0) Checkpoint();
+    const Box box = BoxOfTile(number);
+    Tile tile{};
+    for (int32_t y = box.min.y; y <= box.max.y; ++y)
+      std::copy_n(&symbols[static_cast<size_t>(y) * width + box.min.x], box.width(),
+                  &tile[IndexInTile({0, y})]);
+    const auto [known, fresh] =
+        by_hash.try_emplace(absl::HashOf(bytes_of(tile)), base->tiles.size());
+    const bool is_new = fresh || base->tiles[known->second] != tile;
+    base->directory.push_back(is_new ? base->tiles.size() : known->second);
+    CheckpointIfFull(base->tiles);
+    if (is_new) base->tiles.push_back(tile);
+  });
+  symbols = std::vector<uint8_t>();
+  Checkpoint(base->tiles.size() * sizeof(Tile));
+  base->tiles.shrink_to_fit();
+  base->directory.shrink_to_fit();
+  tiles_ = base->tiles.data();
+  directory_ = base->directory.data();
   base_ = base;
 }
 
 Box SymbolGrid::BoxOfTile(Cell tile) const {
   const Cell min{tile.x * kTileSide, tile.y * kTileSide};
   return {min, {std::min(min.x + kTileSide, width_) - 1, std::min(min.y + kTileSide, height_) - 1}};
-}
-
-SymbolGrid::Tile SymbolGrid::BaseTile(Cell tile) const {
-  const Box box = BoxOfTile(tile);
-  Tile symbols{};
-  for (int32_t y = box.min.y; y <= box.max.y; ++y) {
-    std::copy_n(BaseRow(y) + box.min.x, box.width(), &symbols[IndexInTile({0, y})]);
-  }
-  return symbols;
 }
 
 SymbolGrid::Tile SymbolGrid::CurrentTile(Cell tile) const {

@@ -19,6 +19,7 @@ class SymbolGrid {
   using Tile = std::array<uint8_t, kTileSide * kTileSide>;
 
   SymbolGrid() = default;
+  // `symbols` are row by row.
   SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbols);
 
   // `cell` must lie inside.
@@ -29,16 +30,16 @@ class SymbolGrid {
     if (!bands_.empty()) {
       if (const Tile* tile = ChangedTile(TileOf(cell))) return &(*tile)[IndexInTile(cell)];
     }
-    return BaseRow(cell.y) + cell.x;
+    return BaseFrom(cell);
   }
-
-  const uint8_t* BaseRow(int32_t y) const { return rows_[y]; }
+  // The same of the base.
+  const uint8_t* BaseFrom(Cell cell) const { return &BaseTile(TileOf(cell))[IndexInTile(cell)]; }
 
   // Tiles are numbered like cells. The part of a tile that lies outside the grid holds zeros.
   static Cell TileOf(Cell cell) { return {cell.x >> 4, cell.y >> 4}; }
   static size_t IndexInTile(Cell cell) { return (cell.y & 15) * kTileSide + (cell.x & 15); }
   Box BoxOfTile(Cell tile) const;
-  Tile BaseTile(Cell tile) const;
+  const Tile& BaseTile(Cell tile) const { return tiles_[directory_[tile.y * across_ + tile.x]]; }
   Tile CurrentTile(Cell tile) const;
 
   // Other copies are not affected. The one that this was made from must outlive the call.
@@ -65,15 +66,15 @@ class SymbolGrid {
 
   // What all copies share, and what this one holds besides.
   size_t SharedBytes() const {
-    return base_->symbols.size() + base_->rows.size() * sizeof(uint8_t*);
+    return base_->tiles.size() * sizeof(Tile) + base_->directory.size() * sizeof(uint32_t);
   }
   size_t OwnBytes() const;
 
  private:
-  // A row that is like the one before is held once, as real maps have wide margins of wall.
+  // Tiles that are alike are held once, as most of a real map's are all wall or all ground.
   struct Base {
-    std::vector<uint8_t> symbols;
-    std::vector<const uint8_t*> rows;
+    std::vector<Tile> tiles;
+    std::vector<uint32_t> directory;
   };
 
   struct Entry {
@@ -92,7 +93,9 @@ class SymbolGrid {
   int32_t width_ = 0;
   int32_t height_ = 0;
   std::shared_ptr<const Base> base_;
-  const uint8_t* const* rows_ = nullptr;
+  size_t across_ = 0;
+  const Tile* tiles_ = nullptr;
+  const uint32_t* directory_ = nullptr;
   // Empty until a tile is set. One that is shared is not changed.
   std::vector<std::shared_ptr<Band>> bands_;
 };

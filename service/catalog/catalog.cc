@@ -1,5 +1,6 @@
 #include "service/catalog/catalog.h"
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -7,6 +8,7 @@
 #include "base/status_macros.h"
 #include "maps/formats/formats.h"
 #include "service/catalog/folder_catalog.h"
+#include "solvers/world/grid/grid_world.h"
 #include "solvers/world/route/route_memo.h"
 
 namespace jerboa {
@@ -89,6 +91,7 @@ std::vector<MapListing> FolderCatalog::List() const {
 CatalogStats FolderCatalog::Stats() const {
   const std::lock_guard lock(record_mutex_);
   CatalogStats stats = counts_;
+  absl::flat_hash_set<const WorldInfo*> counted;  // Twins have one between them.
   for (const auto& [name, entry] : entries_) {
     if (!entry.listing.last_error.empty()) {
       ++stats.broken_maps;
@@ -96,11 +99,28 @@ CatalogStats FolderCatalog::Stats() const {
     }
     if (const auto& world = entry.listing.map.world) {
       ++stats.maps;
+      if (!counted.insert(&world->info()).second) continue;
       stats.map_bytes += world->Bytes();
       stats.index_bytes += world->IndexBytes();
     }
   }
   return stats;
+}
+
+// Games have many maps that differ only in name, such as arenas. A warning may name its own file.
+void FolderCatalog::ShareWithTwin(ServedMap& map) {
+  const WorldInfo& info = map.world->info();
+  if (info.kind != MapKind::kGrid || !info.report.warnings.empty()) return;
+  std::shared_ptr<const World> twin;
+  {
+    const std::lock_guard lock(record_mutex_);
+    if (twins_.size() > 2 * entries_.size())
+      std::erase_if(twins_, [](const auto& each) { return each.second.expired(); });
+    std::weak_ptr<const World>& known = twins_[map.version + std::string(MapExtension(map.file))];
+    twin = known.lock();
+    if (twin == nullptr) known = map.world;
+  }
+  if (twin != nullptr) map.world = TwinOfGrid(*twin);
 }
 
 // Makes the version of `candidate.map.name` that is in `file` ready to be served.
@@ -138,6 +158,7 @@ absl::Status FolderCatalog::Load(const std::string& file, LoadOptions options,
     map = *served;
   } else {
     map = {map.name, loaded->version, std::move(loaded->world), file};
+    ShareWithTwin(map);
     const MapReport& report = map.world->info().report;
     if (options_.strict && !report.warnings.empty()) {
       return absl::InvalidArgumentError(

@@ -102,6 +102,7 @@ class FolderCatalog final : public Catalog {
   void QueueLoad(const std::string& name, const std::string& file, const std::shared_ptr<Job>& job,
                  bool is_long);
   bool Reload(const std::string& name, const std::string& file, const Job& job, bool is_long);
+  void ShareWithTwin(ServedMap& map);
   bool IsAsOnDisk(const Candidate& candidate, const std::string& file) const;
   absl::StatusOr<std::vector<std::string>> FilesReplacedBy(const std::filesystem::path& file,
                                                            const std::string& name);
@@ -152,6 +153,8 @@ class FolderCatalog final : public Catalog {
   mutable std::mutex record_mutex_;
   std::map<std::string, Entry> entries_;
   CatalogStats counts_;
+  // By version, a grid that others with the same files may share. It takes record_mutex_ alone.
+  std::map<std::string, std::weak_ptr<const World>> twins_;
 
   // A load that proves long starts again on other threads, and holds up no quick one. Those of
   // the formats that may take minutes have their own.

@@ -33,17 +33,22 @@ IndexResult Indexer::Build(const ServedMap& map, const std::function<bool()>& ab
   if (abandoned()) return {.state = IndexState::kWaiting};
   building = true;
   lock.unlock();
+  const size_t had = map.world->IndexBytes();
   const absl::Cleanup end_turn = [&] {
     lock.lock();
     building = false;
     turn_over_.notify_all();
     // A build that fails keeps the parts that fitted.
-    if (const size_t bytes = map.world->IndexBytes(); bytes > 0) {
-      built_.push_back({map.name, map.world, map.world->serial(), bytes});
+    const auto is_twin = [&](const Built& built) {
+      return built.shared == &map.world->info() && built.name != map.name && !built.world.expired();
+    };
+    if (const size_t bytes = map.world->IndexBytes();
+        bytes > 0 && (had == 0 || std::ranges::none_of(built_, is_twin))) {
+      built_.push_back({map.name, map.world, map.world->serial(), bytes, &map.world->info()});
       built_bytes_ += bytes;
     }
   };
-  const size_t had = map.world->IndexBytes();
+
   IndexResult result = RestoreOrBuild(map, abandoned);
   const bool is_new = !result.restored && (had == 0 || had != map.world->IndexBytes());
   if (cache_ != nullptr && result.state == IndexState::kReady && is_new && !abandoned()) {

@@ -43,6 +43,7 @@ class Indexer {
     std::weak_ptr<const World> world;
     uint64_t serial = 0;
     size_t bytes = 0;
+    const WorldInfo* shared = nullptr;  // With its twins, which have the same index.
   };
 
   // What is left of the budget. Unless that is plainly `enough`, it goes through all the indexes to

@@ -15,15 +15,28 @@ namespace jerboa {
 // Tight Heuristic for A* in Road Networks", 2021).
 class Potentials final : public Workspace::Part {
  public:
-  // `climb` has run with no starts. Both must stay as they are during the questions.
-  void Reset(const Hierarchy& hierarchy, const Climb& climb) {
+  // `climb` has run with no starts. Both must stay as they are during the questions. With kIn it
+  // had no goals instead, and the costs are from its starts.
+  void Reset(const Hierarchy& hierarchy, const Climb& climb, Heading heading = Heading::kOut) {
     hierarchy_ = &hierarchy;
-    down_ = climb.reached(Heading::kIn);
+    heading_ = heading;
+    down_ = climb.reached(Opposite(heading));
     known_.erase(known_.begin(), known_.end());
   }
 
   // Infinite if there is no way.
   double Of(uint32_t node) { return OfRank(hierarchy_->RankOf(node)); }
+
+  // The same of a rank, by ways that begin with an arc up; if any is under `least`.
+  double ByHigher(uint32_t rank, double least = std::numeric_limits<double>::infinity()) {
+    const Hierarchy::Cut* cut = &hierarchy_->cut(hierarchy_->CutOf(rank));
+    const auto rank_at = [&](uint32_t depth) { return cut->first + cut->depth - depth; };
+    for (const Hierarchy::Arc& arc : hierarchy_->ArcsOf(rank, heading_)) {
+      while (rank_at(arc.depth) >= cut[1].first) cut = &hierarchy_->cut(cut->parent);
+      if (arc.cost < least) least = std::min(least, arc.cost + OfRank(rank_at(arc.depth)));
+    }
+    return least;
+  }
 
   size_t Bytes() const override { return sizeof(*this) + known_.capacity() * 17; }
 
@@ -32,18 +45,12 @@ class Potentials final : public Workspace::Part {
   double OfRank(uint32_t rank) {
     if (const auto found = known_.find(rank); found != known_.end()) return found->second;
     const auto down = std::ranges::lower_bound(down_, rank, {}, &Climb::Reached::rank);
-    double least = down != down_.end() && down->rank == rank
-                       ? down->cost()
-                       : std::numeric_limits<double>::infinity();
-    const Hierarchy::Cut* cut = &hierarchy_->cut(hierarchy_->CutOf(rank));
-    const auto rank_at = [&](uint32_t depth) { return cut->first + cut->depth - depth; };
-    for (const Hierarchy::Arc& arc : hierarchy_->ArcsOf(rank, Heading::kOut)) {
-      while (rank_at(arc.depth) >= cut[1].first) cut = &hierarchy_->cut(cut->parent);
-      if (arc.cost < least) least = std::min(least, arc.cost + OfRank(rank_at(arc.depth)));
-    }
+    const double least =
+        down != down_.end() && down->rank == rank ? ByHigher(rank, down->cost()) : ByHigher(rank);
     return known_[rank] = least;
   }
 
+  Heading heading_ = Heading::kOut;
   const Hierarchy* hierarchy_ = nullptr;
   std::span<const Climb::Reached> down_;
   absl::flat_hash_map<uint32_t, double> known_;

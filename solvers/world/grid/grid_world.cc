@@ -65,8 +65,10 @@ struct GridVersion {
 
 class GridWorld final : public World {
  public:
-  explicit GridWorld(GridData data)
-      : version_(std::make_shared<GridVersion>(std::move(data))), map_(version_->map) {}
+  explicit GridWorld(std::shared_ptr<GridVersion> version)
+      : version_(std::move(version)), map_(version_->map) {}
+
+  std::shared_ptr<const World> Twin() const { return std::make_shared<GridWorld>(version_); }
 
   GridWorld(const GridWorld& previous, PatchSet changed, std::span<const PatchSet::Entry> touched)
       : World(std::move(changed)),
@@ -252,7 +254,11 @@ class GridWorld final : public World {
 }  // namespace
 
 std::shared_ptr<const World> MakeGridWorld(GridData data) {
-  return std::make_shared<GridWorld>(std::move(data));
+  return std::make_shared<GridWorld>(std::make_shared<GridVersion>(std::move(data)));
+}
+
+std::shared_ptr<const World> TwinOfGrid(const World& grid) {
+  return static_cast<const GridWorld&>(grid).Twin();
 }
 
 }  // namespace jerboa

@@ -3,11 +3,20 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/status_macros.h"
+#include "solvers/index/hierarchy/cell_hierarchy.h"
 #include "solvers/queries/find_path.h"
 #include "solvers/world/grid/look_up.h"
 #include "solvers/world/saved_index.h"
 
 namespace jerboa {
+
+namespace {
+
+constexpr size_t kLanes = 16;
+size_t InLanes(size_t count) { return (count + kLanes - 1) / kLanes * kLanes; }
+
+}  // namespace
 
 struct KeyScratch final : Workspace::Part {
   // The entrances, or the exits, of the links that a query may take.
@@ -48,6 +57,8 @@ struct KeyScratch final : Workspace::Part {
   Side exits;
   std::vector<Pass> passes;  // Sorted by entrance.
   std::vector<const Hop*> taken;
+  std::vector<float> read;
+  std::vector<float> known;  // For every entrance; -1 for one that may not be taken.
   GoalSet next;
   Way leg;
 };
@@ -78,19 +89,16 @@ class LockedLinks::Query {
     }
     first_exit_ = entrances_.cells.size();
     goal_ = first_exit_ + exits_.cells.size();
-    exits_.cells.push_back(search_.start);
-    for (const auto& [side, heading] :
-         {std::pair(&entrances_, Heading::kOut), std::pair(&exits_, Heading::kIn)}) {
-      side->costs.resize(side->cells.size());
-      const SearchEnd end = LookUpCosts(search_, aids_, heading, side->cells, side->costs);
-      if (end != SearchEnd::kGoal) return {end};
-    }
-    best_ = exits_.costs.back();
+    if (const SearchEnd end = links_.buckets_ ? ReadBuckets() : LookUpEnds();
+        end != SearchEnd::kGoal)
+      return {end};
     least_rest_ = std::ranges::min(exits_.costs);
 
     BestFirst loop(*this, search_.workspace, {.expansions_per_poll = 64});
     if (best_ != kNowhere) loop.AddStart(goal_, best_);
+    scratch_.known.assign(InLanes(links_.entrances_.size()), -1);
     for (Place place = 0; place < first_exit_; ++place) {
+      scratch_.known[entrances_.numbers[place]] = static_cast<float>(entrances_.costs[place]);
       if (entrances_.costs[place] + least_rest_ < best_)
         loop.AddStart(place, entrances_.costs[place]);
     }
@@ -103,7 +111,7 @@ class LockedLinks::Query {
       if (before < first_exit_)
         scratch_.taken.push_back(CheapestPass(before, node.place - first_exit_));
     }
-    return {JoinLegs()};
+    return {has_plain_way_ && scratch_.taken.empty() ? SearchEnd::kGoal : JoinLegs()};
   }
 
   Numbered extent() const { return {goal_ + 1}; }
@@ -120,18 +128,60 @@ class LockedLinks::Query {
       best_ = node.g + exits_.costs[exit];
       emit(goal_, exits_.costs[exit], 0);
     }
-    // The costs of the entrances now serve to pass over most arcs at a glance.
-    const float* const row = &links_.between_[exits_.numbers[exit] * links_.entrances_.size()];
-    const double most = best_ - least_rest_;
-    for (Place place = 0; place < first_exit_; ++place) {
-      const double walk = row[entrances_.numbers[place]];
-      if (node.g + walk >= std::min(most, entrances_.costs[place])) continue;
-      entrances_.costs[place] = node.g + walk;
-      emit(place, walk, 0);
+    // Most arcs are passed over several at a time, by the cost so far of each entrance.
+    const size_t count = scratch_.known.size();
+    const float* const row = &links_.between_[exits_.numbers[exit] * count];
+    float* const known = scratch_.known.data();
+    const auto here = static_cast<float>(node.g);
+    const auto most = static_cast<float>(best_ - least_rest_);
+    for (size_t first = 0; first < count; first += kLanes) {
+      int gains = 0;
+      for (size_t i = first; i < first + kLanes; ++i) gains |= int{here + row[i] < known[i]};
+      for (size_t i = first; gains != 0 && i < first + kLanes; ++i) {
+        if (here + row[i] >= known[i]) continue;
+        known[i] = here + row[i];
+        if (known[i] < most) emit(entrances_.own_numbers[i], double{row[i]}, 0);
+      }
     }
   }
 
  private:
+  // Each of these two sets the costs of both sides, and `best_` to that of the way with no key,
+  // which the exits' costs also end with.
+  SearchEnd LookUpEnds() {
+    exits_.cells.push_back(search_.start);
+    for (const auto& [side, heading] :
+         {std::pair(&entrances_, Heading::kOut), std::pair(&exits_, Heading::kIn)}) {
+      side->costs.resize(side->cells.size());
+      const SearchEnd end = LookUpCosts(search_, aids_, heading, side->cells, side->costs);
+      if (end != SearchEnd::kGoal) return end;
+    }
+    best_ = exits_.costs.back();
+    return SearchEnd::kGoal;
+  }
+
+  // The look-up of that way has climbed as far as any better one can.
+  SearchEnd ReadBuckets() {
+    const SearchEnd end = LookUpWay(search_, aids_, spare_).end;
+    if (end != SearchEnd::kGoal && end != SearchEnd::kExhausted) return end;
+    if (end == SearchEnd::kGoal) {
+      scratch_.leg = search_.way;
+      SpellOutLandings(scratch_.leg);
+      best_ = CostOf(search_.layer, scratch_.leg);
+      has_plain_way_ = true;
+    }
+    const Climb& climb = search_.workspace.Get<Climb>();
+    for (const auto& [side, heading] :
+         {std::pair(&entrances_, Heading::kOut), std::pair(&exits_, Heading::kIn)}) {
+      scratch_.read.resize(side->own_numbers.size());
+      (*links_.buckets_)[heading == Heading::kIn].Read(climb.reached(heading), scratch_.read);
+      side->costs.clear();
+      for (const uint32_t number : side->numbers) side->costs.push_back(scratch_.read[number]);
+    }
+    exits_.costs.push_back(best_);
+    return SearchEnd::kGoal;
+  }
+
   std::span<const KeyScratch::Pass> PassesFrom(uint32_t entrance) const {
     return std::ranges::equal_range(scratch_.passes, entrance, {}, &KeyScratch::Pass::entrance);
   }
@@ -174,6 +224,7 @@ class LockedLinks::Query {
   Place goal_ = 0;
   double best_ = kNowhere;  // Of the ways to the goals so far.
   double least_rest_ = 0;
+  bool has_plain_way_ = false;  // Whether the search has the way that takes no key.
 };
 
 absl::StatusOr<std::unique_ptr<LockedLinks>> LockedLinks::Build(const GridRegions& regions,
@@ -194,10 +245,13 @@ absl::StatusOr<std::unique_ptr<LockedLinks>> LockedLinks::Build(const GridRegion
                              layer.CostOf(hop)});
   }
   constexpr size_t kMostBytes = size_t{64} << 20;
-  const size_t pairs = made->exits_.size() * made->entrances_.size();
+  const size_t pairs = made->exits_.size() * InLanes(made->entrances_.size());
   if (pairs * sizeof(float) > std::min(kMostBytes, budget.max_bytes)) return NoRoomForIndex();
   Checkpoint(pairs * sizeof(float));
   made->between_.reserve(pairs);
+
+  if (aids.hierarchy.get() != nullptr)
+    JERBOA_RETURN_IF_ERROR(made->AddBuckets(*aids.hierarchy.get(), budget));
 
   Workspace workspace;
   workspace.set_should_stop(budget.should_stop);
@@ -211,8 +265,24 @@ absl::StatusOr<std::unique_ptr<LockedLinks>> LockedLinks::Build(const GridRegion
       return absl::CancelledError("the index build was abandoned");
     if (end != SearchEnd::kGoal) return NoRoomForIndex();
     made->between_.insert(made->between_.end(), row.begin(), row.end());
+    made->between_.resize(InLanes(made->between_.size()));
   }
   return made;
+}
+
+// The ends of every link are gates, and so nodes of either kind of hierarchy.
+absl::Status LockedLinks::AddBuckets(const CellHierarchy& cells, const IndexBudget& budget) {
+  if (std::max(entrances_.size(), exits_.size()) > Buckets::kMostTargets) return absl::OkStatus();
+  std::array<Buckets, 2> both;
+  for (const Heading heading : {Heading::kOut, Heading::kIn}) {
+    std::vector<uint32_t> nodes;
+    for (const Cell cell : heading == Heading::kOut ? entrances_ : exits_)
+      nodes.push_back(cells.numbers ? cells.numbers->Of(cell) : cells.tables->corners.IdOf(cell));
+    JERBOA_ASSIGN_OR_RETURN(both[heading == Heading::kIn],
+                            Buckets::Build(cells.hierarchy, heading, nodes, budget));
+  }
+  buckets_ = std::move(both);
+  return absl::OkStatus();
 }
 
 SearchResult LockedLinks::Search(const GridSearch& search, const LayerAids& aids,

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "solvers/index/hierarchy/buckets.h"
 #include "solvers/search/grid/grid_search.h"
 #include "solvers/world/grid/grid_aids.h"
 
@@ -28,11 +31,14 @@ class LockedLinks {
 
   size_t Bytes() const {
     return passes_.size() * sizeof(Pass) + (entrances_.size() + exits_.size()) * sizeof(Cell) +
-           between_.size() * sizeof(float);
+           between_.size() * sizeof(float) +
+           (buckets_ ? (*buckets_)[0].Bytes() + (*buckets_)[1].Bytes() : 0);
   }
 
  private:
   class Query;
+
+  absl::Status AddBuckets(const CellHierarchy& cells, const IndexBudget& budget);
 
   struct Pass {
     const Hop* hop;
@@ -44,7 +50,9 @@ class LockedLinks {
   std::vector<Pass> passes_;  // Sorted by entrance.
   std::vector<Cell> entrances_;
   std::vector<Cell> exits_;
-  std::vector<float> between_;  // A row for each exit.
+  std::vector<float> between_;  // A padded row for each exit.
+  // With a hierarchy: to the entrances, and from the exits.
+  std::optional<std::array<Buckets, 2>> buckets_;
 };
 
 }  // namespace jerboa
