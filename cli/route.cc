@@ -199,7 +199,7 @@ void DefineRoute(Command& command) {
   command.Add("--png", flags.png, "Draw each map and floor of the route").Label("FILE");
   command.Footer(
       "Examples:\n"
-      "  jerboa route demo world/town:3,12 world/tower:6,6,2 --has tower-key --png route.png\n"
+      "  jerboa route demo world/town:3,12 world/tower:7,2,2 --has tower-key --png route.png\n"
       "  jerboa route guildhall.geojson Reception 'Great atlas' --accessible\n"
       "  jerboa route guildhall.geojson 12,9,Ground Armoury --shut armoury-door\n"
       "\"No route\" is an answer: the exit code is 0 for every outcome.");

@@ -1,3 +1,3 @@
 if(JERBOA_SERVICE)
-  jerboa_test(cli SOURCES cli_test.cc LIBRARIES jerboa::real_server)
+  jerboa_test(cli SOURCES cli_test.cc LIBRARIES jerboa::game_files jerboa::real_server)
 endif()

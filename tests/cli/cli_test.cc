@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "service/convert/json.h"
+#include "tests/maps/import/game_files.h"
 #include "tests/service/real_server.h"
 
 namespace jerboa {
@@ -42,6 +43,52 @@ class Cli : public testing::Test {
   TempFolder folder_;
   const std::string ring_ = File("ring.map", MapFile("S...G/.###./....."));
 };
+
+TEST_F(Cli, AGameIsImportedAndRoutedAndAFailureLeavesTheMapsAsTheyWere) {
+  for (const auto& [path, bytes] : RagnarokFiles()) File("game/" + path, bytes);
+  const std::string maps = folder_.path() / "maps";
+  const std::vector<std::string> import = {"maps", "import", "ragnarok", folder_.path() / "game",
+                                           "-o",   maps};
+  const Ran first = Jerboa(import);
+  EXPECT_THAT(first.out, AllOf(HasSubstr("2 of them new"), HasSubstr("left: 1 scripted warps")));
+  EXPECT_THAT(first.err, HasSubstr("100%"));
+  EXPECT_THAT(Jerboa(import).out, HasSubstr("0 of them new"));
+  const std::string png = folder_.path() / "route.png";
+  const std::vector<std::string> route = {"route", maps, "town:0,0", "1@cave:2,0", "--png", png};
+  EXPECT_THAT(Jerboa(route).out,
+              AllOf(StartsWith("found, 8.4 long, cost 8.4\ntown: "), HasSubstr("take warp gate")));
+  EXPECT_THAT(ReadWhole(png), StartsWith("\x89PNG"));
+
+  File("game/maps/re/1@cave.mcache", Mcache({"11", "11"}));
+  File("game/maps/re/town.mcache", "\x01");
+  const Ran failed = Jerboa(import);
+  EXPECT_EQ(failed.code, 1);
+  EXPECT_THAT(failed.err, HasSubstr("town.mcache: the file is damaged or cut short"));
+  EXPECT_THAT(Jerboa(route).out, StartsWith("found"));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(maps), {}), 4);
+}
+
+TEST_F(Cli, AnImportDoesNotShadowAMapOfAnotherFormat) {
+  for (const auto& [path, bytes] : TibiaFiles()) File("game/" + path, bytes);
+  File("maps/isle.map", MapFile(".."));
+  const Ran ran =
+      Jerboa({"maps", "import", "tibia", folder_.path() / "game", "-o", folder_.path() / "maps"});
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_THAT(ran.err, HasSubstr("isle.map has the name of a map that would be imported"));
+}
+
+TEST_F(Cli, RoutesAcrossTheDemoWorldAreFoundAndTimed) {
+  std::vector<std::string> route = {"route", "demo", "world/town:3,12", "world/tower:7,2,2"};
+  EXPECT_EQ(Jerboa(route).out, "unreachable\n");
+  route.insert(route.end(), {"--has", "tower-key"});
+  EXPECT_THAT(Jerboa(route).out, HasSubstr("world/tower, floor 2: "));
+  route.insert(route.end(), {"--shut", "world/tower:stairs"});
+  EXPECT_EQ(Jerboa(route).out, "unreachable\n");
+  EXPECT_THAT(Jerboa({"route", "demo", "moon:1,1", "keep:1,1"}).err, HasSubstr("moon:1,1"));
+  EXPECT_THAT(Jerboa({"route", "demo", "keep:1,1", "world/tower:1,1"}).err, HasSubstr("X,Y,Z"));
+  EXPECT_THAT(Jerboa({"bench", "demo/world", "--routes", "--random", "50"}).out,
+              HasSubstr("50/50      0"));
+}
 
 TEST_F(Cli, EachOfAMonstersQueriesCanBeAskedAndDrawn) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {

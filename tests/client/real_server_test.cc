@@ -95,6 +95,35 @@ TEST_F(ClientAndServer, EachQueryOfABatchHasItsOwnFate) {
   EXPECT_EQ(client_->stats().batches, 2);
 }
 
+TEST_F(ClientAndServer, ARouteSeesEachInstanceThatItNames) {
+  WriteWhole(maps_.path() / "yard.map", kKeep);
+  WriteWhole(
+      maps_.path() / "yard.settings.json",
+      R"({"links": [{"id": "in", "from": {"x": 0, "y": 0}, "to_map": "keep", "to": {"x": 0, "y": 0}}]})");
+  Start();
+  v1::Query query;
+  v1::FindRouteRequest& route = *query.mutable_find_route();
+  route.set_map("yard");
+  route.mutable_start();
+  route.mutable_goal()->set_map("keep");
+  route.mutable_goal()->set_x(4);
+  route.add_instances()->set_map(raid_.map);
+  route.mutable_instances(0)->set_instance(raid_.instance);
+  const auto cost = [&](const std::string& key) {
+    return Await(query, {.route = key}).value().find_route().cost();
+  };
+  for (const char* key : {"", "another replica"}) {
+    client_->SetInstance(raid_, {WallAt("gate", 2)});
+    EXPECT_EQ(cost(key), 8);
+    StartServer();
+    EXPECT_EQ(cost(key), 8);
+    ASSERT_EQ(client_->UpdateInstance(raid_, {"gate"}, {}), absl::OkStatus());
+    EXPECT_EQ(cost(key), 4);
+  }
+  ASSERT_EQ(client_->DeleteInstance(raid_), absl::OkStatus());
+  EXPECT_TRUE(absl::IsNotFound(Await(query).status()));
+}
+
 TEST_F(ClientAndServer, AServerThatIsDownFailsQueriesButLosesNoDoor) {
   Start();
   server_.reset();

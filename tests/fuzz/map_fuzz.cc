@@ -3,11 +3,14 @@
 //   map_fuzz --file=a.tmx CORPUS
 //
 // An input is a set of files. Each line "%% NAME" begins another, such as a tileset or
-// a.settings.json; what comes before the first is the map's own file.
+// a.settings.json; what comes before the first is the map's own file. With the name of a game for
+// the file, the others are imported from the folder of that name.
 
 #include <map>
 
 #include "absl/strings/str_split.h"
+#include "maps/formats/import/import.h"
+#include "maps/formats/jgrid/grid_file.h"
 #include "maps/formats/moving_ai/scenario.h"
 #include "maps/formats/navmesh/mesh_file.h"
 #include "solvers/load/load_world.h"
@@ -34,9 +37,11 @@ std::vector<std::pair<Point, std::string>> SomePlaces(const MapView& view) {
   if (view.grid) {
     const GridView& grid = *view.grid;
     for (const double share : {0.01, 0.5, 0.99}) {
-      places.emplace_back(Point{grid.origin.x + share * grid.width * grid.cell_size,
-                                grid.origin.y + share * grid.height * grid.cell_size},
-                          "");
+      places.emplace_back(
+          Point{grid.origin.x + (grid.window.min.x + share * grid.width) * grid.cell_size,
+                grid.origin.y + (grid.window.min.y + share * grid.height) * grid.cell_size,
+                grid.floors.min + share * grid.floors.count()},
+          "");
     }
   }
   for (const FloorView& floor : view.floors) {
@@ -53,7 +58,14 @@ std::vector<std::pair<Point, std::string>> SomePlaces(const MapView& view) {
 
 // A map that was accepted must be safe to query. Most of these calls may rightly be refused.
 void Exercise(const World& world, const std::string& profile) {
-  const absl::StatusOr<MapView> view = world.View({.profile = profile, .regions = true});
+  const WorldInfo& info = world.info();
+  const bool is_vast = 1.0 * info.width * info.height * info.shape.floors.count() > 1e6;
+  const absl::StatusOr<MapView> view = world.View(
+      {.profile = profile,
+       .window = is_vast ? std::optional(Box{info.shape.extent.min, info.shape.extent.min})
+                         : std::nullopt,
+       .regions = true,
+       .exits = info.kind == MapKind::kGrid});
   if (!view.ok()) return;
   const auto places = SomePlaces(*view);
   Workspace workspace;
@@ -80,19 +92,29 @@ void Exercise(const World& world, const std::string& profile) {
   }
 }
 
+void ReadAndExercise(const MapSource& source) {
+  const auto world = ReadWorld(source);
+  RequireFairRefusal(world.status());
+  if (!world.ok()) return;
+  Exercise(**world, "");
+  if (!(*world)->info().profiles.empty()) Exercise(**world, (*world)->info().profiles.back());
+}
+
 void FuzzMap(const std::string& input) {
   if (map_file.ends_with(".scen"))
     return RequireFairRefusal(ParseScenario(input, map_file).status());
   std::map<std::string, std::string> files = SplitFiles(input);
   // Hardly any change would get past the checksum.
   if (map_file.ends_with(".navmesh")) navmesh::SealMeshFile(files[map_file]);
+  SealGridFile(files[map_file]);
   MapSource source = MemorySource(map_file, files, files["a.settings.json"]);
   source.limits = {.max_cells = 1 << 14, .max_file_bytes = 1 << 20};
-  const auto world = ReadWorld(source);
-  RequireFairRefusal(world.status());
-  if (!world.ok()) return;
-  Exercise(**world, "");
-  if (!(*world)->info().profiles.empty()) Exercise(**world, (*world)->info().profiles.back());
+  const auto game = std::ranges::find(Games(), map_file, &Game::name);
+  if (game == Games().end()) return ReadAndExercise(source);
+  const absl::StatusOr<Import> import = game->import(source);
+  RequireFairRefusal(import.status());
+  for (const ImportedMap& map : import.value_or(Import()).maps)
+    ReadAndExercise(MemorySource("a.jgrid", {{"a.jgrid", map.cells}}, map.settings));
 }
 
 }  // namespace

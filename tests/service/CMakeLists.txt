@@ -18,7 +18,7 @@ add_dependencies(jerboa_real_server jerboa)
 
 jerboa_test(service
   SOURCES instances_test.cc memory_test.cc queries_test.cc recipes_test.cc reload_test.cc
-          scenarios_test.cc ticks_test.cc
+          routes_test.cc scenarios_test.cc ticks_test.cc
   LIBRARIES jerboa::grid_reference jerboa::real_server)
 jerboa_test(production
   SOURCES failover_test.cc limits_test.cc neighbours_test.cc operating_test.cc overload_test.cc

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -142,8 +143,17 @@ std::string WriteGridFile(const GridFile& file) {
   body((file.has_floors ? kHasFloors : 0) | (file.walls.empty() ? 0 : kHasWalls), records,
        Compress(file.symbols), file.walls.empty() ? std::string() : Compress(file.walls));
   ArchiveWriter head;
-  head(kGridFileVersion, ChecksumOf(body.bytes));
-  return std::string(kGridMagic) + head.bytes + body.bytes;
+  head(kGridFileVersion, uint32_t{0});
+  std::string bytes = std::string(kGridMagic) + head.bytes + body.bytes;
+  SealGridFile(bytes);
+  return bytes;
+}
+
+void SealGridFile(std::string& bytes) {
+  constexpr size_t kHeadBytes = 16;
+  if (!bytes.starts_with(kGridMagic) || bytes.size() < kHeadBytes) return;
+  const uint32_t checksum = ChecksumOf(std::string_view(bytes).substr(kHeadBytes));
+  std::memcpy(&bytes[kHeadBytes - sizeof(checksum)], &checksum, sizeof(checksum));
 }
 
 absl::StatusOr<GridData> ReadGridFile(const MapSource& source) {

@@ -20,6 +20,9 @@ struct GridFile {
 
 std::string WriteGridFile(const GridFile& file);
 
+// Makes the checksum of such a file match its content, and leaves any other bytes alone.
+void SealGridFile(std::string& bytes);
+
 absl::StatusOr<GridData> ReadGridFile(const MapSource& source);
 
 }  // namespace jerboa

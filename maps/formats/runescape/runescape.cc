@@ -125,6 +125,7 @@ absl::StatusOr<Import> ImportWorld(const MapSource& source) {
 
   SparseCells cells(kWallSymbol, source.limits);
   const std::vector<std::string>& regions = zip->paths();
+  if (regions.empty()) return checkout.Damaged(folder + "collision-map.zip");
   for (size_t i = 0; i < regions.size(); ++i) {
     JERBOA_RETURN_IF_ERROR(checkout.Progress(0.3 * i / regions.size()));
     JERBOA_RETURN_IF_ERROR(ReadRegion(*zip, regions[i], cells));

@@ -70,7 +70,11 @@ test("two solvers side by side show what gRPC answers", async (t) => {
   const [red, , blue] = await user.colourAt(18.5, 38.5);
   assert(blue > red + 30, "a cell near the start is drawn as expanded");
   await user.page.getByLabel("Other solver").selectOption("jps");
-  await user.sees(".pane:nth-child(2) .outcome", /^Refused: .*jps/);
+  await user.sees(".pane:nth-child(2) .outcome", /^Found/);
+  await user.page.evaluate(() => {
+    location.hash = "#map=vale&start=5,5&goal=9,9&solver=jps";
+  });
+  await user.sees(".pane:nth-child(1) .outcome", /^Refused: .*jps/);
 });
 
 test("scratch doors and unticked patches change nothing for the game", async (t) => {
@@ -140,7 +144,7 @@ test("a mesh, a graph and a venue can be crossed, and shut", async (t) => {
   await user.sees(".cost b", /^\d\d\./);
 
   await user.page.goto(`http://${server.http}/#map=roads&view=70,-35,120&start=0,0&goal=140,50,10`);
-  await user.sees(".solver b", /astar/);
+  await user.sees(".solver b", /^(astar|index)$/);
   await user.clicks(120, -35);
   await user.sees(".outcome", /^Unreachable/);
 
