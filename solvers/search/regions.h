@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <utility>
+#include <tuple>
 #include <vector>
 
 #include "base/union_find.h"

@@ -16,6 +16,7 @@
 #include "maps/formats/obj/spans.h"
 #include "maps/formats/obj/voxels.h"
 #include "maps/navmesh/tile_check.h"
+#include "absl/strings/ascii.h"
 
 namespace jerboa::navmesh {
 namespace {
