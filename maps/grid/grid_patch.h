@@ -12,9 +12,9 @@
 
 // What a patch means on a grid.
 
-class GridMap;
-
 namespace jerboa {
+
+class GridMap;
 
 // INVALID_ARGUMENT unless the patch names a link, or is a box or rows of known symbols that meets
 // the map.

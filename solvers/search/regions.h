@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/union_find.h"

@@ -91,7 +91,7 @@ class ByteCursor {
   Number Take() {
     Number value = 0;
     if (const std::string_view bytes = Bytes(sizeof(value)); ok_)
-      std::memcpy(&value, bytes.data(), sizeof(value));
+      std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
@@ -16,7 +17,6 @@
 #include "maps/formats/obj/spans.h"
 #include "maps/formats/obj/voxels.h"
 #include "maps/navmesh/tile_check.h"
-#include "absl/strings/ascii.h"
 
 namespace jerboa::navmesh {
 namespace {

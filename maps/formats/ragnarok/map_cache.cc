@@ -53,7 +53,8 @@ class CacheReader {
     constexpr int64_t kMapsOfMostCells = 16;
     const int64_t count = int64_t{width} * height;
     const int64_t most = checkout_.source().limits.max_cells;
-    if (count > most || (cells_ += count) > most * kMapsOfMostCells)
+    cells_ += count;
+    if (count > most || cells_ > most * kMapsOfMostCells)
       return checkout_.Error(file, Excerpt(name), " is past the limit on cells (--max-cells)");
 
     CachedMap& map = maps[name] = {{{}, {width - 1, height - 1}}, std::vector<uint8_t>(count)};

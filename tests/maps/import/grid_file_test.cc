@@ -33,7 +33,7 @@ void ExpectIslands(const std::string& bytes) {
   EXPECT_LT(world->Bytes(), 100'000);
   Workspace workspace;
   Path path;
-  const auto find = [&](PathQuery query) {
+  const auto find = [&](const PathQuery& query) {
     EXPECT_EQ(world->FindPath(query, workspace, path), absl::OkStatus());
     return path.outcome;
   };

@@ -192,6 +192,7 @@ TEST(Atlas, ThreadsShareWhatItWorksOut) {
   for (uint32_t seed = 0; seed < 8; ++seed) {
     const RandomWorld world(seed);
     std::vector<std::jthread> threads;
+    threads.reserve(3);
     for (uint32_t i = 0; i < 3; ++i) {
       threads.emplace_back([&, i] {
         std::mt19937 dice(i / 2);

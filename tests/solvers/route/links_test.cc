@@ -14,7 +14,7 @@ namespace jerboa {
 namespace {
 
 // -1 if there is no way.
-double CostOn(const World& world, PathQuery query) {
+double CostOn(const World& world, const PathQuery& query) {
   Workspace workspace;
   Path path;
   EXPECT_EQ(world.FindPath(query, workspace, path), absl::OkStatus());
