@@ -78,7 +78,8 @@ absl::Status RunBake(const BakeFlags& flags) {
   };
   MapReport report;
   const auto start = std::chrono::steady_clock::now();
-  const absl::StatusOr<std::string> bytes = navmesh::BakeMeshFile(source, report);
+  const absl::StatusOr<std::string> bytes = navmesh::BakeMeshFile(
+      source, report, ReadFile(output, level.limits.max_file_bytes).value_or(""));
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   bar.End();
   if (!bytes.ok()) return inherited.Attribute(bytes.status(), "settings");

@@ -59,7 +59,7 @@ class BenchProgressBar {
 // Indexed by Solver, and then "all".
 std::vector<std::string> BenchSolverNames() {
   std::vector<std::string> names;
-  for (int i = 0; i <= static_cast<int>(Solver::kHpa); ++i) {
+  for (int i = 0; i <= static_cast<int>(Solver::kAnyAngle); ++i) {
     names.emplace_back(NameOf(static_cast<Solver>(i)));
   }
   names.emplace_back("all");

@@ -24,8 +24,6 @@
 namespace jerboa {
 namespace {
 
-constexpr char kImportedExtension[] = ".jgrid";
-
 struct ImportFlags {
   std::string game;
   std::string folder;
@@ -38,7 +36,7 @@ absl::Status RefuseNamesakes(const Import& import, const ImportFlags& flags) {
   FolderContent content = FolderScanner(flags.output, flags.limits.max_file_bytes).Scan();
   for (const ImportedMap& map : import.maps) {
     for (const std::string& file : content.maps[map.name]) {
-      if (MapExtension(file) != kImportedExtension)
+      if (MapExtension(file) != map.extension)
         return absl::AlreadyExistsError(
             file + " has the name of a map that would be imported; move it away first");
     }
@@ -72,7 +70,7 @@ absl::StatusOr<size_t> WriteImport(const Import& import, const ImportFlags& flag
   for (const ImportedMap& map : import.maps) {
     const size_t before = staged.size();
     JERBOA_RETURN_IF_ERROR(stage(map.name + std::string(kSettingsSuffix), map.settings));
-    JERBOA_RETURN_IF_ERROR(stage(map.name + kImportedExtension, map.cells));
+    JERBOA_RETURN_IF_ERROR(stage(map.name + map.extension, map.cells));
     changed += staged.size() > before;
   }
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -128,6 +126,9 @@ void DefineImport(Command& command) {
       .Label("DIR")
       .Required();
   command.Add("--max-cells", flags.limits.max_cells, "Refuse a larger map").Range(1, 4e9);
+  command
+      .Add("--max-file-bytes", flags.limits.max_file_bytes, "Refuse a larger file, read or written")
+      .Range(1, 1e12);
   command.Footer(
       "Maps of the same names are replaced, with their settings. Put rules of your own "
       "in\n_folder.settings.json, which is left alone.");

@@ -20,6 +20,7 @@ void LocalMap::AddFlags(Command& command) {
 void LocalMap::AddLoadFlags(Command& command) {
   command.Add("--settings", settings_file, "Use these instead of NAME.settings.json").Label("FILE");
   command.Add("--max-cells", limits.max_cells, "Refuse a larger map").Range(1, 4e9);
+  command.Add("--max-file-bytes", limits.max_file_bytes, "Refuse a larger file").Range(1, 1e12);
 }
 
 absl::StatusOr<LoadedWorld> LocalMap::LoadQuietly() const {

@@ -25,6 +25,7 @@ enum class Solver {
   kJpsBitPrunePre = 9,
   kIndex = 10,
   kHpa = 11,
+  kAnyAngle = 12,
 };
 
 enum class Heuristic {

@@ -30,7 +30,7 @@ class MeshSubject final : public Subject {
     JERBOA_ASSIGN_OR_RETURN(auto data, ReadMap<navmesh::MeshData>(map_.source));
     const auto& mover = *std::ranges::find(data.settings.profiles, options().profile,
                                            &navmesh::ProfileSettings::name);
-    frame_ = {data.settings.recipe.z_up, data.baked.offset};
+    frame_ = {data.settings.recipe.axes, data.baked.offset};
     detour_.emplace(std::move(data.baked.surfaces[mover.body]));
     const auto rates = std::span(mover.rates).first(data.settings.recipe.terrains.size());
     all_open_ = data.baker == navmesh::Baker::kJerboa;

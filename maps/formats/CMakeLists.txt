@@ -20,7 +20,7 @@ jerboa_embedded_library(formats)
 target_include_directories(jerboa_formats SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
 target_link_libraries(jerboa_formats
   PUBLIC jerboa::grid_formats jerboa::mesh_maps jerboa::venue_maps
-  PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY} PkgConfig::libzip PkgConfig::xxhash)
+  PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY} PkgConfig::libzip PkgConfig::xxhash Threads::Threads)
 jerboa_add_sources(formats navmesh obj)
 jerboa_add_sources(formats venue geojson imdf mvf waypoints)
 
@@ -30,4 +30,5 @@ jerboa_library(importers)
 target_link_libraries(jerboa_importers
   PUBLIC jerboa::formats
   PRIVATE absl::node_hash_map nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
-jerboa_add_sources(importers import ragnarok runescape tibia)
+target_include_directories(jerboa_importers SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+jerboa_add_sources(importers import landsandboat ragnarok runescape tibia trinity)

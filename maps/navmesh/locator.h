@@ -4,24 +4,19 @@
 #include <memory>
 
 #include "absl/functional/function_ref.h"
+#include "maps/navmesh/cut_surface.h"
 #include "maps/navmesh/surface.h"
-
-class dtNavMeshQuery;
 
 namespace jerboa::navmesh {
 
-// Finds the polygons at a place, through a Detour query object.
-// One thread's; it serves each surface in turn.
+// Finds the polygons at a place.
 class Locator {
  public:
   using Filter = absl::FunctionRef<bool(uint32_t polygon)>;
   using Visitor = absl::FunctionRef<void(uint32_t polygon)>;
 
-  Locator();
-  ~Locator();
-
-  // Cheap. The surface must outlive the calls below, but not this object.
-  void Bind(const Surface& surface);
+  // `ground` must outlive it.
+  explicit Locator(const CutSurface& ground) : ground_(ground), surface_(&ground.surface()) {}
 
   // Whether `point` is on the storey of `ground`: no more than the mover's height above it, or half
   // of that below.
@@ -43,15 +38,19 @@ class Locator {
   // baking cuts out for a door.
   void ForEachInDoor(const Bounds& box, Visitor visit) const;
 
-  size_t Bytes() const;
+  // In plan. Of two polygons, just one holds a point of the edge between them.
+  bool Holds(uint32_t polygon, Vec point) const;
+
+  // Visits each polygon that holds `point` in plan, and is within `rise` of it, with its ground
+  // there.
+  void ForEachAt(Vec point, float rise, absl::FunctionRef<void(Spot)> visit) const;
 
  private:
   float Depth() const { return std::max(surface_->body().climb, surface_->body().height / 2); }
   Spot Covering(Vec point, Filter open) const;
-  void ForEachNear(const Bounds& box, Visitor visit) const;
 
-  std::unique_ptr<dtNavMeshQuery> query_;
-  const Surface* surface_ = nullptr;
+  const CutSurface& ground_;
+  const Surface* surface_;
 };
 
 }  // namespace jerboa::navmesh

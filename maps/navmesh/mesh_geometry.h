@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
+#include <span>
 
+#include "absl/container/inlined_vector.h"
 #include "base/vector.h"
 #include "maps/geometry.h"
 
@@ -45,27 +48,52 @@ inline Vec NearestOnSegment(Vec a, Vec b, Vec point) {
   return along >= whole ? b : Lerp(a, b, along / whole);
 }
 
+// A way in plan. Products of two are exact, or nearly.
+using Flat = Vector<double, 2>;
+
+inline Flat FlatOf(Vec from, Vec to) { return {double{to.x} - from.x, double{to.z} - from.z}; }
+
+// Positive if `b` leads to the right of `a`.
+inline double Turn(Flat a, Flat b) { return b.x * a.y - a.x * b.y; }
+
 // The corners of a convex polygon.
 struct Outline {
-  // Four cuts of a hexagon leave at most 28 corners, even if a damaged file made it concave.
-  std::array<Vec, 28> corners;
-  int size = 0;
+  Outline() = default;
+  explicit Outline(std::span<const Vec> of) : corners(of.begin(), of.end()) {}
 
-  Vec next(int i) const { return corners[i + 1 == size ? 0 : i + 1]; }
+  Vec next(size_t i) const { return corners[i + 1 == corners.size() ? 0 : i + 1]; }
 
-  // The part of a mesh polygon that lies within `box` in plan.
+  // The parts that lie within these in plan.
   Outline Within(const Bounds& box) const;
+  Outline Within(const Outline& other) const;
   double PlanArea() const;
+
+  absl::InlinedVector<Vec, 16> corners;
+};
+
+// The map's axis i is Recast's axis `from[i]`, times `sign[i]`.
+struct Axes {
+  static Axes ZUp() { return {{0, 2, 1}, {1, -1, 1}}; }  // A rotation, so that winding is kept.
+  bool operator==(const Axes&) const = default;
+  bool z_up() const { return from[2] == 1; }
+
+  std::array<uint8_t, 3> from = {0, 1, 2};
+  std::array<double, 3> sign = {1, 1, 1};
 };
 
 // How a map's coordinates turn into Recast's. A level far from the origin is moved near it, where
 // floats are fine enough for tiles to join.
 struct Frame {
-  bool z_up = false;
+  Axes axes;
   Point offset;  // In Recast's axes.
 
-  // A rotation, so that winding is kept.
-  Point Upright(const Point& p) const { return z_up ? Point{p.x, p.z, -p.y} : p; }
+  Point Upright(const Point& p) const {
+    std::array<double, 3> turned{};
+    turned[axes.from[0]] = p.x * axes.sign[0];
+    turned[axes.from[1]] = p.y * axes.sign[1];
+    turned[axes.from[2]] = p.z * axes.sign[2];
+    return {turned[0], turned[1], turned[2]};
+  }
 
   // Absurd coordinates are brought in to where their squares still fit a float.
   Vec In(const Point& point) const {
@@ -83,8 +111,9 @@ struct Frame {
   }
 
   Point Out(Vec v) const {
-    const Point p{v.x + offset.x, v.y + offset.y, v.z + offset.z};
-    return z_up ? Point{p.x, 0 - p.z, p.y} : p;
+    const std::array p{v.x + offset.x, v.y + offset.y, v.z + offset.z};
+    const auto axis = [&](int i) { return p[axes.from[i]] * axes.sign[i] + 0.0; };  // Never -0.
+    return {axis(0), axis(1), axis(2)};
   }
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "maps/geometry.h"
+#include "maps/navmesh/mesh_geometry.h"
 #include "maps/warp.h"
 
 namespace jerboa::navmesh {
@@ -36,7 +37,7 @@ struct Volume {
 
 // All that shapes the polygons. To change any of it is to bake again.
 struct Recipe {
-  bool z_up = false;
+  Axes axes;
   float cell_size = 0.3F;
   float cell_height = 0.2F;
   int tile_size = 128;                // In cells.
@@ -55,12 +56,14 @@ struct LinkSettings {
   bool two_way = false;
   uint8_t terrain = 0;
   float snap_radius = 0;  // How far an end may be moved to find the mesh, beyond the usual.
+  std::vector<std::string> needs;  // Sorted.
 };
 
 struct ProfileSettings {
   std::string name;
   size_t body = 0;                          // An index into Recipe::bodies.
   std::array<float, kMaxTerrains> rates{};  // The cost of a unit of each terrain; 0 if blocked.
+  bool takes_links = true;
 };
 
 struct MeshSettings {

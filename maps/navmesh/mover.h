@@ -20,13 +20,15 @@ struct Mover {
     return static_cast<float>(hop.cost) * rates[hop.link->terrain];
   }
   bool CanTake(const Hop& hop) const {
-    return rates[hop.link->terrain] > 0 && RateOn(hop.from.polygon) > 0 &&
+    return takes_links && rates[hop.link->terrain] > 0 && RateOn(hop.from.polygon) > 0 &&
            RateOn(hop.to.polygon) > 0;
   }
 
   std::string name;
   const Surface* surface;
   std::array<float, kMaxTerrains + 1> rates{};
+  bool takes_links;
+  bool has_locked_links = false;  // Whether any that it can take needs words.
   float lowest_rate = kInfinity;  // Of its polygons.
   // The hops that cost less than their length at that rate, which an estimate must allow for.
   std::vector<uint32_t> cheap_hops;

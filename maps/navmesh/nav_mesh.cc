@@ -21,8 +21,8 @@ void Warn(NavMesh& mesh, std::string warning) {
 
 // Puts the links on a surface, and warns of those that miss it.
 void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
-  Locator locator;
-  locator.Bind(surface);
+  const CutSurface uncut(surface);
+  const Locator locator(uncut);
   const auto any = [](uint32_t /*polygon*/) { return true; };
   std::vector<Hop> hops;
   for (const LinkSettings& link : mesh.links) {
@@ -47,13 +47,11 @@ void PlaceLinks(NavMesh& mesh, Surface& surface, const std::string& for_whom) {
 
 // A door that is only too narrow for some movers is as it should be.
 void WarnOfStrayDoors(NavMesh& mesh) {
-  Locator locator;
   for (const auto& [id, box] : mesh.doors) {
     Checkpoint();
     bool met = false;
     for (const Surface& surface : mesh.surfaces) {
-      locator.Bind(surface);
-      locator.ForEachIn(box, [&](uint32_t /*polygon*/) { met = true; });
+      Locator(CutSurface(surface)).ForEachIn(box, [&](uint32_t /*polygon*/) { met = true; });
     }
     if (!met) Warn(mesh, absl::StrCat("door ", Excerpt(id), " is off the mesh"));
   }
@@ -82,15 +80,19 @@ std::string ForWhom(const std::string& profile) {
 size_t NavMesh::Bytes() const {
   size_t bytes = sizeof(*this) + std::span(links).size_bytes();
   for (const Surface& surface : surfaces) bytes += surface.Bytes();
-  return bytes + std::span(movers).size_bytes();
+  for (const auto& tile : kept_tiles) bytes += sizeof(BakedTile) + tile->bytes.size();
+  return bytes + (occluders ? occluders->Bytes() : 0) + std::span(movers).size_bytes();
 }
 
 absl::Status Assemble(MeshData data, NavMesh& mesh) {
   auto& [baked, settings, baker, report] = data;
   mesh.report = std::move(report);
-  mesh.frame = {settings.recipe.z_up, baked.offset};
+  mesh.frame = {settings.recipe.axes, baked.offset};
   mesh.terrains = settings.recipe.terrains;
   mesh.links = std::move(settings.links);
+  if (!baked.level.triangles.empty()) mesh.occluders.emplace(std::move(baked.level));
+  mesh.baker = baker;
+  mesh.kept_tiles = std::move(baked.kept_tiles);
   for (TileSet& set : baked.surfaces) {
     JERBOA_ASSIGN_OR_RETURN(Surface surface, Surface::Join(std::move(set), mesh.frame, mesh.links));
     for (uint32_t p = 0; p < surface.polygon_count(); ++p) {

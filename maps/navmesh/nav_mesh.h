@@ -2,12 +2,14 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/map_source.h"
 #include "maps/navmesh/mover.h"
+#include "maps/navmesh/occluders.h"
 #include "maps/navmesh/surface.h"
 
 namespace jerboa::navmesh {
@@ -29,6 +31,9 @@ struct NavMesh {
   // What a patch can name. The links of a foreign tile set may share an id.
   std::multimap<std::string, uint32_t> links_by_id;
   std::map<std::string, Bounds> doors;
+  Baker baker = Baker::kJerboa;
+  std::optional<Occluders> occluders;  // None if the file has only the ground.
+  KeptTiles kept_tiles;
   MapReport report;
 };
 

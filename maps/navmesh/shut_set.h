@@ -9,8 +9,8 @@
 
 namespace jerboa::navmesh {
 
-// What an instance has shut on one surface: polygons by their number, and link i as the number of
-// polygons plus i. Its size follows what is shut, and not the mesh.
+// The doors and links that an instance has shut on one surface: polygons by their number, and link
+// i as the number of polygons plus i. Its size follows what is shut, and not the mesh.
 class ShutSet {
  public:
   bool empty() const { return patches_.empty(); }
@@ -25,29 +25,19 @@ class ShutSet {
   }
   void Remove(uint32_t item) {
     if (--patches_[item] == 0) patches_.erase(item);
-    if (patches_.empty()) maybe_.reset();
+    if (patches_.empty()) *this = {};
   }
 
-  // What patches with a cost have multiplied a polygon's by.
-  float TollOn(uint32_t polygon) const {
-    const auto found = tolls_.find(polygon);
-    return found != tolls_.end() ? found->second : 1;
-  }
-  bool has_tolls() const { return !tolls_.empty(); }
-  void AddToll(uint32_t polygon, float factor) {
-    const float product = std::min(TollOn(polygon) * factor, 1e6F);
-    tolls_[polygon] = product;
-  }
-  void ClearTolls() { tolls_ = {}; }
+  // False only if no polygon that touches this one is shut.
+  bool MayBeBeside(uint32_t polygon) const { return beside_[polygon % beside_.size()]; }
+  void NoteBeside(uint32_t polygon) { beside_.set(polygon % beside_.size()); }
 
-  size_t Bytes() const {
-    return sizeof(*this) + (patches_.capacity() + tolls_.capacity()) * (2 * sizeof(uint32_t) + 1);
-  }
+  size_t Bytes() const { return sizeof(*this) + patches_.capacity() * (2 * sizeof(uint32_t) + 1); }
 
  private:
   std::bitset<1024> maybe_;  // Spares a search nearly every look-up.
   absl::flat_hash_map<uint32_t, uint32_t> patches_;
-  absl::flat_hash_map<uint32_t, float> tolls_;
+  std::bitset<2048> beside_;
 };
 
 }  // namespace jerboa::navmesh

@@ -11,9 +11,8 @@
 #include "maps/navmesh/facet.h"
 #include "maps/navmesh/mesh_geometry.h"
 #include "maps/navmesh/mesh_settings.h"
+#include "maps/navmesh/polygon_grid.h"
 #include "maps/navmesh/tile_set.h"
-
-class dtNavMesh;
 
 namespace jerboa::navmesh {
 
@@ -33,30 +32,35 @@ struct Portal {
   Vec right;
 };
 
+// A way into a neighbour.
+struct Arc {
+  Portal portal;
+  Vec middle;
+  uint32_t polygon = 0;
+  // As in Detour, a polygon is a separate node of the corridor search for each side of its tile
+  // that it can be entered from.
+  uint32_t node = 0;
+  uint32_t id = 0;  // Counts all arcs.
+};
+
+struct RimEdge;
+struct TileParts;
+
 // Its cost is before the rate of the link's terrain.
 using Hop = HopOf<Spot, LinkSettings>;
 
-// Where one body can walk: Detour's joined tiles, and their polygons numbered from 0 with the ways
-// between them in flat arrays. Immutable once its hops are set.
+// Where one body can walk: the polygons of its tiles, numbered from 0, with the ways between them
+// in flat arrays. Immutable once its hops are set.
 class Surface {
  public:
   // The terrain of a polygon that its file has switched off.
   static constexpr uint8_t kDisabled = kMaxTerrains;
 
   struct Polygon {
-    uint32_t ref = 0;  // Detour's name for it.
     uint32_t first_corner = 0;
     uint32_t first_facet = 0;  // It has none if it is level.
     uint8_t terrain = 0;
     bool uneven = false;  // Whether its ground strays from a plane.
-  };
-
-  // A way into a neighbour. As in Detour, a polygon is a separate search node for each side of its
-  // tile that it can be entered from.
-  struct Arc {
-    Vec middle;  // Of the portal.
-    uint32_t polygon = 0;
-    uint32_t node = 0;
   };
 
   // Checks the tiles and joins them. The links that they hold are appended to `links`.
@@ -67,9 +71,8 @@ class Surface {
 
   uint32_t polygon_count() const { return polygons_.size() - 1; }
   const Polygon& polygon(uint32_t p) const { return polygons_[p]; }
-  auto ArcsFrom(uint32_t p) const { return arcs_.NumbersIn(p); }
-  const Arc& arc(uint32_t a) const { return arcs_.values()[a]; }
-  const Portal& portal(uint32_t a) const { return portals_[a]; }
+  std::span<const Arc> ArcsFrom(uint32_t p) const { return arcs_[p]; }
+  uint32_t arc_count() const { return arcs_.values().size(); }
   std::span<const Hop> hops() const { return hops_.values(); }
   auto HopsFrom(uint32_t p) const { return hops_.NumbersIn(p); }
   std::span<const uint32_t> HopsInto(uint32_t p) const { return hops_into_[p]; }
@@ -77,7 +80,7 @@ class Surface {
     return {corners_.data() + polygons_[p].first_corner,
             corners_.data() + polygons_[p + 1].first_corner};
   }
-  Outline OutlineOf(uint32_t p) const;
+  const PolygonGrid& grid() const { return grid_; }
 
   // The height of a polygon's ground at a point that is on it in plan.
   float Height(uint32_t p, Vec point) const {
@@ -87,42 +90,34 @@ class Surface {
     return Facet::HeightOn(facets, point);
   }
 
-  // The point of a polygon's ground that is nearest in plan.
-  Vec Closest(uint32_t p, Vec point) const;
-
   // Search nodes are numbered below this: the polygons, their other sides, and last the hops.
   uint32_t node_count() const { return walking_nodes_ + hops().size(); }
   uint32_t NodeOfHop(uint32_t hop) const { return walking_nodes_ + hop; }
-
-  const dtNavMesh& detour() const { return *detour_; }
-  uint32_t PolygonOf(uint32_t ref) const;
 
   const Body& body() const { return body_; }  // Less its slope, which tiles do not record.
   const Bounds& bounds() const { return bounds_; }
   // Points this close are the same: it covers their rounding to floats in the map's coordinates.
   float tolerance() const { return tolerance_; }
-  size_t tile_count() const { return tiles_.size(); }
+  size_t tile_count() const { return tile_count_; }
   size_t Bytes() const;
 
  private:
   Surface() = default;
 
-  absl::Status AddTiles(TileSet set);
-  void NumberPolygons();
-  void ListArcs();
-  void ListLinks(const Frame& frame, std::vector<LinkSettings>& links) const;
+  // Appends a box for each polygon, and its neighbour within the tile for each corner.
+  void AddPolygons(const TileParts& tile, std::vector<Bounds>& boxes,
+                   std::vector<uint32_t>& neighbours, std::vector<RimEdge>& rims);
+  void ListArcs(std::span<const uint32_t> neighbours, std::span<const RimEdge> rims);
 
-  std::vector<std::string> tiles_;  // Detour points into these.
-  std::shared_ptr<dtNavMesh> detour_;
-  std::vector<uint32_t> first_polygon_;  // Of each tile.
   std::vector<Polygon> polygons_;  // And a spare, at which the corners and facets of the last end.
   std::vector<Vec> corners_;
   std::vector<Facet> facets_;
   Lists<Arc> arcs_;
-  std::vector<Portal> portals_;  // One for each arc.
+  PolygonGrid grid_;
   Lists<Hop> hops_;
   Lists<uint32_t> hops_into_;
   uint32_t walking_nodes_ = 0;
+  uint32_t tile_count_ = 0;
   Body body_;
   Bounds bounds_;
   float tolerance_ = 0;

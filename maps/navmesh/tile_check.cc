@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "maps/navmesh/facet.h"
 #include "maps/navmesh/mesh_geometry.h"
+#include "maps/navmesh/tile_parts.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -16,27 +17,13 @@ namespace {
 constexpr int kMaxTileNumber = 1 << 28;
 constexpr int kMaxTileLayer = 255;
 constexpr int kMaxTileItems = 0xffff;  // Vertices and polygons are numbered in 16 bits.
+static_assert(sizeof(dtPolyRef) == sizeof(uint32_t), "Detour must have 32-bit references");
 constexpr size_t kWideLinkBytes = 16;  // A dtLink with DT_POLYREF64.
-
-using DetailTriangle = std::array<uint8_t, 4>;  // Three vertices, then the flags of its edges.
 
 // False for NaN too.
 bool IsNear(float v) { return std::abs(v) <= 2 * kMaxCoordinate; }
 bool IsNear(Vec v) { return IsNear(v.x) && IsNear(v.y) && IsNear(v.z); }
 bool IsSize(float v) { return v >= 0 && IsNear(v); }
-
-// A tile's arrays, copied out because the file need not have aligned them.
-struct TileParts {
-  dtMeshHeader header{};
-  std::vector<Vec> vertices;
-  std::vector<dtPoly> polygons;
-  std::vector<dtPolyDetail> details;
-  std::vector<Vec> detail_vertices;
-  size_t detail_vertices_at = 0;  // Where they start in the tile.
-  std::vector<DetailTriangle> detail_triangles;
-  std::vector<dtBVNode> tree;
-  std::vector<dtOffMeshConnection> connections;
-};
 
 bool HeaderIsSound(const dtMeshHeader& h) {
   const auto within = [](int v, int min, int max) { return v >= min && v <= max; };
@@ -59,26 +46,10 @@ size_t TileBytes(const dtMeshHeader& h, size_t link_bytes) {
          sizeof(dtBVNode) * h.bvNodeCount + sizeof(dtOffMeshConnection) * h.offMeshConCount;
 }
 
-// The tile must be of the size that its header gives.
-TileParts SplitTile(std::string_view tile, const dtMeshHeader& h) {
-  TileParts parts{h};
-  const char* next = tile.data() + sizeof(h);
-  const auto take = [&]<class T>(std::vector<T>& items, int count) {
-    if (count == 0) return;
-    items.resize(count);
-    std::memcpy(items.data(), next, sizeof(T) * count);
-    next += sizeof(T) * count;
-  };
-  take(parts.vertices, h.vertCount);
-  take(parts.polygons, h.polyCount);
-  next += sizeof(dtLink) * h.maxLinkCount;  // Detour writes these afresh.
-  take(parts.details, h.detailMeshCount);
-  parts.detail_vertices_at = next - tile.data();
-  take(parts.detail_vertices, h.detailVertCount);
-  take(parts.detail_triangles, h.detailTriCount);
-  take(parts.tree, h.bvNodeCount);
-  take(parts.connections, h.offMeshConCount);
-  return parts;
+dtMeshHeader HeaderOf(std::string_view tile) {
+  dtMeshHeader header{};
+  if (tile.size() >= sizeof(header)) std::memcpy(&header, tile.data(), sizeof(header));
+  return header;
 }
 
 bool PolygonIsSound(const TileParts& parts, int index) {
@@ -183,32 +154,55 @@ Vec OnPolygon(Vec sample, std::span<const Vec> corners) {
 
 }  // namespace
 
+TileParts SplitTile(std::string_view tile) {
+  TileParts parts{HeaderOf(tile)};
+  const dtMeshHeader& h = parts.header;
+  const char* next = tile.data() + sizeof(h);
+  const auto take = [&]<class T>(std::vector<T>& items, int count) {
+    if (count == 0) return;
+    items.resize(count);
+    std::memcpy(items.data(), next, sizeof(T) * count);
+    next += sizeof(T) * count;
+  };
+  take(parts.vertices, h.vertCount);
+  take(parts.polygons, h.polyCount);
+  next += sizeof(dtLink) * h.maxLinkCount;  // Detour writes these afresh.
+  take(parts.details, h.detailMeshCount);
+  parts.detail_vertices_at = next - tile.data();
+  take(parts.detail_vertices, h.detailVertCount);
+  take(parts.detail_triangles, h.detailTriCount);
+  take(parts.tree, h.bvNodeCount);
+  take(parts.connections, h.offMeshConCount);
+  return parts;
+}
+
+void NarrowLinks(std::string& tile) {
+  const dtMeshHeader h = HeaderOf(tile);
+  if (!HeaderIsSound(h) || tile.size() != TileBytes(h, kWideLinkBytes)) return;
+  tile.erase(sizeof(h) + sizeof(Vec) * h.vertCount + sizeof(dtPoly) * h.polyCount,
+             (kWideLinkBytes - sizeof(dtLink)) * h.maxLinkCount);
+}
+
 absl::Status CheckTile(std::string_view tile) {
-  dtMeshHeader header{};
+  const dtMeshHeader header = HeaderOf(tile);
   if (tile.size() < sizeof(header)) return absl::InvalidArgumentError("it is cut short");
-  std::memcpy(&header, tile.data(), sizeof(header));
   if (header.magic != DT_NAVMESH_MAGIC) return absl::InvalidArgumentError("it is no Detour tile");
   if (header.version != DT_NAVMESH_VERSION) {
     return absl::InvalidArgumentError(absl::StrCat("it has Detour's tile version ", header.version,
                                                    ", and not ", DT_NAVMESH_VERSION));
   }
   if (!HeaderIsSound(header)) return absl::InvalidArgumentError("its header is damaged");
-  if (tile.size() == TileBytes(header, kWideLinkBytes)) {
-    return absl::InvalidArgumentError(
-        "it has 64-bit polygon references (DT_POLYREF64); only 32-bit ones are read");
-  }
   if (tile.size() != TileBytes(header, sizeof(dtLink))) {
     return absl::InvalidArgumentError("its size does not match its counts");
   }
-  const char* fault = FaultIn(SplitTile(tile, header));
+  const char* fault = FaultIn(SplitTile(tile));
   return fault == nullptr ? absl::OkStatus() : absl::InvalidArgumentError(fault);
 }
 
 int MendHeights(std::string& tile) {
   if (!CheckTile(tile).ok()) return 0;
-  dtMeshHeader header{};
-  std::memcpy(&header, tile.data(), sizeof(header));
-  const TileParts parts = SplitTile(tile, header);
+  const TileParts parts = SplitTile(tile);
+  const dtMeshHeader& header = parts.header;
   int mended = 0;
   std::vector<Vec> corners;
   for (size_t p = 0; p < parts.details.size(); ++p) {

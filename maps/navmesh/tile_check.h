@@ -7,8 +7,11 @@
 
 namespace jerboa::navmesh {
 
-// Whether Detour can safely be given this tile. Detour itself trusts every count and index in one,
-// so each is checked here, along with the numbers that it would divide by or convert.
+// Makes a tile of a Detour with 64-bit references one with 32. They differ only in the room left
+// for links, which is never read. Any other bytes are left alone.
+void NarrowLinks(std::string& tile);
+
+// Whether every count, index and number of a tile is sound, so that we or Detour can trust them.
 absl::Status CheckTile(std::string_view tile);
 
 // Puts each height sample that cannot be on its polygon's ground back on the polygon, and counts

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,10 +19,28 @@ struct TileSet {
   std::vector<std::string> tiles;
 };
 
+// A level's faces, as sight needs them.
+struct Triangles {
+  std::vector<Vec> vertices;
+  std::vector<std::array<uint32_t, 3>> triangles;
+};
+
+struct BakedTile {
+  std::array<uint64_t, 2> key{};      // A hash of all that it was made from.
+  std::string bytes;                  // A Detour tile, or nothing if there is nowhere to stand.
+  std::vector<std::string> warnings;  // Where it falls short of the level.
+};
+
+// While these are held, a bake in this process does not make the same tiles again.
+using KeptTiles = std::vector<std::shared_ptr<const BakedTile>>;
+
 // What baking gives, and a .navmesh file holds.
 struct BakedMesh {
   Point offset;                   // Frame::offset.
   std::vector<TileSet> surfaces;  // One for each of Recipe::bodies.
+  Triangles level;
+  KeptTiles kept_tiles;     // Of a bake: each surface's in turn, with the empty ones.
+  size_t reused_tiles = 0;  // How many of those it found made.
 };
 
 // A mesh as its files give it.

@@ -8,7 +8,7 @@ pkg_check_modules(Prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core
 # Request handling, from bytes to bytes, with no gRPC.
 jerboa_library(api
   access.cc admin_calls.cc answer.cc backend.cc batch.cc batch_parts.cc crowds.cc exposition.cc
-  instance_calls.cc janitor.cc list_limits.cc machine.cc memory_guard.cc metrics.cc
+  instance_calls.cc janitor.cc list_limits.cc memory_guard.cc metrics.cc
   paths_in_progress.cc pins.cc route_mender.cc routes.cc service.cc slow_log.cc wire.cc)
 target_compile_definitions(jerboa_api PRIVATE JERBOA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jerboa_api

@@ -1,9 +1,9 @@
 #include "service/api/backend.h"
 
 #include "absl/strings/str_cat.h"
+#include "base/machine.h"
 #include "base/status_macros.h"
 #include "service/api/handlers.h"
-#include "service/api/machine.h"
 #include "service/telemetry/allocator.h"
 #include "service/telemetry/log.h"
 

@@ -46,7 +46,7 @@ class Metrics {
   static constexpr size_t kOutcomes = kErrorOutcome + 1;
 
   // What answered a FindPath: the number of a Solver, or this.
-  static constexpr int kFromCache = static_cast<int>(Solver::kHpa) + 1;
+  static constexpr int kFromCache = static_cast<int>(Solver::kAnyAngle) + 1;
   static constexpr size_t kSolvers = kFromCache + 1;
 
   explicit Metrics(size_t workers);

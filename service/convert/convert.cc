@@ -12,7 +12,7 @@ namespace jerboa {
 namespace {
 
 // Enums are converted by number.
-static_assert(static_cast<int>(Solver::kHpa) == v1::Solver_MAX);
+static_assert(static_cast<int>(Solver::kAnyAngle) == v1::Solver_MAX);
 static_assert(static_cast<int>(Heuristic::kOctile) == v1::Heuristic_MAX);
 static_assert(static_cast<int>(Shape::kCostOnly) == v1::Shape_MAX);
 static_assert(static_cast<int>(Outcome::kOutOfBounds) == v1::Outcome_MAX);

@@ -6,7 +6,7 @@
 
 namespace jerboa {
 
-LabelDraft::LabelDraft(const CornerGraph& graph, const IndexBudget& budget)
+LabelDraft::LabelDraft(const PricedGraph& graph, const IndexBudget& budget)
     : graph_(graph),
       budget_(budget),
       labels_{Labels(graph.size()), Labels(graph.two_way() ? 0 : graph.size())},
@@ -18,7 +18,7 @@ bool LabelDraft::WithinBudget(size_t extra_bytes) {
   if (!status_.ok()) return false;
   constexpr size_t kBytesPerCorner = 64;
   const size_t graph_bytes =
-      graph_.size() * kBytesPerCorner + graph_.edge_count() * 2 * sizeof(CornerGraph::Edge);
+      graph_.size() * kBytesPerCorner + graph_.edge_count() * 2 * sizeof(PricedGraph::Edge);
   if (graph_bytes + label_bytes_ + extra_bytes > budget_.max_bytes) {
     status_ = absl::ResourceExhaustedError(
         absl::StrCat("the index needs more than the ", budget_.max_bytes, " bytes left for it"));
@@ -79,7 +79,7 @@ std::span<const LabelDraft::TreeNode> LabelDraft::UncoveredFrom(uint32_t root, H
     }
     __builtin_prefetch(graph_.EdgesOf(corner, heading).data());
   };
-  Flood flood(graph_, space_, graph_.ground().gait().straight, heading);
+  Flood flood(graph_, space_, graph_.step(), heading);
   flood.AddStart(root);
   flood.SpreadBy(
       [&](std::span<const Place> corners) {
@@ -125,6 +125,7 @@ void LabelDraft::AddHub(uint32_t corner) {
       label.push_back({rank, node.distance});
     }
     entries_ += tree_.size();
+    if (on_labelled) on_labelled(tree_, Opposite(heading));
     if (graph_.two_way()) break;
   }
   hubs_.push_back(corner);

@@ -3,12 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "solvers/jps/corner_graph.h"
 #include "solvers/search/flood.h"
+#include "solvers/search/priced_graph.h"
 #include "solvers/workspace.h"
 
 namespace jerboa {
@@ -34,9 +35,9 @@ class LabelDraft {
   };
 
   // Both must outlive the draft.
-  LabelDraft(const CornerGraph& graph, const IndexBudget& budget);
+  LabelDraft(const PricedGraph& graph, const IndexBudget& budget);
 
-  const CornerGraph& graph() const { return graph_; }
+  const PricedGraph& graph() const { return graph_; }
 
   // Not OK once the budget is spent; nothing else then means anything.
   const absl::Status& status() const { return status_; }
@@ -46,6 +47,10 @@ class LabelDraft {
   std::span<const TreeNode> UncoveredFrom(uint32_t root, Heading heading);
 
   void AddHub(uint32_t corner);
+
+  // If set, it is shown each tree whose corners are given a new hub, with the heading of those
+  // labels.
+  std::function<void(std::span<const TreeNode>, Heading)> on_labelled;
 
   bool IsHub(uint32_t corner) const { return is_hub_[corner]; }
 
@@ -74,7 +79,7 @@ class LabelDraft {
   bool IsCovered(const std::vector<Entry>& label, uint32_t distance, uint32_t first_hub) const;
   void RegrowTree();
 
-  const CornerGraph& graph_;
+  const PricedGraph& graph_;
   const IndexBudget& budget_;
   absl::Status status_;
   std::array<Labels, 2> labels_;

@@ -49,14 +49,15 @@ absl::StatusOr<std::unique_ptr<RouteIndex>> RouteIndex::Build(const JumpTables& 
   auto index = std::make_unique<RouteIndex>();
   if (!draft.WithinBudget(draft.entries() * sizeof(Entry))) return draft.status();
   if (draft.entries() > std::numeric_limits<uint32_t>::max()) return TooIntricate();
-  JERBOA_RETURN_IF_ERROR(index->out_.Freeze(draft, Heading::kOut));
-  if (!graph.two_way()) JERBOA_RETURN_IF_ERROR(index->in_.Freeze(draft, Heading::kIn));
+  JERBOA_RETURN_IF_ERROR(index->out_.Freeze(graph, draft, Heading::kOut));
+  if (!graph.two_way()) JERBOA_RETURN_IF_ERROR(index->in_.Freeze(graph, draft, Heading::kIn));
   for (const uint32_t hub : draft.hubs()) index->place_of_hub_.push_back(PlaceOf(graph.cell(hub)));
   return index;
 }
 
-absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
-  const uint32_t corners = draft.graph().size();
+absl::Status RouteIndex::Side::Freeze(const CornerGraph& graph, LabelDraft& draft,
+                                      Heading heading) {
+  const uint32_t corners = graph.size();
   heads.assign(corners + 1, {});
   for (uint32_t corner = 0; corner < corners; ++corner) {
     if (draft.LabelOf(corner, heading).size() > kLongestLabel) return TooIntricate();
@@ -88,22 +89,21 @@ absl::Status RouteIndex::Side::Freeze(LabelDraft& draft, Heading heading) {
         }
       }
     }
-    const Cell cell = draft.graph().cell(corner);
+    const Cell cell = graph.cell(corner);
     bearings.resize(label.size());
     for (uint32_t i = 0; i < own; ++i) {
       if (frozen[i].via() != own) continue;
       upward.Add(label[i]);
       const auto first_turn = static_cast<uint32_t>(turns.size());
-      bearings[i] =
-          BearingOf(cell, AppendTurns(draft, heading, corner, label[i].hub, label[i].distance));
+      bearings[i] = BearingOf(
+          cell, AppendTurns(graph, draft, heading, corner, label[i].hub, label[i].distance));
       if (turns.size() > first_turn) shortcuts.push_back({label[i].hub, first_turn});
     }
     upward.EndList();
     for (uint32_t i = own; i-- > 0;) {
       if (frozen[i].via() != own) bearings[i] = bearings[frozen[i].via()];
     }
-    if (!draft.graph().ground().IsGate(cell))
-      SortByBearing(draft.graph().ground(), cell, corner, bearings);
+    if (!graph.ground().IsGate(cell)) SortByBearing(graph.ground(), cell, corner, bearings);
     first_shortcut.push_back(static_cast<uint32_t>(shortcuts.size()));
     // Only lower corners lie inside a shortcut, so this label is not read again.
     draft.LabelOf(corner, heading) = std::vector<LabelDraft::Entry>();
@@ -158,9 +158,8 @@ void RouteIndex::Side::SortByBearing(const EvenGround& ground, Cell cell, uint32
 
 // Follows the labels downhill: some neighbour is always nearer the hub by just the edge's cost.
 // Gives the first of those.
-Cell RouteIndex::Side::AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner,
-                                   uint32_t hub, uint32_t distance) {
-  const CornerGraph& graph = draft.graph();
+Cell RouteIndex::Side::AppendTurns(const CornerGraph& graph, LabelDraft& draft, Heading heading,
+                                   uint32_t corner, uint32_t hub, uint32_t distance) {
   const EvenGround& ground = graph.ground();
   const uint32_t end = draft.hubs()[hub];
   const auto leads_there = [&](const CornerGraph::Edge& edge) {

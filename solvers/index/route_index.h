@@ -15,6 +15,7 @@
 
 namespace jerboa {
 
+class CornerGraph;
 class LabelDraft;
 
 // Hub labels over a grid's corners. Each corner's label lists some hubs with its distance to each,
@@ -91,9 +92,9 @@ class RouteIndex {
   // The labels of one heading. Each is sorted by the bearing on which its ways leave the corner.
   struct Side {
     // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
-    absl::Status Freeze(LabelDraft& draft, Heading heading);
-    Cell AppendTurns(LabelDraft& draft, Heading heading, uint32_t corner, uint32_t hub,
-                     uint32_t distance);
+    absl::Status Freeze(const CornerGraph& graph, LabelDraft& draft, Heading heading);
+    Cell AppendTurns(const CornerGraph& graph, LabelDraft& draft, Heading heading, uint32_t corner,
+                     uint32_t hub, uint32_t distance);
     void SortByBearing(const EvenGround& ground, Cell cell, uint32_t corner,
                        std::span<uint8_t> bearings);
     size_t Bytes() const;

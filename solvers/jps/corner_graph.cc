@@ -132,11 +132,11 @@ std::optional<CornerGraph> CornerGraph::Build(const EvenGround& ground, const Co
     });
   };
   for (std::vector<Arc>& arcs : rough) std::ranges::sort(arcs);
-  graph.edges_ = edges_with(rough[0]);
-  if (rough[0] != rough[1]) graph.edges_in_ = edges_with(rough[1]);
-  for (const Edge& edge : graph.edges_.values()) {
-    graph.longest_edge_ = std::max(graph.longest_edge_, edge.cost);
-  }
+  const bool two_way_edges = rough[0] == rough[1];
+  Lists<Edge> out = edges_with(rough[0]);
+  static_cast<PricedGraph&>(graph) = {std::move(out),
+                                      two_way_edges ? Lists<Edge>() : edges_with(rough[1]),
+                                      static_cast<uint32_t>(ground.gait().straight)};
   return graph;
 }
 

@@ -22,7 +22,9 @@ absl::StatusOr<std::shared_ptr<const World>> MakeWorld(VenueData data, const Map
 namespace navmesh {
 absl::StatusOr<std::shared_ptr<const World>> MakeWorld(MeshData data, const MapSource& source);
 
-// Bakes an .obj into the content of a .navmesh file.
-absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report);
+// Bakes an .obj into the content of a .navmesh file. Tiles that have not changed since `earlier`,
+// if that is the content of another, are taken from it.
+absl::StatusOr<std::string> BakeMeshFile(const MapSource& source, MapReport& report,
+                                         std::string_view earlier = {});
 }  // namespace navmesh
 }  // namespace jerboa

@@ -276,28 +276,42 @@ bool IsAsItsBase(const GridLayer& layer) {
 
 absl::Status PlanOnGrid(const PathQuery& query, const GridLayer& layer, const LayerAids& aids,
                         PathPlan& plan) {
+  if (query.solver == Solver::kAnyAngle)
+    return absl::InvalidArgumentError(
+        "a grid does not take the solver any-angle; ask for the shape smooth");
   return GridPlanner(query, layer, aids, plan).Plan();
 }
 
-absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan) {
+absl::Status PlanOnMesh(const PathQuery& query, const MeshTraits& mesh, PathPlan& plan) {
   const auto refuse = [](const auto&... option) {
     return absl::InvalidArgumentError(absl::StrCat("a navmesh does not take ", option...));
   };
-  if (query.solver != Solver::kAuto && query.solver != Solver::kAStar) {
-    return refuse("the solver ", NameOf(query.solver), "; it has astar alone");
-  }
+  const Solver named = query.solver;
+  if (named != Solver::kAuto && named != Solver::kAStar && named != Solver::kAnyAngle &&
+      named != Solver::kIndex)
+    return refuse("the solver ", NameOf(named), "; it has any-angle, index and astar");
   if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kEuclidean) {
     return refuse("any heuristic but euclidean");
   }
   if (query.shape == Shape::kCells) return refuse("the shape cells, as it has none");
-  if (query.range && query.range->min > 0) return refuse("range.min");
-  if (HasRange(query) && query.range->metric != RangeMetric::kEuclidean)
-    return refuse("any range.metric but euclidean");
-  if (HasRange(query) && query.range->needs_sight) {
-    return refuse("range.needs_sight, as it holds only the ground");
+  if (named == Solver::kIndex && !mesh.indexed) return NoIndex();
+  plan.cacheable = named == Solver::kAStar;
+  if (named == Solver::kAStar) {
+    plan.Add({Solver::kAStar});
+  } else if (named == Solver::kAnyAngle) {
+    plan.Add({Solver::kAnyAngle});
+  } else if (query.max_expansions > 0 || !mesh.indexed) {
+    plan.Add(
+        {.solver = Solver::kAnyAngle, .note = mesh.indexed ? "max_expansions" : "no index yet"});
+  } else {
+    // Looking round both ends takes longer than a short search.
+    constexpr uint64_t kBriefSearch = 96;
+    if (named == Solver::kAuto && Distance(query.start, query.goal) < mesh.near)
+      plan.Add({.solver = Solver::kAnyAngle, .max_expansions = kBriefSearch});
+    plan.Add({Solver::kIndex});
+    plan.Add({.solver = Solver::kAnyAngle, .note = "patches, areas or locked links on the way"});
   }
-  plan.cacheable = IsSlow(query.solver);
-  plan.Add({Solver::kAStar});
+  plan.solver = named == Solver::kAuto ? plan.attempts()[0].solver : named;
   return absl::OkStatus();
 }
 

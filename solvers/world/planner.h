@@ -48,6 +48,11 @@ struct PathPlan {
   size_t count = 0;
 };
 
+struct MeshTraits {
+  bool indexed = false;
+  double near = 0;  // A goal within this is a few polygons away.
+};
+
 inline constexpr char kHindranceNote[] = "avoided areas or bodies on the way";
 
 // Whether what was precomputed for the layer's base holds for the layer.
@@ -57,7 +62,7 @@ bool IsAsItsBase(const GridLayer& layer);
 // or says what the map or that solver cannot honour. `aids` are those of the layer's base.
 absl::Status PlanOnGrid(const PathQuery& query, const GridLayer& layer, const LayerAids& aids,
                         PathPlan& plan);
-absl::Status PlanOnMesh(const PathQuery& query, PathPlan& plan);
+absl::Status PlanOnMesh(const PathQuery& query, const MeshTraits& mesh, PathPlan& plan);
 absl::Status PlanOnGraph(const PathQuery& query, bool indexed, PathPlan& plan);
 
 }  // namespace jerboa

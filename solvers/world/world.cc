@@ -259,7 +259,7 @@ const char* NameOf(Solver solver) {
   static constexpr std::array kNames = {
       "auto",  "dijkstra", "bfs",           "greedy",      "astar",
       "jps",   "jps-bit",  "jps-bit-prune", "jps-bit-pre", "jps-bit-prune-pre",
-      "index", "hpa"};
+      "index", "hpa",      "any-angle"};
   return kNames.at(static_cast<size_t>(solver));
 }
 

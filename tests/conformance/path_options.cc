@@ -28,7 +28,7 @@ void SetOtherGoals(PathQuery& query, Trial& trial) {
 
 std::vector<Option> NamedSolvers() {
   std::vector<Option> options;
-  for (int i = 1; i <= static_cast<int>(Solver::kHpa); ++i) {
+  for (int i = 1; i <= static_cast<int>(Solver::kAnyAngle); ++i) {
     const auto solver = static_cast<Solver>(i);
     options.push_back(Setting(absl::StrCat("solver ", NameOf(solver)), &PathQuery::solver, solver));
   }

@@ -14,8 +14,9 @@ namespace jerboa {
 
 struct ImportedMap {
   std::string name;      // Safe as a file's.
-  std::string cells;     // NAME.jgrid.
+  std::string cells;     // The content of its file.
   std::string settings;  // NAME.settings.json.
+  std::string extension = ".jgrid";
 };
 
 struct Import {

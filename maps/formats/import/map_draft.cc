@@ -10,6 +10,8 @@
 #include "base/random.h"
 #include "base/status_macros.h"
 #include "base/text_lines.h"
+#include "maps/formats/navmesh/mesh_file.h"
+#include "maps/navmesh/surface.h"
 
 namespace jerboa {
 namespace {
@@ -55,6 +57,13 @@ std::string WriteSettings(std::string_view rules, const std::vector<GameLink>& l
     ids.insert(std::move(id));
   }
   return text + "\n  ]\n}\n";
+}
+
+absl::Status CheckImportedName(const std::string& name) {
+  if (name.empty() || name[0] == '.' || name == "_folder" || name.find('/') != std::string::npos ||
+      std::ranges::any_of(name, absl::ascii_iscntrl))
+    return absl::InvalidArgumentError(Excerpt(name) + " cannot be the name of a map");
+  return absl::OkStatus();
 }
 
 // Joins those of a floor that overlap, until none do.
@@ -132,12 +141,24 @@ absl::StatusOr<GridFile> SparseCells::Pack() {
   return file;
 }
 
+absl::StatusOr<ImportedMap> FinishMesh(const std::string& name, const navmesh::TileSet& tiles,
+                                       std::string settings, const MapLimits& limits) {
+  JERBOA_RETURN_IF_ERROR(CheckImportedName(name));
+  ImportedMap map{name, navmesh::WriteDemoFile(tiles), std::move(settings), ".navmesh"};
+  if (std::ssize(map.cells) > limits.max_file_bytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the map ", Excerpt(name), " takes ", map.cells.size(),
+                     " bytes; raise --max-file-bytes, here and for the server"));
+  }
+  std::vector<navmesh::LinkSettings> links;
+  JERBOA_RETURN_IF_ERROR(navmesh::Surface::Join(tiles, {}, links).status());
+  return map;
+}
+
 absl::StatusOr<ImportedMap> FinishMap(const std::string& name, const GridFile& cells,
                                       std::string_view rules, const std::vector<GameLink>& links,
                                       const MapLimits& limits) {
-  if (name.empty() || name[0] == '.' || name == "_folder" || name.find('/') != std::string::npos ||
-      std::ranges::any_of(name, absl::ascii_iscntrl))
-    return absl::InvalidArgumentError(Excerpt(name) + " cannot be the name of a map");
+  JERBOA_RETURN_IF_ERROR(CheckImportedName(name));
   ImportedMap map{name, WriteGridFile(cells), WriteSettings(rules, links, cells.has_floors)};
   const absl::Status loads = ReadGridFile({.file = name + ".jgrid",
                                            .settings = map.settings,

@@ -11,6 +11,7 @@
 #include "maps/formats/import/import.h"
 #include "maps/formats/jgrid/grid_file.h"
 #include "maps/grid/direction.h"
+#include "maps/navmesh/tile_set.h"
 
 // What importers share in making maps.
 
@@ -90,5 +91,9 @@ class SparseCells {
 absl::StatusOr<ImportedMap> FinishMap(const std::string& name, const GridFile& cells,
                                       std::string_view rules, const std::vector<GameLink>& links,
                                       const MapLimits& limits);
+
+// The same for Detour's tiles.
+absl::StatusOr<ImportedMap> FinishMesh(const std::string& name, const navmesh::TileSet& tiles,
+                                       std::string settings, const MapLimits& limits);
 
 }  // namespace jerboa

@@ -2,11 +2,14 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
+#include "maps/navmesh/tile_check.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -14,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "tiles are stored little-endian");
 
 constexpr std::string_view kMeshMagic = "JERBOANM";
-constexpr uint32_t kMeshFormat = 1;
+constexpr uint32_t kMeshFormat = 2;
 constexpr size_t kChecksumAt = kMeshMagic.size() + sizeof(kMeshFormat);
 constexpr size_t kContentAt = kChecksumAt + sizeof(uint64_t);
 
@@ -49,6 +52,15 @@ class ByteReader {
 
   std::string ReadSized() { return std::string(Take(Read<uint32_t>())); }
 
+  template <class T>
+  std::vector<T> ReadArray() {
+    const std::string_view bytes = Take(sizeof(T) * Read<uint32_t>());
+    Checkpoint(bytes.size());
+    std::vector<T> values(bytes.size() / sizeof(T));
+    if (!values.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
+  }
+
   absl::Status Finish() const {
     if (!ok_) return absl::InvalidArgumentError("the file is cut short or damaged");
     if (!rest_.empty()) return absl::InvalidArgumentError("there are bytes after the last tile");
@@ -70,6 +82,12 @@ void AppendSized(std::string& bytes, std::string_view text) {
   bytes.append(text);
 }
 
+template <class T>
+void AppendArray(std::string& bytes, const std::vector<T>& values) {
+  AppendRaw(bytes, static_cast<uint32_t>(values.size()));
+  for (const T& value : values) AppendRaw(bytes, value);
+}
+
 uint64_t ChecksumOf(std::string_view file) {
   return XXH3_64bits(file.data() + kContentAt, file.size() - kContentAt);
 }
@@ -79,22 +97,44 @@ TileSet ReadTileGrid(ByteReader& reader) {
 }
 
 // Stops at an empty tile, so that a wild count costs no more memory than the file has bytes.
-absl::Status ReadTile(ByteReader& reader, TileSet& set) {
+absl::Status ReadTile(ByteReader& reader, uint32_t size, TileSet& set) {
   constexpr size_t kSmallestTile = 100;
   Checkpoint();
-  set.tiles.push_back(reader.ReadSized());
+  set.tiles.emplace_back(reader.Take(size));
   if (set.tiles.back().size() >= kSmallestTile) return absl::OkStatus();
   return absl::InvalidArgumentError("the file is cut short or damaged");
+}
+
+void AppendTileGrid(std::string& bytes, const TileSet& set) {
+  AppendRaw(bytes, set.origin);
+  AppendRaw(bytes, set.tile_width);
+  AppendRaw(bytes, set.tile_depth);
+}
+
+// What version 2 adds.
+absl::Status ReadLevelAndKeys(ByteReader& reader, MeshFile& file) {
+  Triangles& level = file.mesh.level;
+  level.vertices = reader.ReadArray<Vec>();
+  level.triangles = reader.ReadArray<std::array<uint32_t, 3>>();
+  const Bounds room = Bounds{Vec{}, Vec{}}.Grown(Vec{2, 2, 2} * kMaxCoordinate);
+  if (!std::ranges::all_of(level.vertices, [&](Vec v) { return room.Contains(v); }) ||
+      !std::ranges::all_of(level.triangles, [&](const auto& triangle) {
+        return std::ranges::max(triangle) < level.vertices.size();
+      })) {
+    return absl::InvalidArgumentError("the level's triangles are damaged");
+  }
+  file.keys = reader.ReadArray<TileKey>();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<MeshFile> ReadOwnFile(std::string_view bytes) {
   ByteReader reader(bytes.substr(kMeshMagic.size()));
   const auto format = reader.Read<uint32_t>();
   const auto checksum = reader.Read<uint64_t>();
-  if (reader.ok() && format != kMeshFormat) {
+  if (reader.ok() && (format < 1 || format > kMeshFormat)) {
     return absl::InvalidArgumentError(absl::StrCat("the file has format version ", format,
-                                                   ", and this program reads version ", kMeshFormat,
-                                                   "; bake it again"));
+                                                   ", and this program reads versions 1 to ",
+                                                   kMeshFormat, "; bake it again"));
   }
   if (!reader.ok() || checksum != ChecksumOf(bytes)) {
     return absl::InvalidArgumentError("the checksum is wrong: the file is cut short or damaged");
@@ -103,9 +143,13 @@ absl::StatusOr<MeshFile> ReadOwnFile(std::string_view bytes) {
   for (auto surfaces = reader.Read<uint8_t>(); surfaces > 0; --surfaces) {
     TileSet& set = file.mesh.surfaces.emplace_back(ReadTileGrid(reader));
     for (auto tiles = reader.Read<uint32_t>(); tiles > 0; --tiles) {
-      if (absl::Status status = ReadTile(reader, set); !status.ok()) return status;
+      if (absl::Status status = ReadTile(reader, reader.Read<uint32_t>(), set); !status.ok())
+        return status;
     }
   }
+  if (absl::Status status = format > 1 ? ReadLevelAndKeys(reader, file) : absl::OkStatus();
+      !status.ok())
+    return status;
   if (absl::Status status = reader.Finish(); !status.ok()) return status;
   return file;
 }
@@ -122,13 +166,13 @@ absl::StatusOr<MeshFile> ReadDemoFile(std::string_view bytes) {
   TileSet& set = file.mesh.surfaces.emplace_back(ReadTileGrid(reader));
   reader.Take(2 * sizeof(int32_t));  // Its capacities, which we work out for ourselves.
   // A wide reference and its padding put the first tile 16 bytes in, and not 8.
-  if (reader.rest().substr(0, 20).find(kDetourTileMagic) == 16) {
-    return absl::InvalidArgumentError(
-        "the tile set has 64-bit polygon references (DT_POLYREF64); only 32-bit ones are read");
-  }
+  const bool wide = reader.rest().substr(0, 20).ends_with(kDetourTileMagic);
   for (; tiles > 0; --tiles) {
-    reader.Read<uint32_t>();  // The tile's reference in the program that saved it.
-    if (absl::Status status = ReadTile(reader, set); !status.ok()) return status;
+    reader.Take(wide ? 8 : 4);  // The tile's reference in the program that saved it.
+    const auto size = reader.Read<uint32_t>();
+    reader.Take(wide ? 4 : 0);
+    if (absl::Status status = ReadTile(reader, size, set); !status.ok()) return status;
+    NarrowLinks(set.tiles.back());
   }
   if (absl::Status status = reader.Finish(); !status.ok()) return status;
   return file;
@@ -155,14 +199,50 @@ std::string WriteMeshFile(const BakedMesh& mesh, std::string_view settings) {
   AppendRaw(bytes, mesh.offset);
   AppendRaw(bytes, static_cast<uint8_t>(mesh.surfaces.size()));
   for (const TileSet& set : mesh.surfaces) {
-    AppendRaw(bytes, set.origin);
-    AppendRaw(bytes, set.tile_width);
-    AppendRaw(bytes, set.tile_depth);
+    AppendTileGrid(bytes, set);
     AppendRaw(bytes, static_cast<uint32_t>(set.tiles.size()));
     for (const std::string& tile : set.tiles) AppendSized(bytes, tile);
   }
+  AppendArray(bytes, mesh.level.vertices);
+  AppendArray(bytes, mesh.level.triangles);
+  // A tile with a warning is baked again each time, so that the warning is given again.
+  std::vector<TileKey> keys;
+  uint64_t number = 0;
+  for (const auto& tile : mesh.kept_tiles) {
+    number += tile->bytes.empty() ? 0 : 1;
+    if (tile->warnings.empty()) keys.push_back({tile->key, tile->bytes.empty() ? 0 : number});
+  }
+  AppendArray(bytes, keys);
   SealMeshFile(bytes);
   return bytes;
+}
+
+std::string WriteDemoFile(const TileSet& set) {
+  std::string bytes(kDemoSetMagic);
+  AppendRaw(bytes, uint32_t{1});
+  const auto count = static_cast<uint32_t>(set.tiles.size());
+  AppendRaw(bytes, count);
+  AppendTileGrid(bytes, set);
+  AppendRaw(bytes, std::array{count, uint32_t{1} << 16});
+  for (const std::string& tile : set.tiles) {
+    AppendRaw(bytes, uint32_t{1});
+    AppendSized(bytes, tile);
+  }
+  return bytes;
+}
+
+std::vector<BakedTile> TilesToKeep(const MeshFile& file) {
+  std::vector<const std::string*> numbered = {nullptr};
+  for (const TileSet& set : file.mesh.surfaces) {
+    for (const std::string& tile : set.tiles) numbered.push_back(&tile);
+  }
+  std::vector<BakedTile> tiles;
+  for (const auto& [key, number] : file.keys) {
+    if (number == 0) tiles.push_back({key});
+    if (number > 0 && number < numbered.size() && numbered[number] != nullptr)
+      tiles.push_back({key, *std::exchange(numbered[number], nullptr)});
+  }
+  return tiles;
 }
 
 void SealMeshFile(std::string& bytes) {

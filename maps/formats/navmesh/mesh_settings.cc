@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "base/json_reader.h"
 #include "base/text_lines.h"
 #include "maps/formats/link_settings.h"
@@ -24,12 +26,13 @@ class SettingsReader {
   absl::StatusOr<MeshSettings> Read(Baker baker) && {
     if (baker == Baker::kJerboa) {
       root_.AllowOnly({"up", "cell_size", "cell_height", "tile_size", "radius", "height", "climb",
-                       "slope", "terrain", "volumes", "doors", "links", "profiles"});
+                       "slope", "terrain", "volumes", "doors", "links", "profiles", "takes_links"});
       ReadVoxels();
       NameOwnTerrains();
     } else {
-      root_.AllowOnly({"terrain", "doors", "links", "profiles"});
+      root_.AllowOnly({"terrain", "doors", "links", "profiles", "takes_links", "axes", "areas"});
       NameDemoTerrains();
+      ReadAxes();
     }
     ReadProfiles(baker);
     ReadVolumes();
@@ -73,7 +76,7 @@ class SettingsReader {
   void ReadVoxels() {
     const std::string up = root_["up"].StringOr("y");
     if (up != "y" && up != "z") root_["up"].Fail(R"(must be "y" or "z")");
-    recipe_.z_up = up == "z";
+    if (up == "z") recipe_.axes = Axes::ZUp();
     recipe_.cell_size = root_["cell_size"].NumberOr(recipe_.cell_size, 0.01, 1000);
     recipe_.cell_height = root_["cell_height"].NumberOr(recipe_.cell_height, 0.01, 1000);
     recipe_.tile_size = root_["tile_size"].IntegerOr(recipe_.tile_size, 16, 1024);
@@ -98,6 +101,30 @@ class SettingsReader {
     while (recipe_.terrains.size() < kMaxTerrains) {
       recipe_.terrains.push_back(absl::StrCat(recipe_.terrains.size()));
     }
+    for (const auto& [name, number] : root_["areas"].Members()) {
+      CheckSettingsName(name, number);
+      const auto area = number.Integer(0, kMaxTerrains - 1);
+      if (recipe_.terrains[area] != name && std::ranges::count(recipe_.terrains, name) > 0)
+        number.Fail("another area has that name");
+      recipe_.terrains[area] = name;
+    }
+  }
+
+  void ReadAxes() {
+    const Json axes = root_["axes"];
+    if (!axes.present()) return;
+    Axes read;
+    std::string letters;
+    for (const Json& axis : axes.Items()) {
+      const std::string text = axis.String();
+      if (letters.size() < 3 && text.starts_with('-')) read.sign[letters.size()] = -1;
+      const std::string letter(absl::StripPrefix(text, text.starts_with('+') ? "+" : "-"));
+      letters += letter.size() == 1 ? absl::ascii_tolower(letter[0]) : '?';
+    }
+    if (!std::ranges::is_permutation(letters, std::string_view("xyz")))
+      return axes.Fail(R"(must name each of Detour's axes once, as in ["x", "-y", "-z"])");
+    for (size_t i = 0; i < 3; ++i) read.from[i] = letters[i] - 'x';
+    recipe_.axes = read;
   }
 
   // Lays the body and costs that `rules` give over `profile`.
@@ -123,6 +150,7 @@ class SettingsReader {
       rules.Fail(absl::StrCat("the limit is ", kMaxBodies, " different sizes of mover"));
     }
 
+    profile.takes_links = rules["takes_links"].BoolOr(profile.takes_links);
     for (const auto& [name, entry] : rules["terrain"].Members()) {
       if (!entry.is_object()) entry.Fail(R"(must be an object, such as {"cost": 2})");
       entry.AllowOnly({"cost", "blocked"});
@@ -145,9 +173,9 @@ class SettingsReader {
       }
       CheckSettingsName(name, rules);
       if (baker == Baker::kJerboa) {
-        rules.AllowOnly({"radius", "height", "climb", "slope", "terrain"});
+        rules.AllowOnly({"radius", "height", "climb", "slope", "terrain", "takes_links"});
       } else {
-        rules.AllowOnly({"terrain"});
+        rules.AllowOnly({"terrain", "takes_links"});
       }
       ProfileSettings& profile = settings_.profiles.emplace_back(base);
       profile.name = name;
@@ -174,7 +202,7 @@ class SettingsReader {
         ReadWarp(item, /*in_venue=*/false, ids_, settings_.warps);
         continue;
       }
-      item.AllowOnly({"id", "from", "to", "cost", "two_way", "terrain", "snap_radius"});
+      item.AllowOnly({"id", "from", "to", "cost", "two_way", "terrain", "snap_radius", "needs"});
       LinkSettings& link = settings_.links.emplace_back();
       link.id = ReadLinkId(item, ids_);
       link.from = ReadPoint(item["from"]);
@@ -184,6 +212,7 @@ class SettingsReader {
       link.two_way = item["two_way"].BoolOr(false);
       link.terrain = FindTerrain(item["terrain"].StringOr("ground"), item["terrain"]);
       link.snap_radius = item["snap_radius"].NumberOr(0, 0, 1e4);
+      link.needs = ReadNeeds(item);
     }
   }
 

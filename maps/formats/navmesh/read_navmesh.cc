@@ -10,7 +10,7 @@ namespace {
 
 // The first setting in which `wanted` asks for polygons that `baked` does not have, or null.
 const char* UnbakedSetting(const Recipe& wanted, const Recipe& baked) {
-  if (wanted.z_up != baked.z_up) return "up";
+  if (wanted.axes != baked.axes) return "up";
   if (wanted.cell_size != baked.cell_size) return "cell_size";
   if (wanted.cell_height != baked.cell_height) return "cell_height";
   if (wanted.tile_size != baked.tile_size) return "tile_size";

@@ -5,6 +5,7 @@
 #include "base/status_macros.h"
 #include "base/text_lines.h"
 #include "maps/formats/navmesh/mesh_file.h"
+#include "maps/formats/obj/bakery.h"
 #include "maps/formats/obj/obj_reader.h"
 #include "maps/formats/obj/tile_baker.h"
 
@@ -22,7 +23,7 @@ std::string OrientationHint(const Level& level, const Body& body) {
   double floor = 0;
   double ceiling = 0;
   double other_axis = 0;
-  const float sign = level.frame.z_up ? -1 : 1;
+  const float sign = level.frame.axes.z_up() ? -1 : 1;
   const auto turned = [&](Vec v) { return Vec{v.x, sign * v.z, -sign * v.y}; };
   for (const Level::Triangle& triangle : level.triangles) {
     const auto [a, b, c] = level.CornersOf(triangle);
@@ -36,7 +37,7 @@ std::string OrientationHint(const Level& level, const Body& body) {
     return "most faces look down, so the winding may be reversed: a floor must be "
            "counter-clockwise as seen from above";
   }
-  const char* axis = level.frame.z_up ? "y" : "z";
+  const char* axis = level.frame.axes.z_up() ? "y" : "z";
   return absl::StrCat("most faces look along the ", axis, " axis: if that is up, set \"up\": \"",
                       axis, "\"");
 }
@@ -150,18 +151,27 @@ absl::StatusOr<BakedMesh> BakeLevel(const Level& level, const MeshSettings& sett
                             PlanTiles(level, recipe, body, source.limits, pace));
     JERBOA_RETURN_IF_ERROR(HollowOutLinked(level, settings, body, jobs, solids, pace));
     TileSet set{level.bounds.min, side, side};
-    for (size_t i = 0; i < jobs.size(); ++i) {
-      JERBOA_ASSIGN_OR_RETURN(BakedTile tile, BakeTile(level, solids, recipe, body, jobs[i], pace));
-      if (!tile.bytes.empty()) set.tiles.push_back(std::move(tile.bytes));
-      for (const std::string& warning : tile.warnings) {
+    const auto progress = [&](size_t done) {
+      return pace.Reach(static_cast<double>(b * jobs.size() + done) /
+                        static_cast<double>(recipe.bodies.size() * jobs.size()));
+    };
+    JERBOA_ASSIGN_OR_RETURN(const KeptTiles tiles, BakeTiles(level, solids, recipe, body, jobs,
+                                                             pace, progress, baked.reused_tiles));
+    for (const auto& tile : tiles) {
+      baked.kept_tiles.push_back(tile);
+      if (!tile->bytes.empty()) set.tiles.push_back(tile->bytes);
+      for (const std::string& warning : tile->warnings) {
         warnings.push_back(b == 0 ? warning : absl::StrCat(warning, ",", ForBody(settings, b)));
       }
-      JERBOA_RETURN_IF_ERROR(pace.Reach(static_cast<double>(b * jobs.size() + i + 1) /
-                                        static_cast<double>(recipe.bodies.size() * jobs.size())));
     }
     if (set.tiles.empty()) return NothingWalkable(level, settings, b);
     baked.surfaces.push_back(std::move(set));
   }
+  // A vertex that no face uses may lie anywhere.
+  for (const Vec vertex : level.vertices)
+    baked.level.vertices.push_back(level.bounds.Clamp(vertex));
+  for (const Level::Triangle& triangle : level.triangles)
+    baked.level.triangles.push_back(triangle.corners);
   if (warnings.size() > kMaxBakeWarnings) {
     const size_t more = warnings.size() - kMaxBakeWarnings;
     warnings.resize(kMaxBakeWarnings);
@@ -182,7 +192,7 @@ absl::StatusOr<MeshData> BakeObj(const MapSource& source) {
                           About(source.file, BakeLevel(level, settings, source, report.warnings)));
   report.notes.insert(report.notes.begin(),
                       absl::StrCat("baked from ", level.triangles.size(), " triangles, ",
-                                   level.frame.z_up ? "z" : "y", " up"));
+                                   level.frame.axes.z_up() ? "z" : "y", " up"));
   if (std::string hint = OrientationHint(level, settings.recipe.bodies[0]); !hint.empty()) {
     report.warnings.push_back(std::move(hint));
   }

@@ -7,8 +7,8 @@
 
 namespace jerboa::navmesh {
 
-// Reads the OBJ file of `source` and bakes a surface for each body, a tile at a time on the calling
-// thread. The same input gives the same bytes.
+// Reads the OBJ file of `source` and bakes a surface for each body. The same input gives the same
+// bytes.
 absl::StatusOr<MeshData> BakeObj(const MapSource& source);
 
 }  // namespace jerboa::navmesh

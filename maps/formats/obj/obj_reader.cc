@@ -56,7 +56,7 @@ class ObjReader {
  public:
   ObjReader(absl::string_view text, const std::string& name, const Recipe& recipe, Pace& pace)
       : lines_(text, name), recipe_(recipe), pace_(pace) {
-    level_.frame.z_up = recipe.z_up;
+    level_.frame.axes = recipe.axes;
     const absl::string_view tail = text.substr(absl::StripTrailingAsciiWhitespace(text).size());
     ends_in_line_ = tail.find_first_of("\r\n") == absl::string_view::npos;
   }

@@ -25,12 +25,14 @@ class Solids {
   // Takes the solid that holds `point`, if there is one, for a room from now on.
   void HollowOut(Vec point, std::span<const uint32_t> triangles);
 
- private:
   struct Shell {
     Bounds bounds;
     bool hollow = false;
   };
+  // All that Hold knows of a triangle's shell. Its bounds are empty if it closes nothing.
+  const Shell& ShellOf(uint32_t triangle) const { return shells_[shell_of_[triangle]]; }
 
+ private:
   explicit Solids(const Level& level) : level_(&level) {}
 
   std::optional<uint32_t> SolidAround(Vec point, std::span<const uint32_t> triangles) const;

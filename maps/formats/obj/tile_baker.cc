@@ -129,7 +129,7 @@ class TileBaker {
       Warn(absl::StrCat("does not fit the level at ", best->misfits,
                         " of its cells or polygons; try another cell_size or tile_size"));
     }
-    return BakedTile{std::move(best->bytes), std::move(warnings_)};
+    return BakedTile{{}, std::move(best->bytes), std::move(warnings_)};
   }
 
  private:

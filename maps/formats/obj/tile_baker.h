@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "maps/formats/obj/level.h"
 #include "maps/formats/obj/solids.h"
+#include "maps/navmesh/tile_set.h"
 #include "maps/pace.h"
 
 namespace jerboa::navmesh {
@@ -31,11 +32,6 @@ struct TileJob {
   int z = 0;
   std::vector<uint32_t> triangles;
   std::vector<Marking> markings;
-};
-
-struct BakedTile {
-  std::string bytes;                  // A Detour tile, or nothing if there is nowhere to stand.
-  std::vector<std::string> warnings;  // Where it falls short of the level.
 };
 
 // Runs Recast's pipeline, and again in more careful ways if Recast complains or the polygons do not

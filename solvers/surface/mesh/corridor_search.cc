@@ -11,8 +11,6 @@ constexpr float kEstimateScale = 0.999F;
 // With more targets than this, the estimate is the distance to the box around them.
 constexpr size_t kTargetsEstimated = 8;
 
-uint32_t PolygonOfTarget(const Target& target) { return target.spot.polygon; }
-
 // No way to `goal` that takes a cheap link costs less than this.
 float CostByCheapLink(const Mover& mover, const Bounds& goal) {
   float least = kInfinity;
@@ -48,7 +46,7 @@ class CorridorRule {
 
   bool pruned() const { return pruned_; }  // Whether some way was given up for its cost.
 
-  Numbered extent() const { return {arrived_ + 1}; }
+  Numbered extent() const { return {scene_.ground.node_count()}; }
   bool IsGoal(Place place) const { return place == arrived_; }
 
   Cost Estimate(const MeshNode& node) const {
@@ -78,20 +76,20 @@ class CorridorRule {
         return cost;
       };
     };
-    for (const Target& target :
-         std::ranges::equal_range(targets_, here.area, {}, PolygonOfTarget)) {
+    for (const Target& target : TargetsOn(targets_, here.area)) {
       emit(arrived_, step_to(target.spot, &target - targets_.data(), cost_to(target.spot.at)), 0);
     }
 
     const uint32_t came_from = (here.via & kViaHop) != 0 ? kNone : scene_.PolygonAt(node.parent());
-    for (const uint32_t a : surface_.ArcsFrom(here.area)) {
-      const Surface::Arc& arc = surface_.arc(a);
+    const std::span<const Arc> arcs = scene_.ground.ArcsFrom(here.area);
+    for (uint32_t a = 0; a < arcs.size(); ++a) {
+      const Arc& arc = arcs[a];
       if (arc.polygon == came_from) continue;
       emit(
           arc.node,
           [&](Entrance& entrance, const MeshNode* known) {
             if (known != nullptr ? known->closed() : !scene_.IsOpen(arc.polygon)) return kInfinity;
-            if (max_length_ != kInfinity && IsTooFar(a)) {
+            if (max_length_ != kInfinity && IsTooFar(arc)) {
               pruned_ = true;
               return kInfinity;
             }
@@ -100,19 +98,17 @@ class CorridorRule {
           },
           0);
     }
-    for (const uint32_t h : surface_.HopsFrom(here.area)) {
-      const Hop& hop = surface_.hops()[h];
-      if (!scene_.IsOpen(hop)) continue;
+    scene_.ForEachHopFrom(here.area, [&](uint32_t h, const Hop& hop) {
       emit(surface_.NodeOfHop(h),
            step_to(hop.to, h | kViaHop, cost_to(hop.from.at) + mover_.CostOf(hop)), 0);
-    }
+    });
   }
 
  private:
   // The costs between middles overstate what the funnel will give, so only this bound is safe.
-  bool IsTooFar(uint32_t arc) const {
-    const Vec middle = surface_.arc(arc).middle;
-    const Portal& portal = surface_.portal(arc);
+  bool IsTooFar(const Arc& arc) const {
+    const Vec middle = arc.middle;
+    const Portal& portal = arc.portal;
     const float slack =
         std::max(PlanDistance(middle, portal.left), PlanDistance(middle, portal.right));
     const float to_goal = to_goal_counts_ ? PlanDistance(middle, goal_box_.Clamp(middle)) : 0;
@@ -150,7 +146,7 @@ uint32_t TryStraightLine(Scene& scene, Spot start, Vec goal) {
 void EndAtNearest(const Scene& scene, Corridor& corridor) {
   const std::vector<Target>& targets = scene.scratch.targets;
   const auto closest = [&](uint32_t polygon, const Target& target) {
-    return scene.surface.Closest(polygon, target.spot.at);
+    return scene.ground.Closest(polygon, target.spot.at);
   };
   const auto gap = [&](uint32_t polygon, const Target& target) {
     return Distance(closest(polygon, target), target.spot.at);
@@ -178,14 +174,14 @@ Corridor SearchCorridor(Scene& scene, Spot start, const SearchLimits& limits,
       return {{SearchEnd::kGoal, 0, scene.expanded}, node, targets[0]};
     }
   }
-  std::ranges::sort(targets, {}, [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
+  SortByPolygon(targets);
   CorridorRule rule(scene, start, limits);
   BestFirst search(rule, scene.workspace,
                    {.limits = {limits.max_expansions},
                     .expansions_per_poll = Scene::kExpansionsPerPoll,
                     .spare_bytes = scene.spare_bytes()});
   Corridor corridor{RunTuned([&] {
-    search.AddStart(start.polygon, [&](Entrance& entrance, const MeshNode*) {
+    search.AddStart(scene.ground.NodeOf(start.polygon), [&](Entrance& entrance, const MeshNode*) {
       entrance = {start.polygon, kNoArc, start.at};
       return 0.0F;
     });

@@ -18,6 +18,9 @@ struct WalkEnd {
 // and through a corner, as the paths from the funnel do.
 WalkEnd Walk(Scene& scene, Spot start, Vec goal);
 
+// The same, leaving the arcs in scratch.corridor. Gives no spot unless it arrives.
+Spot WalkCorridor(Scene& scene, Spot start, Vec goal);
+
 RayResult CastRay(Scene& scene, const RayQuery& query);
 SlideResult SlideAlong(Scene& scene, const SlideQuery& query);
 CheckPathResult WalkPath(Scene& scene, const CheckPathQuery& query);

@@ -16,11 +16,11 @@ float Draw(uint64_t& state) { return static_cast<float>(SplitMix(state) >> 40) *
 
 // The outline must have a corner.
 Vec DrawInOutline(const Outline& outline, uint64_t& draws) {
-  if (outline.size < 3) return outline.corners[0];
+  if (outline.corners.size() < 3) return outline.corners[0];
   const Vec apex = outline.corners[0];
   double left = 2 * outline.PlanArea() * Draw(draws);
-  int i = 2;
-  for (; i + 1 < outline.size; ++i) {
+  size_t i = 2;
+  for (; i + 1 < outline.corners.size(); ++i) {
     left -= std::abs(Turn(apex, outline.corners[i - 1], outline.corners[i]));
     if (left < 0) break;
   }
@@ -52,7 +52,7 @@ PointResult RandomGround(Scene& scene, const RandomPointQuery& query) {
   const float radius = RadiusOrInfinity(query.radius);
   const Bounds square = Bounds{center, center}.Grown({radius, radius, radius});
   const auto outline_of = [&](uint32_t polygon) {
-    const Outline whole = scene.surface.OutlineOf(polygon);
+    const Outline whole(scene.ground.corners(polygon));
     return radius == kInfinity ? whole : whole.Within(square);
   };
 
@@ -80,9 +80,9 @@ PointResult RandomGround(Scene& scene, const RandomPointQuery& query) {
     const uint32_t chosen =
         std::ranges::upper_bound(nodes.begin(), nodes.end() - 1, share, {}, &MeshNode::g)->place;
     const Outline outline = outline_of(chosen);
-    if (outline.size == 0) continue;
+    if (outline.corners.empty()) continue;
     Vec point = DrawInOutline(outline, draws);
-    point.y = scene.surface.Height(chosen, point);
+    point.y = scene.ground.Height(chosen, point);
     if (Distance(point, center) <= inner) return {Outcome::kFound, scene.mesh.frame.Out(point)};
   }
   if (Distance(start.at, center) > radius) return {Outcome::kUnreachable};

@@ -20,6 +20,18 @@ struct Target {
   uint32_t goal = 0;
 };
 
+// Of some that are sorted by polygon, those on one.
+inline std::span<const Target> TargetsOn(std::span<const Target> targets, uint32_t polygon) {
+  if (targets.size() == 1) return targets.first(targets[0].spot.polygon == polygon ? 1 : 0);
+  return std::ranges::equal_range(targets, polygon, {},
+                                  [](const Target& each) { return each.spot.polygon; });
+}
+inline void SortByPolygon(std::vector<Target>& targets) {
+  if (targets.size() > 1)
+    std::ranges::stable_sort(targets, {},
+                             [](const Target& t) { return std::pair(t.spot.polygon, t.goal); });
+}
+
 // A point of a path, and how it is reached from the one before.
 struct Step {
   Vec at;
@@ -31,22 +43,24 @@ struct Step {
 struct MeshScratch final : Workspace::Part {
   size_t Bytes() const override {
     const auto held = []<class T>(const std::vector<T>& v) { return v.capacity() * sizeof(T); };
-    return sizeof(*this) + locator.Bytes() + reachable.Bytes() + held(numbers) + held(targets) +
-           held(steps);
+    return sizeof(*this) + reachable.Bytes() + held(numbers) + held(targets) + held(steps) +
+           held(spare_steps) + held(corridor);
   }
 
-  Locator locator;
   Reachable reachable;
   std::vector<uint32_t> numbers;
   std::vector<Target> targets;
   std::vector<Step> steps;
+  std::vector<Step> spare_steps;
+  std::vector<const Arc*> corridor;
 };
 
-// All that one query works with: a mover on its surface, an instance's doors, and a workspace.
+// All that one query works with: a mover on its surface, an instance's patches, and a workspace.
 class Scene : public MeshTopology {
  public:
-  Scene(const NavMesh& of, const Mover& as, const ShutSet& shut, Workspace& in)
-      : MeshTopology(of, as, shut, in.Get<MeshScratch>().locator),
+  Scene(const NavMesh& of, const Mover& as, const ShutSet& shut, const CutSurface& on,
+        Workspace& in)
+      : MeshTopology(of, as, shut, on),
         workspace(in),
         scratch(in.Get<MeshScratch>()),
         nodes(in.Get<SearchSpace>().nodes<float>()),
@@ -57,6 +71,11 @@ class Scene : public MeshTopology {
 
   uint32_t PolygonAt(uint32_t index) const { return nodes[index].entrance.area; }
 
+  // The arc by which a node was entered from its parent.
+  const Arc& ArcInto(const MeshNode& node) const {
+    return ground.ArcsFrom(PolygonAt(node.parent()))[node.entrance.via];
+  }
+
   // Moves a spot that is on the rim of its polygon a little way in, if a mover there could be taken
   // to stand on another. Where shut polygons meet at a corner, that one may be beyond them.
   Spot Settle(Spot spot) const {
@@ -64,7 +83,7 @@ class Scene : public MeshTopology {
     const Vec middle = MiddleOf(spot.polygon);
     const float step = 4 * surface.tolerance();
     const float t = step / std::max(PlanDistance(spot.at, middle), step);
-    return {spot.polygon, surface.Closest(spot.polygon, Lerp(spot.at, middle, t))};
+    return {spot.polygon, ground.Closest(spot.polygon, Lerp(spot.at, middle, t))};
   }
 
   // Why a mover cannot be at `point`: `blocked`, or kOutOfBounds if it is well clear of the mesh.
@@ -78,15 +97,15 @@ class Scene : public MeshTopology {
   // unless the scene has halted.
   void Begin(uint32_t polygon) {
     if (!space_.Reset(extent(), workspace.max_bytes() - spare_bytes())) halt = SearchEnd::kLimit;
-    if (!halt) Enter(polygon, MeshNode::kNoParent, kNoArc, [] { return true; });
+    if (!halt) Enter(polygon, MeshNode::kNoParent, kNoArc);
   }
 
   // Adds to the nodes the open neighbours of one of them whose portals `pass`.
   template <class Pass>
   void FloodFrom(uint32_t index, Pass pass) {
-    for (const uint32_t a : surface.ArcsFrom(PolygonAt(index))) {
-      const uint32_t next = surface.arc(a).polygon;
-      Enter(next, index, a, [&] { return pass(surface.portal(a)) && IsOpen(next); });
+    const std::span<const Arc> arcs = ground.ArcsFrom(PolygonAt(index));
+    for (uint32_t a = 0; a < arcs.size(); ++a) {
+      if (pass(arcs[a].portal) && IsOpen(arcs[a].polygon)) Enter(arcs[a].polygon, index, a);
     }
   }
 
@@ -105,10 +124,9 @@ class Scene : public MeshTopology {
   std::optional<SearchEnd> halt;  // kLimit or kStopped.
 
  private:
-  template <class Admit>
-  void Enter(uint32_t polygon, uint32_t parent, uint32_t via, Admit admit) {
+  void Enter(uint32_t polygon, uint32_t parent, uint32_t via) {
     uint32_t* const slot = space_.Slot(extent(), polygon);
-    if (slot != nullptr && (*slot != 0 || !admit())) return;
+    if (slot != nullptr && *slot != 0) return;
     if (slot == nullptr || !nodes.Reserve(1)) [[unlikely]] {
       halt = SearchEnd::kLimit;
       return;

@@ -67,7 +67,7 @@ Spot StepCloser(Scene& scene, Spot from, Vec goal) {
   const float distance = PlanDistance(from.at, goal);
   scene.Begin(from.polygon);
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
-    const Vec closest = scene.surface.Closest(scene.PolygonAt(i), goal);
+    const Vec closest = scene.ground.Closest(scene.PolygonAt(i), goal);
     if (PlanDistance(closest, goal) < distance && PlanDistance(closest, from.at) > tolerance) {
       return {scene.PolygonAt(i), closest};
     }
@@ -87,7 +87,7 @@ Spot TakeLink(Scene& scene, const std::string& id, Vec from, Vec to) {
     if (PlanDistance(hop.from.at, from) <= near && PlanDistance(hop.to.at, to) <= near &&
         scene.locator.SameStorey(from, hop.from.at) && scene.locator.SameStorey(to, hop.to.at) &&
         hop.link->id == id && scene.IsOpen(hop)) {
-      return hop.to;
+      return scene.ground.Locate(hop.to);
     }
   }
   return {};
@@ -105,7 +105,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
   uint32_t last = 0;
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
     const uint32_t polygon = scene.PolygonAt(i);
-    const std::span<const Vec> corners = scene.surface.corners(polygon);
+    const std::span<const Vec> corners = scene.ground.corners(polygon);
     double exit = 0;
     Vec from = corners.back();
     for (const Vec to : corners) {
@@ -113,7 +113,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
       from = to;
     }
     if (exit >= strip.length() - tolerance) {
-      const Vec ground = scene.surface.Closest(polygon, goal);
+      const Vec ground = scene.ground.Closest(polygon, goal);
       if (scene.locator.SameStorey(goal, ground)) return {true, {polygon, ground}, i};
     }
     if (exit > farthest && farthest < strip.length()) {
@@ -126,7 +126,18 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
     });
   }
   const uint32_t polygon = scene.PolygonAt(last);
-  return {false, {polygon, scene.surface.Closest(polygon, strip.At(farthest))}, last};
+  return {false, {polygon, scene.ground.Closest(polygon, strip.At(farthest))}, last};
+}
+
+Spot WalkCorridor(Scene& scene, Spot start, Vec goal) {
+  const WalkEnd end = Walk(scene, start, goal);
+  if (!end.arrived) return {};
+  std::vector<const Arc*>& corridor = scene.scratch.corridor;
+  corridor.clear();
+  for (uint32_t i = end.node; !scene.nodes[i].is_start(); i = scene.nodes[i].parent())
+    corridor.push_back(&scene.ArcInto(scene.nodes[i]));
+  std::ranges::reverse(corridor);
+  return end.spot;
 }
 
 RayResult CastRay(Scene& scene, const RayQuery& query) {

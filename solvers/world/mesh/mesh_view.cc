@@ -4,30 +4,31 @@
 namespace jerboa::navmesh {
 namespace {
 
-void AddPolygonFigures(const NavMesh& mesh, const Mover& mover, const Regions& regions,
-                       const ShutSet& shut, std::vector<Figure>& figures) {
-  const Surface& surface = *mover.surface;
+void AddPolygonFigures(const MeshTopology& map, const Regions& regions,
+                       std::vector<Figure>& figures) {
   std::vector<std::pair<float, uint32_t>> by_height;
-  for (uint32_t p = 0; p < surface.polygon_count(); ++p) {
-    if (surface.polygon(p).terrain == Surface::kDisabled) continue;
-    by_height.emplace_back(std::ranges::max(surface.corners(p), {}, &Vec::y).y, p);
+  for (uint32_t p = 0; p < map.ground.polygon_count(); ++p) {
+    if (map.surface.polygon(map.ground.WholeOf(p)).terrain == Surface::kDisabled) continue;
+    by_height.emplace_back(std::ranges::max(map.ground.corners(p), {}, &Vec::y).y, p);
   }
   std::ranges::sort(by_height);
   for (const auto& [height, p] : by_height) {
+    const uint32_t whole = map.ground.WholeOf(p);
     Figure& figure = figures.emplace_back();
-    figure.kind = mover.RateOn(p) > 0 ? "floor" : "obstacle";
-    figure.name = mesh.terrains[surface.polygon(p).terrain];
+    figure.kind = map.mover.RateOn(whole) > 0 ? "floor" : "obstacle";
+    figure.name = map.mesh.terrains[map.surface.polygon(whole).terrain];
     figure.filled = true;
-    figure.shut = shut.Contains(p);
-    figure.region = regions.Of(p);
-    for (const Vec corner : surface.corners(p)) figure.points.push_back(mesh.frame.Out(corner));
+    figure.shut = map.mover.RateOn(whole) > 0 && !map.IsOpen(p);
+    figure.region = regions.Of(whole);
+    for (const Vec corner : map.ground.corners(p))
+      figure.points.push_back(map.mesh.frame.Out(corner));
   }
 }
 
 void AddDoorFigures(const NavMesh& mesh, const Surface& surface, const ShutSet& shut,
                     std::vector<Figure>& figures) {
-  Locator locator;
-  locator.Bind(surface);
+  const CutSurface uncut(surface);
+  const Locator locator(uncut);
   for (const auto& [id, box] : mesh.doors) {
     Figure door{.kind = "door", .id = id, .filled = true};
     locator.ForEachIn(box, [&](uint32_t polygon) { door.shut |= shut.Contains(polygon); });
@@ -42,12 +43,13 @@ void AddDoorFigures(const NavMesh& mesh, const Surface& surface, const ShutSet& 
 
 }  // namespace
 
-MapView ViewMesh(const NavMesh& mesh, const Mover& mover, const Regions& regions,
-                 const ShutSet& shut) {
-  MapView view{.y_up = !mesh.frame.z_up};
+MapView ViewMesh(const MeshTopology& map, const Regions& regions, const ShutSet& shut) {
+  const NavMesh& mesh = map.mesh;
+  const Mover& mover = map.mover;
+  MapView view{.y_up = !mesh.frame.axes.z_up()};
   std::vector<Figure>& figures = view.floors.emplace_back().figures;
   const Surface& surface = *mover.surface;
-  AddPolygonFigures(mesh, mover, regions, shut, figures);
+  AddPolygonFigures(map, regions, figures);
   AddDoorFigures(mesh, surface, shut, figures);
   std::vector<bool> drawn(mesh.links.size());
   for (const Hop& hop : surface.hops()) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/machine.h"
 #include "jerboa/v1/fields.pb.h"
-#include "service/api/machine.h"
 #include "service/api/wire.h"
 #include "tests/files.h"
 

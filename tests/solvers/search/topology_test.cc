@@ -222,8 +222,8 @@ TEST(Topologies, Mesh) {
     ASSERT_EQ(Assemble(ReadNavMesh(source).value(), mesh), absl::OkStatus());
     ShutSet shut;
     shut.Add(3);
-    Locator locator;
-    CheckAlgorithms<NodeMarks<float>>(MeshTopology(mesh, mesh.movers[0], shut, locator), 10, true);
+    const CutSurface uncut(mesh.surfaces[0]);
+    CheckAlgorithms<NodeMarks<float>>(MeshTopology(mesh, mesh.movers[0], shut, uncut), 10, true);
   }
 }
 
