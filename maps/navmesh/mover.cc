@@ -8,6 +8,7 @@ Mover::Mover(const ProfileSettings& profile, const Surface& on)
   for (uint32_t p = 0; p < on.polygon_count(); ++p) {
     if (RateOn(p) > 0) lowest_rate = std::min(lowest_rate, RateOn(p));
   }
+  for (uint32_t p = 0; p < on.polygon_count(); ++p) is_even &= RateOn(p) <= lowest_rate;
   for (uint32_t h = 0; h < on.hops().size(); ++h) {
     const Hop& hop = on.hops()[h];
     has_locked_links |= CanTake(hop) && !hop.link->needs.empty();

@@ -30,6 +30,7 @@ struct Mover {
   bool takes_links;
   bool has_locked_links = false;  // Whether any that it can take needs words.
   float lowest_rate = kInfinity;  // Of its polygons.
+  bool is_even = true;            // Whether all that are open have that rate.
   // The hops that cost less than their length at that rate, which an estimate must allow for.
   std::vector<uint32_t> cheap_hops;
 };

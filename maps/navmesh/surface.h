@@ -84,10 +84,11 @@ class Surface {
 
   // The height of a polygon's ground at a point that is on it in plan.
   float Height(uint32_t p, Vec point) const {
-    const std::span facets(facets_.data() + polygons_[p].first_facet,
-                           facets_.data() + polygons_[p + 1].first_facet);
-    if (facets.empty()) return corners_[polygons_[p].first_corner].y;
-    return Facet::HeightOn(facets, point);
+    return facets(p).empty() ? corners(p)[0].y : Facet::HeightOn(facets(p), point);
+  }
+  std::span<const Facet> facets(uint32_t p) const {
+    return {facets_.data() + polygons_[p].first_facet,
+            facets_.data() + polygons_[p + 1].first_facet};
   }
 
   // Search nodes are numbered below this: the polygons, their other sides, and last the hops.

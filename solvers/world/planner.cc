@@ -304,7 +304,6 @@ absl::Status PlanOnMesh(const PathQuery& query, const MeshTraits& mesh, PathPlan
     plan.Add(
         {.solver = Solver::kAnyAngle, .note = mesh.indexed ? "max_expansions" : "no index yet"});
   } else {
-    // Looking round both ends takes longer than a short search.
     constexpr uint64_t kBriefSearch = 96;
     if (named == Solver::kAuto && Distance(query.start, query.goal) < mesh.near)
       plan.Add({.solver = Solver::kAnyAngle, .max_expansions = kBriefSearch});

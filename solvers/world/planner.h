@@ -50,7 +50,7 @@ struct PathPlan {
 
 struct MeshTraits {
   bool indexed = false;
-  double near = 0;  // A goal within this is a few polygons away.
+  double near = 0;  // A goal within this is sooner searched for than looked up.
 };
 
 inline constexpr char kHindranceNote[] = "avoided areas or bodies on the way";

@@ -36,6 +36,32 @@ Bend NextBend(Vec apex, Arcs arcs, Vec end, float tolerance) {
   return {end, arcs.size()};
 }
 
+// Appends steps on one polygon, from just past a share `done` of a line to a share `t`.
+void StringPuller::Sample(uint32_t polygon, Vec from, Vec to, float done, float t, float length) {
+  const uint32_t whole = scene_.ground.WholeOf(polygon);
+  const float rate = scene_.RateOn(polygon);
+  const int samples = !surface_.polygon(whole).uneven
+                          ? 1
+                          : 1 + static_cast<int>(std::min(length / surface_.body().height,
+                                                          float{kMaxSamplesPerPolygon}));
+  if (samples == 1) {
+    Vec at = Lerp(from, to, done + (t - done));
+    at.y = surface_.Height(whole, at);
+    return steps_.push_back({at, rate});
+  }
+  for (int first = 0; first < samples; first += 8) {
+    const Facet::Eight shares =
+        done + (t - done) * (Facet::Eight{1, 2, 3, 4, 5, 6, 7, 8} + static_cast<float>(first)) /
+                   static_cast<float>(samples);
+    const Facet::Eight xs = from.x + (to.x - from.x) * shares;
+    const Facet::Eight zs = from.z + (to.z - from.z) * shares;
+    Facet::Eight ys = Facet::Eight{} + surface_.corners(whole)[0].y;
+    if (!surface_.facets(whole).empty()) Facet::HeightsOn(surface_.facets(whole), xs, zs, ys);
+    for (int i = 0; i < std::min(8, samples - first); ++i)
+      steps_.push_back({{xs[i], ys[i], zs[i]}, rate});
+  }
+}
+
 void StringPuller::Follow(Spot from, Arcs arcs, Vec to) {
   const float length = PlanDistance(from.at, to);
   if (length <= surface_.tolerance() / 2) return;
@@ -45,18 +71,7 @@ void StringPuller::Follow(Spot from, Arcs arcs, Vec to) {
   const auto advance = [&](float t) {
     const float stretch = (t - done) * length;
     if (stretch <= surface_.tolerance()) return;
-    const uint32_t whole = scene_.ground.WholeOf(polygon);
-    int samples = 1;
-    if (surface_.polygon(whole).uneven) {
-      samples += static_cast<int>(
-          std::min(stretch / surface_.body().height, float{kMaxSamplesPerPolygon}));
-    }
-    for (int i = 1; i <= samples; ++i) {
-      Vec at = Lerp(from.at, to,
-                    done + (t - done) * static_cast<float>(i) / static_cast<float>(samples));
-      at.y = surface_.Height(whole, at);
-      steps_.push_back({at, scene_.RateOn(polygon)});
-    }
+    Sample(polygon, from.at, to, done, t, stretch);
     done = t;
   };
   for (const Arc* arc : arcs) {
@@ -99,8 +114,8 @@ void StringPuller::Straighten() {
   }
 }
 
-void StringPuller::Thin() {
-  for (size_t i = 1; i + 1 < steps_.size(); ++i) {
+void StringPuller::Thin(bool level) {
+  for (size_t i = 1; !level && i + 1 < steps_.size(); ++i) {
     steps_[i].needed |= steps_[i].rate != steps_[i + 1].rate;
   }
   for (size_t from = 0; from + 1 < steps_.size();) {

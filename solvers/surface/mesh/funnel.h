@@ -33,9 +33,11 @@ class StringPuller {
   // Frees Thin to drop the corners at which the path does not turn.
   void Straighten();
   // Drops the steps that only lie along the way, by Douglas and Peucker's method on their heights.
-  void Thin();
+  // If it is to `level` their rates, it keeps none for a change of those.
+  void Thin(bool level = false);
 
  private:
+  void Sample(uint32_t polygon, Vec from, Vec to, float done, float t, float length);
   size_t FarthestFromLine(size_t from, size_t to) const;
 
   Scene& scene_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,71 +12,107 @@
 
 namespace jerboa::navmesh {
 
-// Hub labels over a mesh's corners and the ends of its links, joined where they see each other.
-// They give the shortest ways in plan on the bare map, as if all ground cost the mover's least.
-//
-// A way that has come to a corner can go on only into its shadow. So a label is sorted by how near
-// the wall each hub's way sets out, and a query reads one end of it. Immutable.
+// Rises once round the circle, rightwards, and wraps with it. `per_length` is 1 / (|x| + |y|).
+inline uint32_t AngleOf(Flat way, double per_length) {
+  const double share = way.x * per_length;
+  return static_cast<uint32_t>(static_cast<int64_t>((way.y >= 0 ? share : 2 - share) * 0x1p30));
+}
+
+// The shortest ways in plan on a bare mesh, as if all ground cost the mover's least. Its nodes are
+// the corners and the ends of links, joined where they see each other. Each has a hub label, and
+// each polygon a list of the nodes that can be seen from it. docs/navmesh.md tells more. Immutable.
 class MeshIndex {
  public:
-  using Entry = RouteIndex::Entry;  // Its via() is that bearing.
-  using Label = std::span<const Entry>;
+  using Entry = RouteIndex::Entry;
+
+  // A node, as seen from a part of one polygon.
+  struct Glimpse {
+    uint32_t angle;       // The part lies from here, as the node sees it,
+    uint32_t width : 31;  // to twice this much farther round.
+    // A shortest way from there can go on by only so many entries of its label, at one end.
+    uint32_t at_back : 1;
+    uint32_t count : 32 - RouteIndex::kHubBits;
+    uint32_t node : RouteIndex::kHubBits;
+  };
+
+  // The labels of one heading.
+  class Side {
+   public:
+    std::span<const Glimpse> GlimpsesFrom(uint32_t polygon) const { return glimpses_[polygon]; }
+    Vec PlaceOf(const Glimpse& glimpse) const {
+      return {heads_[glimpse.node].x, 0, heads_[glimpse.node].z};
+    }
+    std::span<const Entry> LabelOf(const Glimpse& glimpse) const {
+      const uint32_t skipped = glimpse.at_back * glimpse.count;
+      return {entries_.data() + heads_[glimpse.node + glimpse.at_back].first - skipped,
+              glimpse.count};
+    }
+
+    // Appends a step at the node whose label has `entry`, and those from there to its hub. A step's
+    // `hop` is the one between it and the step before, whichever way that leads.
+    void AppendWayToHub(const Entry& entry, float rate, std::vector<Step>& steps) const;
+
+    size_t Bytes() const;
+    static void Fields(auto& self, auto& archive) {
+      archive(self.glimpses_, self.heads_, self.entries_, self.onward_, self.legs_, self.points_);
+    }
+
+   private:
+    friend class MeshIndex;
+    friend class MeshIndexBuilder;
+
+    // An edge. Its points leave out its far end, and end where the next leg's begin.
+    struct Leg {
+      uint32_t next_label;
+      uint32_t first_point;
+      uint32_t hop;
+    };
+
+    struct Head {
+      float x;
+      float z;
+      uint32_t first;
+    };
+
+    Lists<Glimpse> glimpses_;
+    std::vector<Head> heads_;  // By node, and a spare.
+    // A label is sorted by how near each wall the way to each hub sets out, and begins and ends
+    // with the node's own entry.
+    std::vector<Entry> entries_;
+    // For each entry: its first leg, and above that where the next label has the hub. For an own
+    // entry, a leg of one point and kOwn.
+    std::vector<uint32_t> onward_;
+    std::vector<Leg> legs_;
+    std::vector<Vec> points_;
+  };
 
   // RESOURCE_EXHAUSTED or CANCELLED by the budget. The scene's `has` is null.
-  static absl::StatusOr<MeshIndex> Build(const Scene& bare, const MeshCorners& corners,
+  static absl::StatusOr<MeshIndex> Build(Scene& bare, const MeshCorners& corners,
                                          const IndexBudget& budget);
 
-  // The nodes are the corners, and then these.
-  std::span<const Spot> link_ends() const { return link_ends_; }  // Sorted by polygon.
+  const Side& SideFor(Heading heading) const {
+    return heading == Heading::kOut || two_way_ ? out_ : in_;
+  }
   uint32_t PriceOf(double length) const {
     return static_cast<uint32_t>(length * per_length_ + 0.5);
   }
 
-  Label LabelOf(uint32_t node, Heading heading) const {
-    const Side& side = SideFor(heading);
-    return {side.entries.data() + side.firsts[node], side.entries.data() + side.firsts[node + 1]};
-  }
-  // The part that a shortest way can need, if it comes to the corner in this direction.
-  static Label ShadowIn(Label label, const Corner& corner, Flat way);
-
-  // Appends the nodes from the one whose label has `entry` to its hub.
-  void AppendWayToHub(uint32_t node, Heading heading, const Entry& entry,
-                      std::vector<uint32_t>& way) const;
-
-  // The hop that is the edge between two nodes; kNone if that is walked.
-  uint32_t HopBetween(uint32_t from, uint32_t to) const;
-
-  uint32_t size() const { return out_.firsts.size() - 1; }
-  size_t Bytes() const;
+  size_t mean_label() const { return out_.entries_.size() / out_.heads_.size(); }
+  uint32_t polygon_count() const { return polygon_count_; }
+  size_t Bytes() const { return out_.Bytes() + in_.Bytes(); }
 
   static void Fields(auto& self, auto& archive) {
-    archive(self.out_, self.in_, self.link_ends_, self.hops_, self.per_length_);
+    archive(self.out_, self.in_, self.two_way_, self.per_length_, self.polygon_count_);
   }
 
  private:
-  class Builder;
-
-  // A label begins and ends with its node's own entry.
-  struct Side {
-    static void Fields(auto& self, auto& archive) {
-      archive(self.firsts, self.entries, self.onward);
-    }
-
-    std::vector<uint32_t> firsts;
-    std::vector<Entry> entries;
-    // For each entry: the next node on the way, and above that where its label has the hub.
-    std::vector<uint32_t> onward;
-  };
-
-  const Side& SideFor(Heading heading) const {
-    return heading == Heading::kOut || in_.firsts.empty() ? out_ : in_;
-  }
+  friend class MeshIndexBuilder;
 
   Side out_;
-  Side in_;  // Empty if every way can be retraced at its cost.
-  std::vector<Spot> link_ends_;
-  std::vector<std::array<uint32_t, 3>> hops_;  // From, to and its number. Sorted.
+  Side in_;
+  bool two_way_ = true;  // Then every way can be retraced at its cost, and `in_` is empty.
   double per_length_ = 1;
+  uint32_t polygon_count_ = 0;
 };
 
 }  // namespace jerboa::navmesh

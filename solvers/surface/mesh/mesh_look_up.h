@@ -7,6 +7,6 @@ namespace jerboa::navmesh {
 
 // The shortest way on the bare map to one of scratch.targets, walked into scratch.steps. It ends
 // with kLimit if the index knows none, or if that way is shut in `scene`.
-Corridor LookUpWay(Scene& scene, const MeshCorners& corners, const MeshIndex& index, Spot start);
+Corridor LookUpWay(Scene& scene, const MeshIndex& index, Spot start);
 
 }  // namespace jerboa::navmesh

@@ -1,4 +1,5 @@
 #include "solvers/surface/mesh/mesh_queries.h"
+#include <optional>
 
 namespace jerboa::navmesh {
 namespace {
@@ -60,6 +61,39 @@ class Strip {
   double x_ = 1;
   double z_ = 0;
 };
+
+// WalkCorridor by one portal after another, which is several times as quick. Nothing if it is stopped
+// after coming so near the end of a portal that there may be another way.
+std::optional<Spot> Stride(const Scene& scene, Spot start, Vec goal) {
+  constexpr size_t kMostPortals = 1024;
+  const Flat way = FlatOf(start.at, goal);
+  const double length = Length(way);
+  const double graze = scene.surface.tolerance() * length;
+  std::vector<const Arc*>& corridor = scene.scratch.corridor;
+  uint32_t polygon = start.polygon;
+  for (bool in_doubt = length <= scene.surface.tolerance();;) {
+    const Arc* next = nullptr;
+    int crossed = 0;
+    for (const Arc& arc : scene.ground.ArcsFrom(polygon)) {
+      const double left = Turn(way, FlatOf(start.at, arc.portal.left));
+      const double right = Turn(way, FlatOf(start.at, arc.portal.right));
+      const bool crosses = left <= 0 && right > 0;
+      in_doubt |= std::min(std::abs(left), std::abs(right)) <= graze;
+      crossed += crosses ? 1 : 0;
+      next = crosses ? &arc : next;
+    }
+    in_doubt |= crossed > 1 || corridor.size() == kMostPortals;
+    if (next != nullptr && Turn(next->portal.left, next->portal.right, goal) < 0 && scene.IsOpen(next->polygon) && corridor.size() < kMostPortals) {
+      corridor.push_back(next);
+      polygon = next->polygon;
+      continue;
+    }
+    const Vec ground = scene.ground.Closest(polygon, goal);
+    const bool is_over = PlanDistance(ground, goal) <= scene.surface.tolerance();
+    if (is_over && scene.locator.SameStorey(goal, ground)) return Spot{polygon, ground};
+    return in_doubt || is_over ? std::nullopt : std::optional(Spot{});
+  }
+}
 
 // A spot nearer to `goal` on one of the polygons that touch `from`, if there is one.
 Spot StepCloser(Scene& scene, Spot from, Vec goal) {
@@ -130,11 +164,13 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
 }
 
 Spot WalkCorridor(Scene& scene, Spot start, Vec goal) {
-  const WalkEnd end = Walk(scene, start, goal);
-  if (!end.arrived) return {};
   std::vector<const Arc*>& corridor = scene.scratch.corridor;
   corridor.clear();
-  for (uint32_t i = end.node; !scene.nodes[i].is_start(); i = scene.nodes[i].parent())
+  if (const std::optional<Spot> end = Stride(scene, start, goal)) return *end;
+  const WalkEnd end = Walk(scene, start, goal);
+  if (!end.arrived) return {};
+  corridor.clear();
+for (uint32_t i = end.node; !scene.nodes[i].is_start(); i = scene.nodes[i].parent())
     corridor.push_back(&scene.ArcInto(scene.nodes[i]));
   std::ranges::reverse(corridor);
   return end.spot;

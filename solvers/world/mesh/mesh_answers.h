@@ -20,7 +20,12 @@ namespace jerboa::navmesh {
 struct MeshAids {
   explicit MeshAids(const MeshTopology& bare);
 
-  MeshTraits traits() const { return {index.get() != nullptr, near}; }
+  // Long labels, which open ground has, take longer to read than a short search.
+  MeshTraits traits() const {
+    constexpr size_t kLongLabel = 128;
+    const MeshIndex* const built = index.get();
+    return {built != nullptr, built != nullptr && built->mean_label() > kLongLabel ? near : 0};
+  }
 
   const Regions regions;  // With every door open.
   const MeshCorners corners;

@@ -26,7 +26,7 @@ class WayFinder {
         return way_;
       }
       if (attempt.solver == Solver::kIndex) {
-        Take(LookUpWay(scene_, stage_.aids.corners, *stage_.aids.index.get(), start_));
+        Take(LookUpWay(scene_, *stage_.aids.index.get(), start_));
       } else if (attempt.max_expansions > 0) {
         TakeShortest(attempt.max_expansions);
       } else {

@@ -75,7 +75,7 @@ class MeshWorld final : public World {
     for (const Mover& mover : mesh_.movers) {
       MeshAids& aids = AidsFor(mover);
       if (aids.index.get() != nullptr) continue;
-      const Scene scene(mesh_, mover, bare.shut[0], bare.ground[SurfaceOf(mover)], workspace);
+      Scene scene(mesh_, mover, bare.shut[0], bare.ground[SurfaceOf(mover)], workspace);
       const IndexBudget rest{budget.max_bytes - std::min(budget.max_bytes, IndexBytes()),
                              budget.should_stop};
       JERBOA_ASSIGN_OR_RETURN(MeshIndex index, MeshIndex::Build(scene, aids.corners, rest));
@@ -101,11 +101,10 @@ class MeshWorld final : public World {
     archive(layout);
     if (layout != kIndexLayout) return ForeignIndex();
     std::vector<std::shared_ptr<MeshIndex>> read;
-    for (const auto& aids : shared_->aids) {
-      MeshIndex& index = *read.emplace_back(std::make_shared<MeshIndex>());
-      archive(index);
-      if (!archive.ok() || index.size() != aids->corners.size() + index.link_ends().size())
-        return ForeignIndex();
+    for (const Mover& mover : mesh_.movers) {
+      if (shared_->aids_of_mover[&mover - mesh_.movers.data()] < read.size()) continue;
+      archive(*read.emplace_back(std::make_shared<MeshIndex>()));
+      if (read.back()->polygon_count() != mover.surface->polygon_count()) return ForeignIndex();
     }
     if (!archive.finished()) return ForeignIndex();
     for (size_t i = 0; i < read.size(); ++i) shared_->aids[i]->index.Set(std::move(read[i]));
