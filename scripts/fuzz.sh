@@ -16,7 +16,7 @@ if [[ ${1:-} == --seconds ]]; then
 fi
 targets=("$@")
 (($# > 0)) || targets=(map scen tmx tmj obj navmesh graph.json geojson imdf mvf zip request
-  put journal config jgrid ragnarok runescape tibia)
+  put journal config jgrid ragnarok runescape tibia trinity landsandboat)
 
 # with_settings MAP: a demo map in the form that map_fuzz takes.
 with_settings() {
@@ -33,7 +33,9 @@ make_seeds() {
       with_settings demo/vale.map >"$seeds/vale"
       with_settings demo/world/tower.map >"$seeds/tower"
       ;;
-    jgrid | ragnarok | runescape | tibia) build/asan/tests/game_seeds "$1" "$seeds" ;;
+    jgrid | ragnarok | runescape | tibia | trinity | landsandboat)
+      build/asan/tests/game_seeds "$1" "$seeds"
+      ;;
     geojson) cp demo/guildhall.geojson "$seeds" ;;
     navmesh) build/asan/tests/mesh_seeds "$seeds" ;;
     zip)
@@ -65,7 +67,9 @@ fuzz() {
   local target=$1 work=$ROOT/build/fuzz/$1 fuzzer
   case $target in
     request | put | journal | config) fuzzer=("build/asan/tests/${target}_fuzz") ;;
-    ragnarok | runescape | tibia) fuzzer=(build/asan/tests/map_fuzz "--file=$target") ;;
+    ragnarok | runescape | tibia | trinity | landsandboat)
+      fuzzer=(build/asan/tests/map_fuzz "--file=$target")
+      ;;
     imdf | mvf) fuzzer=(build/asan/tests/map_fuzz --file=venue) ;;
     *) fuzzer=(build/asan/tests/map_fuzz "--file=a.$target") ;;
   esac

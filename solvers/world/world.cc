@@ -93,8 +93,7 @@ absl::StatusOr<PointResult> World::RandomPoint(const RandomPointQuery& query,
 
 absl::StatusOr<PointResult> World::DrawFromReach(const RandomPointQuery& query,
                                                  Workspace& workspace) const {
-  if (info().kind == MapKind::kNavMesh || info().kind == MapKind::kVenue)
-    return NotOffered("RandomPoint's max_cost");
+  if (info().kind == MapKind::kVenue) return NotOffered("RandomPoint's max_cost");
   ReachResult& reach = workspace.Get<ReusedReach>().result;
   JERBOA_RETURN_IF_ERROR(Reach(
       {query.center, query.max_cost, query.profile, query.avoid, query.crowd}, workspace, reach));

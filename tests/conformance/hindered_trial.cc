@@ -22,7 +22,7 @@ HinderedTrial::HinderedTrial(Trial& bare, const std::vector<Point>& own_ends) : 
   std::mt19937& random = bare.random;
   hindrance_.own_ends = own_ends;
   const int which = Pick(random, 4);
-  if (which == 0) return;
+  if (which == 0 || bare.model.traits().continuous) return;
   for (int more = which == 1 ? 0 : 1 + Pick(random, 4); more > 0; --more)
     hindrance_.areas.push_back(DrawArea());
   if (which != 2) {

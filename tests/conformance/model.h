@@ -43,6 +43,7 @@ struct Refusal {
   std::string word;     // What the message must name.
   bool certain = true;  // If not, the query may also be answered.
   absl::StatusCode code = absl::StatusCode::kInvalidArgument;
+  bool is_beyond_model = false;  // If it is answered, the answer cannot be judged.
 };
 
 double Distance(const Point& a, const Point& b, RangeMetric metric = RangeMetric::kEuclidean);
@@ -140,14 +141,16 @@ class Model {
     return by_arcs;
   }
 
-  // What the way between two spots must cost, where that is known more closely than by Bound.
-  virtual std::optional<double> ExactCost(const Spot& /*start*/, const Spot& /*end*/) const {
+  // What a solver's way between two spots must cost, where that is known more closely than by
+  // Bound.
+  virtual std::optional<double> ExactCost(const Spot& /*start*/, const Spot& /*end*/,
+                                          Solver /*solver*/) const {
     return std::nullopt;
   }
 
   virtual std::vector<Refusal> RefusalsOf(const PathQuery& query) const = 0;
 
-  // The same map as a query with these areas and bodies finds it.
+  // The same map as a query with these areas and bodies finds it.  Not if it is continuous.
   virtual std::unique_ptr<Model> Among(const Hindrance& /*hindrance*/) const { return nullptr; }
 
   // Points and radii for queries. They keep clear of what is too close to call within the blur.

@@ -141,7 +141,8 @@ class Judge {
     if (!IsExact(query_.solver)) return "";
     const double most = Cheapest();
     if (path_.cost > most + Margin(most)) return absl::StrCat("it should cost at most ", most);
-    const auto exact = model_.ExactCost(meaning_.start, {last_[0], path_.points.back()});
+    const auto exact =
+        model_.ExactCost(meaning_.start, {last_[0], path_.points.back()}, path_.solver);
     if (exact && std::abs(path_.cost - *exact) > Margin(*exact)) {
       return absl::StrCat("it should cost ", *exact);
     }
@@ -266,7 +267,7 @@ Fault ReportFault(const Model& model, const PathQuery& query, const Path& path) 
   // between cells. HPA is only a name.
   const bool named =
       query.solver != Solver::kAuto && query.solver != Solver::kHpa &&
-      (!Jumps(query.solver) || *path.note == 0) &&
+      ((!Jumps(query.solver) && query.solver != Solver::kAnyAngle) || *path.note == 0) &&
       (query.solver != Solver::kIndex || (*path.note == 0 && path.solver != Solver::kAStar));
   if (path.solver == Solver::kAuto || (named && path.solver != query.solver)) {
     return "it names the wrong solver";

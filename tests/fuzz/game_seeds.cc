@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     if (target == "jgrid") {
       const jerboa::ImportedMap map =
           game.import(jerboa::MemorySource(name, files)).value().maps[0];
+      if (map.extension != ".jgrid") continue;
       seed = map.cells + "\n%% a.settings.json\n" + map.settings;
     }
     if (target == "jgrid" || target == name)

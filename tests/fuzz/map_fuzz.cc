@@ -56,6 +56,24 @@ std::vector<std::pair<Point, std::string>> SomePlaces(const MapView& view) {
   return places;
 }
 
+// Damaged polygons overlap, fold and lose their area, which cones and cuts must bear.
+void ExerciseMesh(const World& world, const std::string& profile, const Point& start,
+                  const Point& goal, Workspace& workspace) {
+  const Point middle = Lerp(start, goal, 0.5);
+  Path path;
+  const PathQuery query{
+      .start = start,
+      .goal = goal,
+      .profile = profile,
+      .snap_radius = 3,
+      .range = GoalRange{0, 1},
+      .avoid = {{.center = middle, .radius = 0.3}, {.min = start, .max = start, .cost = 2}}};
+  if (world.FindPath(query, workspace, path).ok()) RequireSound(path);
+  if (world.Flee({start, {middle}, 3, 1, 5, Shape::kCorners, profile}, workspace, path).ok())
+    RequireSound(path);
+  world.Raycast({start, goal, RayMode::kSight, profile}, workspace).IgnoreError();
+}
+
 // A map that was accepted must be safe to query. Most of these calls may rightly be refused.
 void Exercise(const World& world, const std::string& profile) {
   const WorldInfo& info = world.info();
@@ -84,6 +102,7 @@ void Exercise(const World& world, const std::string& profile) {
     }
     world.Raycast({.start = start, .goal = goal, .profile = profile}, workspace).IgnoreError();
     world.Slide({start, goal, profile}, workspace).IgnoreError();
+    if (info.kind == MapKind::kNavMesh) ExerciseMesh(world, profile, start, goal, workspace);
     world.RandomPoint({start, 5, i, profile}, workspace).IgnoreError();
     world
         .FindRoute({{"", start_floor, start.x, start.y}, {"", goal_floor, goal.x, goal.y}},
@@ -97,6 +116,9 @@ void ReadAndExercise(const MapSource& source) {
   RequireFairRefusal(world.status());
   if (!world.ok()) return;
   Exercise(**world, "");
+  if ((*world)->info().kind == MapKind::kNavMesh &&
+      (*world)->BuildIndex({.max_bytes = 1 << 22}).ok())
+    Exercise(**world, "");
   if (!(*world)->info().profiles.empty()) Exercise(**world, (*world)->info().profiles.back());
 }
 
@@ -114,7 +136,8 @@ void FuzzMap(const std::string& input) {
   const absl::StatusOr<Import> import = game->import(source);
   RequireFairRefusal(import.status());
   for (const ImportedMap& map : import.value_or(Import()).maps)
-    ReadAndExercise(MemorySource("a.jgrid", {{"a.jgrid", map.cells}}, map.settings));
+    ReadAndExercise(
+        MemorySource("a" + map.extension, {{"a" + map.extension, map.cells}}, map.settings));
 }
 
 }  // namespace

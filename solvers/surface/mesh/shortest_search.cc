@@ -98,8 +98,10 @@ class ShortestRule {
     void SeeCorner(uint32_t number, const Corner& corner, Flat /*way*/, double length,
                    uint32_t cone) const {
       rule.full_ |= number >= rule.first_hop_;
+      // The polygon that the corner was found on may since have been cut.
+      const Spot spot{rule.cones_[cone].polygon, corner.spot.at};
       if (!rule.full_ && rule.Admits(g + length * rule.rate_))
-        emit(number, StepTo(corner.spot, cone, length * rule.rate_), 0);
+        emit(number, StepTo(spot, cone, length * rule.rate_), 0);
     }
 
     ShortestRule& rule;

@@ -121,7 +121,11 @@ class MeshGround {
     }
     goal_ = way.end.goal;
     if (ranged_ && (IsPlainBall() ? CutAtBall() : CutAtRange())) {
-      if (way.result.end == SearchEnd::kGoal && IsPlainBall() && way.solver != Solver::kAStar &&
+      // The corridor search only heads for a goal, unless that may have passed over one that is
+      // shut in.
+      const bool is_thorough =
+          way.solver != Solver::kAStar || (scene_.is_changed() && !query_.other_goals.empty());
+      if (way.result.end == SearchEnd::kGoal && IsPlainBall() && is_thorough &&
           !TryOtherSides(limits))
         return {SearchEnd::kStopped};
       way.result.end = SearchEnd::kGoal;

@@ -37,7 +37,12 @@ class WayFinder {
         break;
     }
     if (too_dear_ && limits_.keep_best) TakeCorridor();
-    if (way_.result.end == SearchEnd::kGoal && !KeepsToCheapest(scene_)) BendAtBorders();
+    if (way_.found && way_.node != kNone) {
+      way_.solver = Solver::kAStar;
+      way_.note = "a limit ended the search for the shortest way";
+    } else if (way_.found && !KeepsToCheapest(scene_)) {
+      BendAtBorders();
+    }
     return way_;
   }
 
@@ -98,7 +103,7 @@ class WayFinder {
       std::swap(scene_.scratch.steps, scene_.scratch.spare_steps);
     }
     way_ = corridor;
-    way_.note = "too far to search for the shortest, so this is astar's way";
+    
   }
 
   void BendAtBorders() {

@@ -322,6 +322,8 @@ std::vector<Refusal> GridModel::RefusalsOf(const PathQuery& query) const {
       return refusals;
     case Solver::kGreedy:
       return refusals;
+    case Solver::kAnyAngle:
+      return {{"solver"}};
     case Solver::kIndex:
       if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kOctile) {
         refusals.push_back({"heuristic"});

@@ -18,30 +18,20 @@ Cell SquareAt(double x, double z) {
 }  // namespace
 
 MeshModel::MeshModel(const MeshSketch& mesh, const std::string& profile,
-                     const std::set<std::string>& shut, const Hindrance& hindrance)
+                     const std::set<std::string>& shut, bool indexed)
     : Model({.unit = 0.5, .blur = 0.01, .continuous = true}),
       mesh_(mesh),
-      profile_(profile),
-      shut_(shut),
+      indexed_(indexed),
       plan_{{0, 0},
             {static_cast<int32_t>(mesh.rows[0].size()) - 1,
              static_cast<int32_t>(mesh.rows.size()) - 1}} {
   plan_.ForEach([&](Cell square) {
     const char symbol = mesh.rows[square.y][square.x];
-    double rate = symbol == '#' ? kNoWay : mesh.profiles.at(profile).at(symbol);
+    const double rate = symbol == '#' ? kNoWay : mesh.profiles.at(profile).at(symbol);
     const bool is_shut = std::ranges::any_of(mesh.doors, [&](const auto& door) {
       return shut.contains(door.first) && door.second.Contains(square);
     });
-    const auto is_here = [&](const Point& point) { return SquareAt(point.x, point.z) == square; };
-    const auto nearest = [&](const Point& point) {
-      return Point{std::clamp<double>(point.x, square.x, square.x + 1), 0,
-                   std::clamp<double>(point.z, square.y, square.y + 1)};
-    };
-    const double factor =
-        hindrance.FactorOn(nearest, std::ranges::any_of(hindrance.bodies, is_here) &&
-                                        std::ranges::none_of(hindrance.own_ends, is_here));
-    if (factor != kNoWay) rate *= factor;
-    AddPlace(MiddleOf(square), rate != kNoWay && !is_shut && factor != kNoWay);
+    AddPlace(MiddleOf(square), rate != kNoWay && !is_shut);
     rates_.push_back(rate);
     if (rate == kNoWay) return;
     lowest_rate_ = std::min(lowest_rate_, rate);
@@ -63,10 +53,7 @@ MeshModel::MeshModel(const MeshSketch& mesh, const std::string& profile,
     AddArc(PlaceOf(link.from), {PlaceOf(link.to), link.cost, link.id}, is_shut);
     if (link.two_way) AddArc(PlaceOf(link.to), {PlaceOf(link.from), link.cost, link.id}, is_shut);
   }
-}
-
-std::unique_ptr<Model> MeshModel::Among(const Hindrance& hindrance) const {
-  return std::make_unique<MeshModel>(mesh_, profile_, shut_, hindrance);
+  if (lowest_rate_ == highest_rate_) JoinBends();
 }
 
 std::optional<Place> MeshModel::Under(const Point& point, double /*snap_radius*/) const {
@@ -165,16 +152,21 @@ double MeshModel::Bound(const Spot& start, const Spot& end, double by_arcs) cons
 
 std::vector<Refusal> MeshModel::RefusalsOf(const PathQuery& query) const {
   std::vector<Refusal> refusals;
-  if (query.solver != Solver::kAuto && query.solver != Solver::kAStar) {
+  if (query.solver != Solver::kAuto && query.solver != Solver::kAStar &&
+      query.solver != Solver::kAnyAngle && query.solver != Solver::kIndex) {
     refusals.push_back({"solver"});
+  }
+  if (query.solver == Solver::kIndex && !indexed_) {
+    refusals.push_back({.word = "index", .code = absl::StatusCode::kFailedPrecondition});
   }
   if (query.heuristic != Heuristic::kAuto && query.heuristic != Heuristic::kEuclidean) {
     refusals.push_back({"heuristic"});
   }
   if (query.shape == Shape::kCells) refusals.push_back({"cells"});
-  if (query.range && query.range->min > 0) refusals.push_back({"range.min"});
-  if (query.range && query.range->metric != RangeMetric::kEuclidean) refusals.push_back({"metric"});
   if (query.range && query.range->needs_sight) refusals.push_back({"needs_sight"});
+  // These are answered, but at points that a model of squares cannot say.
+  if (query.range && (query.range->min > 0 || query.range->metric != RangeMetric::kEuclidean))
+    refusals.push_back({.word = "range", .certain = false, .is_beyond_model = true});
   return refusals;
 }
 
@@ -195,34 +187,47 @@ double MeshModel::RadiusOf(double units) const {
   return std::sqrt(std::pow(Model::RadiusOf(units), 2) + 1.0 / 32);
 }
 
-CorridorModel::CorridorModel(const MeshSketch& mesh, const std::string& profile,
-                             const std::set<std::string>& shut)
-    : MeshModel(mesh, profile, shut) {
-  plan().ForEach([&](Cell square) {
+void MeshModel::JoinBends() {
+  plan_.ForEach([&](Cell square) {
     const Point corner{1.0 * square.x, 0, 1.0 * square.y};
     const std::vector<Place> around = PlacesAt(corner);
-    if (around.size() == 3) corners_.push_back({around[0], corner});
+    if (around.size() == 3) bends_.push_back({around[0], corner});
   });
-  for (const Spot& from : corners_) {
+  const size_t corners = bends_.size();
+  for (const MeshSketch::Link& link : mesh_.links) {
+    for (const Cell end : {link.from, link.to}) {
+      if (IsOpen(PlaceOf(end))) bends_.push_back({PlaceOf(end), MiddleOf(end)});
+    }
+  }
+  for (size_t a = 0; a < bends_.size(); ++a) {
     std::vector<double>& costs = between_.emplace_back();
-    for (const Spot& to : corners_) costs.push_back(CostOfLine(from, to));
+    for (size_t b = 0; b < bends_.size(); ++b) {
+      costs.push_back(b < a && b < corners ? between_[b][a] : CostOfLine(bends_[a], bends_[b]));
+      for (const Arc& arc : ArcsFrom(bends_[a].place)) {
+        if (std::min(a, b) >= corners && !arc.link.empty() && arc.to == bends_[b].place)
+          costs[b] = std::min(costs[b], arc.cost);
+      }
+    }
   }
 }
 
-double CorridorModel::CostOfLine(const Spot& from, const Spot& to) const {
+double MeshModel::CostOfLine(const Spot& from, const Spot& to) const {
   const std::optional<Walk> walk = Follow({{from.place}}, from.at, to.at, "");
   return walk && std::ranges::count(walk->places, to.place) > 0 ? walk->least : kNoWay;
 }
 
-std::optional<double> CorridorModel::ExactCost(const Spot& start, const Spot& end) const {
-  const size_t count = corners_.size();  // The start and the end are numbered after the corners.
+std::optional<double> MeshModel::ExactCost(const Spot& start, const Spot& end,
+                                           Solver solver) const {
+  if (lowest_rate_ != highest_rate_ || (solver == Solver::kAStar && mesh_.has_loops))
+    return std::nullopt;
+  const size_t count = bends_.size();  // The start and the end are numbered after the corners.
   return Dijkstra(count + 2, {count}, [&](size_t from, auto visit) {
     if (from > count) return;
     const bool is_start = from == count;
     for (size_t to = 0; to < count; ++to) {
-      visit(to, is_start ? CostOfLine(start, corners_[to]) : between_[from][to]);
+      visit(to, is_start ? CostOfLine(start, bends_[to]) : between_[from][to]);
     }
-    visit(count + 1, CostOfLine(is_start ? start : corners_[from], end));
+    visit(count + 1, CostOfLine(is_start ? start : bends_[from], end));
   })[count + 1];
 }
 

@@ -26,17 +26,18 @@ struct MeshSketch {
   std::map<std::string, Box> doors;
   std::vector<Link> links;
   std::map<std::string, Rates> profiles;
+  bool has_loops = true;  // If not, there is one corridor between two points, and it is the best.
 };
 
 inline Point MiddleOf(Cell square) { return {square.x + 0.5, 0, square.y + 0.5}; }
 
 // A place is a square, numbered row by row. Reachability and the cost of a given path are exact.
-// The corridor that a search picks need not be the best, so the least cost is only bounded.
+// So is the least cost on even ground; on other ground it is only bounded.
 class MeshModel : public Model {
  public:
   // `mesh` must outlive it.
   MeshModel(const MeshSketch& mesh, const std::string& profile, const std::set<std::string>& shut,
-            const Hindrance& hindrance = {});
+            bool indexed);
 
   std::optional<Place> Under(const Point& point, double snap_radius) const override;
   bool IsOnMap(const Point& point) const override;
@@ -46,42 +47,27 @@ class MeshModel : public Model {
                              const std::string& link) const override;
   double Bound(const Spot& start, const Spot& end, double by_arcs) const override;
   std::vector<Refusal> RefusalsOf(const PathQuery& query) const override;
-  std::unique_ptr<Model> Among(const Hindrance& hindrance) const override;
+  std::optional<double> ExactCost(const Spot& start, const Spot& end, Solver solver) const override;
   Point PointOn(Place place, std::mt19937& random) const override;
   Point PointOffMap(std::mt19937& random) const override;
   double RadiusOf(double units) const override;
-
- protected:
-  const Box& plan() const { return plan_; }
 
  private:
   Place PlaceOf(Cell square) const { return square.y * plan_.width() + square.x; }
   bool Touches(Place place, const Point& from, const Point& to) const;
   void AddCostOfLine(const Point& from, const Point& to, Walk& walk) const;
 
+  double CostOfLine(const Spot& from, const Spot& to) const;
+  void JoinBends();
+
   const MeshSketch& mesh_;
-  std::string profile_;
-  std::set<std::string> shut_;
+  bool indexed_;
   Box plan_;
   std::vector<double> rates_;  // By place.
   double lowest_rate_ = kNoWay;
   double highest_rate_ = 0;
-};
-
-// For a mesh at one price with no links and no way round anything. There is then one corridor
-// between two points, and its taut string is the shortest path.
-class CorridorModel final : public MeshModel {
- public:
-  CorridorModel(const MeshSketch& mesh, const std::string& profile,
-                const std::set<std::string>& shut);
-
-  std::optional<double> ExactCost(const Spot& start, const Spot& end) const override;
-
- private:
-  double CostOfLine(const Spot& from, const Spot& to) const;
-
-  std::vector<Spot> corners_;                 // Those that a path can bend round.
-  std::vector<std::vector<double>> between_;  // The cost of the line between two of them.
+  std::vector<Spot> bends_;  // Where a shortest path can: at corners, and at the ends of links.
+  std::vector<std::vector<double>> between_;  // The cost of the line or link from one to another.
 };
 
 }  // namespace jerboa::conformance

@@ -36,7 +36,10 @@ bool NamesJumps(const PathQuery& query) {
 
 TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
   if (!OffersFindPath()) return;
+  bool continuous = false;
   Repeat(30, [&](Trial& bare) {
+    continuous = bare.model.traits().continuous;
+    if (continuous) return;
     PathQuery query = DrawMonstersQuery(bare);
     const Path unhindered = bare.FindPath(query);
     HinderedTrial among(bare, EndsOf(query), query);
@@ -65,7 +68,8 @@ TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
     limited.expanded = 0;
     ASSERT_TRUE(IsRightAnswer(trial, query, limited, &path)) << among.Describe();
   });
-  ExpectMet({"they make it dearer", "they are off its way", "they bar it"});
+  // On a mesh they are finer than a model's places, and navmesh_test has its own references.
+  if (!continuous) ExpectMet({"they make it dearer", "they are off its way", "they bar it"});
 }
 
 TEST_P(Conformance, AClippedPathIsAsMuchOfTheBestAsCanBeAfforded) {

@@ -139,7 +139,9 @@ TEST_P(Conformance, AnOptionThatCannotBeHonouredIsRefusedByName) {
     if (status.ok()) {
       const auto reason = std::ranges::find(reasons, true, &Refusal::certain);
       ASSERT_TRUE(reason == reasons.end()) << "no refusal of " << reason->word << Describe(query);
-      if (query.max_expansions > 0 || reasons.empty()) return;
+      if (query.max_expansions > 0 || reasons.empty() ||
+          std::ranges::any_of(reasons, &Refusal::is_beyond_model))
+        return;
       ASSERT_TRUE(IsRightAnswer(trial, query, path));
       return;
     }

@@ -113,7 +113,9 @@ MeshSketch Maze(std::mt19937& random) {
     const bool left = at.y == 0 || (at.x > 0 && OneIn(random, 2));
     (left ? rows[at.y][at.x - 1] : rows[at.y - 1][at.x]) = '.';
   });
-  return SketchOf(random, rows);
+  MeshSketch mesh = SketchOf(random, rows);
+  mesh.has_loops = false;
+  return mesh;
 }
 
 std::set<std::string> SomeFeatures(std::mt19937& random, const MeshSketch& mesh) {
@@ -127,7 +129,6 @@ std::set<std::string> SomeFeatures(std::mt19937& random, const MeshSketch& mesh)
   return features;
 }
 
-template <class ModelOfMesh>
 Subject Meshes(std::string name, MeshSketch (*sketch)(std::mt19937&)) {
   const auto draw = [sketch](std::mt19937& random, const Examine& examine) {
     const MeshSketch mesh = sketch(random);
@@ -135,27 +136,31 @@ Subject Meshes(std::string name, MeshSketch (*sketch)(std::mt19937&)) {
     const std::string settings = SettingsOf(mesh);
     const auto bare =
         ReadWorld(MemorySource("m.navmesh", {{"m.navmesh", tiles}}, settings)).value();
+    const bool indexed = OneIn(random, 2) && bare->BuildIndex({}).ok();
     for (const std::set<std::string>& shut : {{}, SomeFeatures(random, mesh)}) {
       const auto world = shut.empty() ? bare : Shutting(*bare, shut);
-      const std::string text = absl::StrCat(absl::StrJoin(mesh.rows, "\n"), "\n", settings,
-                                            "\nshut: ", absl::StrJoin(shut, " "));
+      const std::string text =
+          absl::StrCat(absl::StrJoin(mesh.rows, "\n"), "\n", settings,
+                       "\nshut: ", absl::StrJoin(shut, " "), indexed ? "\nindexed" : "");
       for (const auto& profile : mesh.profiles) {
-        examine({*world, ModelOfMesh(mesh, profile.first, shut), text, profile.first});
+        examine({*world, MeshModel(mesh, profile.first, shut, indexed), text, profile.first});
       }
     }
   };
+  // The places of Reach, Flee and Surround are no polygons. navmesh_test has those.
   return {std::move(name),
           {"FindPath", "FindRoute", "CheckPath", "Raycast", "NearestWalkable", "RandomPoint",
            "GetCosts"},
           30,
-          draw};
+          draw,
+          /*only_those=*/true};
 }
 
 const Enrolment kMeshes({
-    Meshes<MeshModel>("EvenMeshes", EvenMesh),
-    Meshes<MeshModel>("MeshesWithLinks", MeshWithLinks),
-    Meshes<MeshModel>("MeshesWithTerrain", MeshWithTerrain),
-    Meshes<CorridorModel>("CorridorMeshes", Maze),
+    Meshes("EvenMeshes", EvenMesh),
+    Meshes("MeshesWithLinks", MeshWithLinks),
+    Meshes("MeshesWithTerrain", MeshWithTerrain),
+    Meshes("CorridorMeshes", Maze),
 });
 
 }  // namespace

@@ -3,8 +3,11 @@
 #include <zlib.h>
 
 #include <cstdint>
+#include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "maps/navmesh/tile_parts.h"
+#include "tests/maps/navmesh/tile_maker.h"
 #include "tests/maps/venue/bundles.h"
 
 namespace jerboa {
@@ -140,7 +143,40 @@ GameFiles TibiaFiles() {
       {"data/world/isle.otbm", U32(0) + Node(0, U32(2) + U16(256) + U16(256), Node(2, "", areas))}};
 }
 
+GameFiles LandSandBoatFiles() {
+  return {{"navmeshes/Ring.nav", navmesh::SaveAsRecastDemo(navmesh::DrawTiles({".#.", "..."}))}};
+}
+
+GameFiles TrinityFiles(Core core) {
+  constexpr int64_t kMagic = 0x4d4d4150;
+  const bool numbered = core == Core::kTrinity || core == Core::kNewTrinity;
+  const navmesh::TileSet set = navmesh::DrawTiles({"...."}, 1, 2);
+  const std::string grid = navmesh::SaveAsRecastDemo(set).substr(12, 28);
+  const std::string name = core == Core::kNewTrinity ? "mmaps/0001" : "mmaps/001";
+  GameFiles files = {
+      {name + ".mmap", core == Core::kNewTrinity ? U32(kMagic) + U32(16) + grid + U32(0) : grid}};
+  const std::array areas = numbered ? std::array{11, 9, 8, 11} : std::array{1, 8, 2, 1};
+  for (size_t i = 0; i < 2; ++i) {
+    std::string tile = set.tiles[i];
+    navmesh::TileParts parts = navmesh::SplitTile(tile);
+    for (size_t k = 0; k < 2; ++k) {
+      const int area = areas[2 * i + k];
+      parts.polygons[k].setArea(area);
+      parts.polygons[k].flags = numbered ? 1 << (11 - area) : area;
+    }
+    std::memcpy(&tile[sizeof(dtMeshHeader) + std::span(parts.vertices).size_bytes()],
+                parts.polygons.data(), 2 * sizeof(dtPoly));
+    tile = navmesh::WithWideLinks(tile);
+    files[absl::StrCat(name, core == Core::kNewTrinity ? "_32_3" : "323", i, ".mmtile")] =
+        absl::StrCat(U32(kMagic), U32(7), U32(15), U32(std::ssize(tile)),
+                     std::string(core == Core::kAzeroth ? 40 : 4, 1), tile);
+  }
+  return files;
+}
+
 GameFiles FilesOfGame(const std::string& game) {
+  if (game == "landsandboat") return LandSandBoatFiles();
+  if (game == "trinity") return TrinityFiles(Core::kTrinity);
   return game == "ragnarok" ? RagnarokFiles() : game == "tibia" ? TibiaFiles() : RuneScapeFiles();
 }
 

@@ -25,6 +25,15 @@ GameFiles RuneScapeFiles();
 // Rows from 32000,32000 on floors 7 and 6; see its definition.
 GameFiles TibiaFiles();
 
+// One zone, Ring: in Detour's axes, the squares ".#." and "..." from the origin.
+GameFiles LandSandBoatFiles();
+
+// How each core of World of Warcraft writes its mmaps.
+enum class Core { kOldTrinity, kTrinity, kNewTrinity, kAzeroth };
+
+// Map 1, of two tiles: in Detour's axes, a row of ground, water, magma and ground along x.
+GameFiles TrinityFiles(Core core);
+
 // By the name that `maps import` takes.
 GameFiles FilesOfGame(const std::string& game);
 

@@ -26,7 +26,7 @@ class Imported {
   Imported(std::string_view game, const GameFiles& files)
       : import_(ImportFrom(game, files).value()) {
     for (const ImportedMap& map : import_.maps) {
-      const std::string file = map.name + ".jgrid";
+      const std::string file = map.name + map.extension;
       maps_.push_back(
           {map.name, ReadWorld(MemorySource(file, {{file, map.cells}}, map.settings)).value()});
       EXPECT_THAT(maps_.back().world->info().report.warnings, testing::IsEmpty());
@@ -153,6 +153,28 @@ TEST(Tibia, StairsAndTeleportsAreForced) {
   EXPECT_EQ(game.Cost(top, foot), 1);
   EXPECT_EQ(game.Cost(foot, {32'000, 32'000, 7}), 2);
   EXPECT_EQ(game.Cost({32'005, 32'000, 7}, {32'005, 32'002, 7}, {.profile = "monster"}), 4);
+}
+
+TEST(Import, LandSandBoatsZonesAreInTheGamesAxes) {
+  Imported game("landsandboat", LandSandBoatFiles());
+  EXPECT_NEAR(game.Cost({0.5, 0, -0.5}, {2.5, 0, -0.5}, {}, "Ring"), 1 + std::sqrt(2), 1e-6);
+  EXPECT_EQ(game.Cost({0.5, 0, 1.5}, {2.5, 0, 1.5}), -1);
+  EXPECT_THAT(game.Said(), HasSubstr("1 zones, with 5 polygons"));
+}
+
+TEST(Import, EveryCoresMmapsGiveTheSameMap) {
+  for (const Core core : {Core::kOldTrinity, Core::kTrinity, Core::kNewTrinity, Core::kAzeroth}) {
+    GameFiles files = TrinityFiles(core);
+    files["mmaps/5303232.mmtile"] = "";
+    Imported game("trinity", files);
+    EXPECT_NEAR(game.Cost({0.5, 0.5, 0}, {0.5, 3.5, 0}, {}, "1"), 3, 1e-6);
+    std::string terrains;
+    const MapView view = game.world().View({}).value();
+    for (const Figure& figure : view.floors[0].figures) terrains += figure.name + " ";
+    EXPECT_EQ(terrains, "ground water magma ground ");
+    EXPECT_THAT(game.Said(),
+                AllOf(HasSubstr("2 tiles and 4 polygons"), HasSubstr("1 tiles of no map")));
+  }
 }
 
 TEST(Import, AWrongFolderIsNamed) {

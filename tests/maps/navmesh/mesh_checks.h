@@ -63,8 +63,8 @@ inline Path Find(const WorldPtr& world, const PathQuery& query) {
   Path path;
   EXPECT_EQ(world->FindPath(query, SharedWorkspace(), path), absl::OkStatus());
   if (!path.points.empty()) {
-    const auto check =
-        Must(world->CheckPath({path.points, path.links, query.profile}, SharedWorkspace()));
+    const auto check = Must(
+        world->CheckPath({path.points, path.links, query.profile, query.has}, SharedWorkspace()));
     EXPECT_TRUE(check.valid) << "segment " << check.failed_segment << " of "
                              << path.points.size() - 1;
   }

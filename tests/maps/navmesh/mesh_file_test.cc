@@ -62,7 +62,7 @@ TEST(MeshFile, RefusesAnyChangeOrCut) {
     EXPECT_FALSE(ReadMeshFile(bytes.substr(0, i)).ok()) << i;
   }
   EXPECT_THAT(TilesError(bytes + "x"), HasSubstr("a.navmesh: the checksum is wrong"));
-  EXPECT_THAT(TilesError(std::string(bytes).replace(8, 1, "\x02")), HasSubstr("format version 2"));
+  EXPECT_THAT(TilesError(std::string(bytes).replace(8, 1, "\x03")), HasSubstr("format version 3"));
 }
 
 TEST(RecastDemo, KeepsAreasFlagsAndLinks) {
@@ -82,10 +82,68 @@ TEST(RecastDemo, KeepsAreasFlagsAndLinks) {
   EXPECT_THAT(TilesError(bytes, R"({"radius": 1})"), HasSubstr("unknown key \"radius\""));
 }
 
+TEST(RecastDemo, MayHaveWideReferences) {
+  const std::string bytes =
+      SaveAsRecastDemo(DrawTiles({".#..", "...."}, 1, 2), /*wide_references=*/true);
+  EXPECT_NEAR(Find(Must(LoadTiles(bytes)), {Mid(0, 0), Mid(2, 0)}).cost, 1 + std::sqrt(2), 1e-6);
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_FALSE(LoadTiles(bytes.substr(0, size)).ok()) << size;
+}
+
+TEST(RecastDemo, MayHaveMoreTilesAndPolygonsThan22BitsCanNumber) {
+  // One tile of 65 x 65 polygons, and 1,024 of a row each: 13 bits and 11.
+  std::vector<std::string> rows(65, std::string(65, '.'));
+  rows[0].append(size_t{65} * 1024, '.');
+  for (std::string& row : rows) row.resize(rows[0].size(), '#');
+  const WorldPtr world = Must(LoadTiles(SaveAsRecastDemo(DrawTiles(rows, 1, 65))));
+  EXPECT_NEAR(Find(world, {Mid(0, 0), Mid(66'000, 0)}).cost, 66'000, 0.01);
+}
+
+TEST(RecastDemo, AnswersInTheGamesOwnAxes) {
+  const std::string bytes = SaveAsRecastDemo(DrawTiles({".#.", "..."}));
+  const Path flipped = Find(Must(LoadTiles(bytes, R"({"axes": ["x", "-y", "-z"]})")),
+                            {{0.5, -0.3, -0.5}, {2.5, 0, -0.5}});
+  EXPECT_THAT(flipped.points, ElementsAre(Point{0.5, 0, -0.5}, Point{1, 0, -1}, Point{2, 0, -1},
+                                          Point{2.5, 0, -0.5}));
+  const WorldPtr turned = Must(LoadTiles(bytes, R"({"axes": ["Z", "+x", "y"]})"));
+  EXPECT_EQ(Find(turned, {{0.5, 0.5, 0}, {0.5, 2.5, 0}}).points[2], (Point{1, 2, 0}));
+  EXPECT_FALSE(Must(turned->View({})).y_up);
+  for (const std::string axes : {R"(["x", "y"])", R"(["x", "-x", "z"])", R"(["x", "y", "up"])",
+                                 R"(["x", "y", "z", "-x"])"}) {
+    EXPECT_THAT(ErrorOf(LoadTiles(bytes, R"({"axes": )" + axes + "}").status()),
+                HasSubstr("axes: must name each"));
+  }
+  EXPECT_THAT(ErrorOf(LoadTiles(bytes, R"({"areas": {"water": 9}})").status()),
+              HasSubstr("another area"));
+}
+
+TEST(MeshFile, ABakeMakesAgainOnlyTheTilesThatChanged) {
+  const auto bake = [](const LevelMaker& level, const std::string& settings,
+                       const std::string& earlier, MapReport& report) {
+    return Must(BakeMeshFile(
+        MemorySource("a.obj", {{"a.obj", level.text()}}, R"({"tile_size": 32)" + settings + "}"),
+        report, earlier));
+  };
+  const LevelMaker yard = LevelMaker().Floor(0, 0, 38, 38).Block(3, 3, 5, 5);
+  MapReport report;
+  const std::string first = bake(yard, "", "", report);
+  const auto expect = [&](const LevelMaker& level, const std::string& settings, int tiles) {
+    const std::string fresh = bake(level, settings, "", report);
+    EXPECT_EQ(bake(level, settings, first, report), fresh);
+    EXPECT_EQ(report.notes.back(), "tiles baked again: " + std::to_string(tiles) + " of 16");
+  };
+  expect(yard, "", 0);
+  expect(LevelMaker(yard).Block(23, 23, 24, 24), "", 1);
+  expect(yard,
+         R"(, "doors": [{"id": "d", "min": {"x":14,"y":0,"z":14}, "max": {"x":15,"y":2,"z":15}}])",
+         1);
+  expect(yard, R"(, "radius": 0.5)", 16);
+}
+
 TEST(RecastDemo, RefusesWhatDetourCouldNotRead) {
   TileSet set = DrawTiles({"....", "...."}, 1, 2);
   const std::string bytes = SaveAsRecastDemo(set);
-  EXPECT_THAT(TilesError(SaveAsRecastDemo(set, /*wide_references=*/true)), HasSubstr("64-bit"));
+
   EXPECT_THAT(TilesError("MSET" + bytes.substr(4)), HasSubstr("little-endian"));
   EXPECT_THAT(TilesError("TEST" + bytes.substr(4)), HasSubstr("tile cache"));
   EXPECT_THAT(TilesError(YardLevel()), HasSubstr("neither"));

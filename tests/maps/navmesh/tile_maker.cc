@@ -3,6 +3,7 @@
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 
+#include <cstring>
 #include <map>
 
 namespace jerboa::navmesh {
@@ -104,6 +105,13 @@ TileSet DrawTiles(const std::vector<std::string>& rows, float cell, int tile_cel
   return set;
 }
 
+std::string WithWideLinks(std::string tile) {
+  dtMeshHeader h{};
+  std::memcpy(&h, tile.data(), sizeof(h));
+  return tile.insert(sizeof(h) + sizeof(Vec) * h.vertCount + sizeof(dtPoly) * h.polyCount,
+                     size_t{4} * h.maxLinkCount, '\xff');
+}
+
 std::string SaveAsRecastDemo(const TileSet& set, bool wide_references) {
   std::string file;
   const auto put = [&](const auto& value) {
@@ -118,7 +126,8 @@ std::string SaveAsRecastDemo(const TileSet& set, bool wide_references) {
                       1 << 12,
                       1 << 10});
   int reference = 1 << 22;
-  for (const std::string& tile : set.tiles) {
+  for (const std::string& narrow : set.tiles) {
+    const std::string tile = wide_references ? WithWideLinks(narrow) : narrow;
     put(reference += 1 << 10);
     if (wide_references) put(0);
     put(static_cast<int>(tile.size()));

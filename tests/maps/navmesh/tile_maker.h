@@ -21,6 +21,9 @@ struct TileLink {
 TileSet DrawTiles(const std::vector<std::string>& rows, float cell = 1, int tile_cells = 8,
                   const std::vector<TileLink>& links = {});
 
+// As a Detour with 64-bit references would make it.
+std::string WithWideLinks(std::string tile);
+
 // The file that RecastDemo would save, from a build with 32-bit references or 64-bit ones.
 std::string SaveAsRecastDemo(const TileSet& set, bool wide_references = false);
 

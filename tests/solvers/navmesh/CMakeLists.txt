@@ -1,4 +1,5 @@
-jerboa_test(navmesh SOURCES instance_test.cc path_test.cc reference_test.cc small_queries_test.cc
+jerboa_test(navmesh SOURCES blots_test.cc instance_test.cc path_test.cc reference_test.cc
+                            shortest_test.cc sight_test.cc small_queries_test.cc tactics_test.cc
             LIBRARIES jerboa::mesh_bench jerboa::tile_maker)
 
 jerboa_test(mesh_reload THREADED SOURCES reload_test.cc

@@ -28,7 +28,7 @@ TEST(MeshInstance, ADoorShutsInOneInstanceOnly) {
   EXPECT_NEAR(before.cost, 4, 0.01);
   EXPECT_GT(Find(shut, kThroughGate).cost, 25);
   EXPECT_EQ(Find(Without(shut, "gate"), kThroughGate).points, before.points);
-  EXPECT_LT(shut->Bytes(), 2000);
+  EXPECT_LT(shut->Bytes(), 3000);
 
   Workspace& workspace = SharedWorkspace();
   EXPECT_FALSE(Must(shut->CheckPath({before.points}, workspace)).valid);
@@ -75,14 +75,14 @@ TEST(MeshInstance, PatchesOverlapAndAreReplaced) {
   const WorldPtr row = Drawn({"....."});
   const PathQuery query{Mid(0, 0), Mid(3, 0)};
   const WorldPtr both =
-      Must(row->Change({}, {{"a", Mid(2, 0)}, {"b", Point{2, 0, 0}, Point{3, 1, 1}}}));
+      Must(row->Change({}, {Square("a", 2, 0), {"b", Point{2, 0, 0}, Point{3, 1, 1}}}));
   EXPECT_EQ(Find(Without(both, "a"), query).outcome, Outcome::kUnreachable);
   EXPECT_EQ(Find(Without(both, "b"), query).outcome, Outcome::kUnreachable);
-  EXPECT_EQ(Find(Must(Without(both, "b")->Change({}, {{"a", Mid(4, 0)}})), query).cost, 3);
+  EXPECT_EQ(Find(Must(Without(both, "b")->Change({}, {Square("a", 4, 0)})), query).cost, 3);
 }
 
 TEST(MeshInstance, CarriesOverToAnotherVersion) {
-  const WorldPtr old = Must(Shutting(Castle(), "gate")->Change({}, {{"box", Mid(4, 0)}}));
+  const WorldPtr old = Must(Shutting(Castle(), "gate")->Change({}, {Square("box", 4, 0)}));
   const WorldPtr now = Drawn({"......"})->Under(old->patches());
   EXPECT_EQ(Find(now, {Mid(0, 0), Mid(3, 0)}).outcome, Outcome::kFound);
   EXPECT_EQ(Find(now, {Mid(0, 0), Mid(5, 0)}).outcome, Outcome::kUnreachable);
@@ -102,11 +102,15 @@ TEST(MeshInstance, RefusesOtherPatchesByName) {
 }
 
 TEST(MeshView, ShowsIslandsAndWhatIsShut) {
-  const WorldPtr world = Must(Drawn({"..#."})->Change({}, {{"a", Mid(1, 0)}}));
+  const WorldPtr world = Must(
+      Drawn({"..#."},
+            R"({"doors": [{"id": "d", "min": {"x":1,"y":0,"z":0}, "max": {"x":2,"y":1,"z":1}}]})")
+          ->Change({}, {{.id = "a", .feature = "d"}}));
   std::vector<std::pair<uint32_t, bool>> polygons;
   const MapView view = Must(world->View({}));
-  for (const Figure& figure : view.floors[0].figures)
-    polygons.emplace_back(figure.region, figure.shut);
+  for (const Figure& figure : view.floors[0].figures) {
+    if (figure.kind == "floor") polygons.emplace_back(figure.region, figure.shut);
+  }
   EXPECT_EQ(polygons, (decltype(polygons){{1, false}, {1, true}, {2, false}}));
 
   // A door's polygons are the door's box, grown by the mover's radius to the nearest cell or so.

@@ -4,6 +4,7 @@
 #include <random>
 #include <sstream>
 
+#include "absl/strings/str_format.h"
 #include "loadtest/navmesh/plain_detour.h"
 #include "maps/formats/navmesh/mesh_file.h"
 #include "solvers/world/make_world.h"
@@ -31,8 +32,13 @@ class BesideDetour {
 
   void ComparePath(Vec start, Vec goal) {
     SCOPED_TRACE(testing::PrintToString(std::pair(TripleOf(start), TripleOf(goal))));
-    const Path ours =
+    const Path ours = Find(world_, {.start = PointOf(start),
+                                    .goal = PointOf(goal),
+                                    .solver = Solver::kAStar,
+                                    .snap_radius = 2});
+    const Path shortest =
         Find(world_, {.start = PointOf(start), .goal = PointOf(goal), .snap_radius = 2});
+    ASSERT_EQ(shortest.outcome, ours.outcome);
     const PlainDetour::Answer theirs = detour_.FindPath(start, goal);
     ASSERT_EQ(ours.outcome, theirs.arrived ? Outcome::kFound : Outcome::kUnreachable);
     if (!theirs.arrived) return;
@@ -48,6 +54,8 @@ class BesideDetour {
     }
     ++(excess < -rounding ? straighter_ : same_);
     ExpectOnMesh(ours);
+    EXPECT_LT(PlanLength(shortest.points), PlanLength(ours.points) + 1e-3);
+    ExpectOnMesh(shortest);
   }
 
   void CompareRay(Vec start, Vec goal) {
@@ -63,6 +71,9 @@ class BesideDetour {
     for (int i = 0; i < 1000; ++i) {
       const Vec start = detour_.RandomPoint();
       const Vec goal = detour_.RandomPoint();
+      if (i == 500) {
+        ASSERT_EQ(world_->BuildIndex({}), absl::OkStatus());
+      }
       ComparePath(start, goal);
       CompareRay(start, goal);
     }
@@ -135,7 +146,7 @@ std::vector<double> CellDijkstra(const std::vector<double>& rates, int from) {
   return costs;
 }
 
-TEST(MeshReference, AgreesWithDijkstraUnderRandomPatches) {
+TEST(MeshReference, AgreesWithDijkstraAmongShutDoors) {
   int found = 0;
   int unreachable = 0;
   for (uint32_t seed = 0; seed < 60; ++seed) {
@@ -143,19 +154,24 @@ TEST(MeshReference, AgreesWithDijkstraUnderRandomPatches) {
     std::vector<std::string> rows(kSide, std::string(kSide, '#'));
     std::vector<double> rates(size_t{kSide} * kSide);
     std::vector<Patch> patches;
+    std::string doors;
     std::vector<int> free_cells;
     for (int z = 1; z + 1 < kSide; ++z) {
       for (int x = 1; x + 1 < kSide; ++x) {
         if (random() % 100 < seed / 2) continue;
         rows[z][x] = '.';
         if (random() % 10 == 0) {
-          patches.push_back({std::to_string(patches.size()), Mid(x, z)});
+          const std::string id = std::to_string(patches.size());
+          absl::StrAppendFormat(
+              &doors, R"(%s{"id":"%s","min":{"x":%d,"y":0,"z":%d},"max":{"x":%d,"y":1,"z":%d}})",
+              doors.empty() ? "" : ",", id, x, z, x + 1, z + 1);
+          patches.push_back({.id = id, .feature = id});
         } else {
           rates[free_cells.emplace_back(z * kSide + x)] = 1;
         }
       }
     }
-    const WorldPtr world = Must(Drawn(rows)->Change({}, patches));
+    const WorldPtr world = Must(Drawn(rows, R"({"doors":[)" + doors + "]}")->Change({}, patches));
     const int from = free_cells[random() % free_cells.size()];
     const std::vector<double> costs = CellDijkstra(rates, from);
     for (const int to : free_cells) {

@@ -33,7 +33,7 @@ inline std::vector<Figure> OpenPolygons(const World& world) {
 inline Point MiddleOf(const Figure& polygon) {
   Point middle;
   for (const Point& corner : polygon.points)
-    middle = middle + corner * (1.0 / polygon.points.size());
+    middle = middle + corner * (1 / static_cast<double>(polygon.points.size()));
   return middle;
 }
 
@@ -42,11 +42,18 @@ inline Point AnyPointOn(const World& world, const std::vector<Figure>& polygons,
                         std::mt19937& random) {
   const Figure& polygon = polygons[random() % polygons.size()];
   const auto corner = [&] { return polygon.points[random() % polygon.points.size()]; };
-  const auto share = [&] { return (1 + random() % 998) / 1000.0; };
+  const auto share = [&] { return static_cast<double>(1 + random() % 998) / 1000; };
   const Point first = corner();
   const Point chord = Lerp(first, corner(), share());
   return Must(world.NearestWalkable({Lerp(MiddleOf(polygon), chord, share())}, SharedWorkspace()))
       .point;
+}
+
+inline std::vector<Point> SomePointsOn(const World& world, size_t count, std::mt19937& random) {
+  const std::vector<Figure> polygons = OpenPolygons(world);
+  std::vector<Point> points(count);
+  for (Point& point : points) point = AnyPointOn(world, polygons, random);
+  return points;
 }
 
 // Every vertex is a node, a hair inside one of its polygons, and every pair is tried.
@@ -107,9 +114,8 @@ class VisibilityGraph {
     return Must(world_.CheckPath({std::move(points)}, SharedWorkspace())).valid;
   }
   bool IsClear(const Vertex& a, const Vertex& b) const {
-    return Must(world_.Raycast({a.at, b.at}, SharedWorkspace())).clear
-               ? CanWalk({a.inside, a.at, b.at, b.inside})
-               : is_pinched_ && CanWalk({a.inside, a.at, b.at, b.inside});
+    return (is_pinched_ || Must(world_.Raycast({a.at, b.at}, SharedWorkspace())).clear) &&
+           CanWalk({a.inside, a.at, b.at, b.inside});
   }
 
   void Add(const Point& at, const Point& inside) {
