@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
+#include "loadtest/bench/mesh_workloads.h"
 
 namespace jerboa {
 namespace {
@@ -53,7 +54,9 @@ std::vector<WorkloadRow> WorkloadTable() {
           {"fields", {kGrid}, OnGrid<FlowFields, false>},
           {"field-windows", {kGrid}, OnGrid<FlowFields, true>},
           {"walk-rays", {kGrid}, OnGrid<ClearRays, RayMode::kWalk>},
-          {"sight-rays", {kGrid}, OnGrid<ClearRays, RayMode::kSight>}};
+          {"sight-rays", {kGrid}, OnGrid<ClearRays, RayMode::kSight>},
+          {"looks", {kNavMesh}, LooksOnMesh},
+          {"crates", {kNavMesh}, CratesOnMesh}};
 }
 
 }  // namespace

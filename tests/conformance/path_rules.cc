@@ -189,7 +189,7 @@ class Judge {
     for (const Arc& arc : model_.ArcsFrom(last)) {
       // The budget may have run out on this very step.
       if (costs_[last] + arc.cost > budget) return "";
-      affordable.push_back(arc.to);
+      if (!model_.IsEntrance(arc.to)) affordable.push_back(arc.to);
     }
     for (Place place = 0; traits_.continuous && place < model_.size(); ++place) {
       const Spot middle{place, model_.position(place)};

@@ -45,8 +45,18 @@ SearchResult SearchCells(const GridSearch& search, Solver solver, Heuristic heur
   if (solver == Solver::kBfs) {
     double cheapest = layer.min_cost();
     for (const Hop& hop : layer.links().hops()) cheapest = std::min(cheapest, hop.cost);
-    return SearchAtPrices<FlatPrices<1, 1>>(search, {1, std::max(cheapest, 1e-12)},
-                                            Heuristic::kZero, false);
+    const PriceScale scale{1, std::max(cheapest, 1e-12)};
+    const SearchResult result =
+        SearchAtPrices<FlatPrices<1, 1>>(search, scale, Heuristic::kZero, false);
+    // The cheapest way from one waypoint to the next may be a link and a step off its landing.
+    const GridTopology<FlatPrices<1, 1>> steps(layer, scale);
+    for (size_t i = 1; i < search.way.size(); ++i) {
+      Waypoint& point = search.way[i];
+      if (point.hop != nullptr && point.hop->walks_off())
+        point.hop =
+            steps.HopOfArc(ArcBetween(steps, PlaceOf(search.way[i - 1].cell), PlaceOf(point.cell)));
+    }
+    return result;
   }
   if (solver == Solver::kDijkstra) heuristic = Heuristic::kZero;
   const bool greedy = solver == Solver::kGreedy;

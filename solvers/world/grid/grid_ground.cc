@@ -215,11 +215,14 @@ class GridGround {
       GridSearch rest{layer_,     regions_,      first,   search.goals, workspace_,
                       search.way, search.limits, nullptr, search.trace};
       rest.limits.max_expansions -= whole.expanded;
-      const SearchResult result = MakeAttempts(rest);
+      search.way.clear();
+      const SearchResult result =
+          rest.limits.max_expansions > 0 ? MakeAttempts(rest) : SearchResult{SearchEnd::kLimit};
       whole.expanded += result.expanded;
       if (result.end > whole.end) whole.end = result.end;
       if (search.way.empty()) return;
       if (first != start_) search.way.insert(search.way.begin(), {start_});
+      SpellOutLandings(search.way);
       const double cost = result.end != SearchEnd::kGoal  ? kNowhere
                           : query_.solver == Solver::kBfs ? search.way.size()
                                                           : CostOf(layer_, search.way);
@@ -236,6 +239,8 @@ class GridGround {
     if (least != kNowhere && whole.end != SearchEnd::kStopped && !cut_short)
       whole.end = SearchEnd::kGoal;
     if (whole.end == SearchEnd::kLimit && !search.limits.keep_best) search.way.clear();
+    if (whole.end == SearchEnd::kLimit && search.limits.keep_best && best.empty())
+      search.way.assign(1, {start_});
     return whole;
   }
 

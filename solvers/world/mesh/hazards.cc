@@ -1,12 +1,15 @@
 #include "solvers/world/mesh/hazards.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/checkpoint.h"
 #include "solvers/search/crowd.h"
 
 namespace jerboa::navmesh {
 namespace {
+
+using State = HazardScratch::State;
 
 float AsFloat(double amount) { return static_cast<float>(std::min(amount, 1e12)); }
 
@@ -28,7 +31,7 @@ bool Enters(const Outline& outline, Vec from, Vec to) {
 
 Hazards::Hazards(Scene& scene, std::span<const AvoidedArea> areas, const Crowd* crowd)
     : scene_(scene), areas_(areas), crowd_(crowd), own_(scene.workspace.Get<HazardScratch>()) {
-  own_.done.assign(areas.size() + (crowd != nullptr ? crowd->bodies().size() : 0), false);
+  own_.states.assign(areas.size() + (crowd != nullptr ? crowd->bodies().size() : 0), State::kUnmet);
   own_.due.clear();
   own_.ends.clear();
 }
@@ -65,7 +68,7 @@ Blot Hazards::BlotOf(uint32_t number) const {
   return blot;
 }
 
-void Hazards::NoteAlong(std::span<const Step> steps, float margin, bool exactly) {
+bool Hazards::NoteAlong(std::span<const Step> steps, float margin, bool exactly) {
   const float height = scene_.surface.body().height;
   Bounds all;
   for (const Step& step : steps) all.Add(step.at);
@@ -76,18 +79,20 @@ void Hazards::NoteAlong(std::span<const Step> steps, float margin, bool exactly)
     }
     return false;
   };
+  bool met = false;
   const auto note = [&](uint32_t number) {
-    own_.done[number] = true;
-    own_.due.push_back(number);
+    met = true;
+    if (std::exchange(own_.states[number], State::kDue) == State::kUnmet)
+      own_.due.push_back(number);
   };
   for (uint32_t i = 0; i < areas_.size(); ++i) {
-    if (own_.done[i]) continue;
+    if (own_.states[i] == State::kDone) continue;
     const Blot blot = BlotOf(i);
     if (blot.box.Meets(all) &&
         (margin > 0 || any_leg([&](Vec a, Vec b) { return Enters(blot.outline, a, b); })))
       note(i);
   }
-  if (crowd_ == nullptr) return;
+  if (crowd_ == nullptr) return met;
   const float reach = 1.09F * (AsFloat(crowd_->radius()) + scene_.surface.body().radius) +
                       10 * scene_.surface.tolerance();
   all = all.Grown({reach, reach + height, reach});
@@ -96,16 +101,20 @@ void Hazards::NoteAlong(std::span<const Step> steps, float margin, bool exactly)
   box.Add(scene_.mesh.frame.Out(all.max));
   const std::span<const Point> bodies = crowd_->bodies();
   for (uint32_t i = 0; i < bodies.size(); ++i) {
-    if (!box.Contains(bodies[i]) || own_.done[areas_.size() + i]) continue;
+    if (!box.Contains(bodies[i]) || own_.states[areas_.size() + i] == State::kDone) continue;
     if (i % 256 == 255) Checkpoint();
     const Vec at = scene_.mesh.frame.In(bodies[i]);
     if (!any_leg([&](Vec from, Vec to) {
           return PlanDistance(NearestOnSegment(from, to, at), at) < reach + margin;
         }))
       continue;
-    own_.done[areas_.size() + i] = true;
-    if (!IsOwn(at)) note(areas_.size() + i);
+    if (IsOwn(at)) {
+      own_.states[areas_.size() + i] = State::kDone;
+    } else {
+      note(areas_.size() + i);
+    }
   }
+  return met;
 }
 
 void Hazards::NoteNear(const Point& point, double radius) {
@@ -114,10 +123,7 @@ void Hazards::NoteNear(const Point& point, double radius) {
 }
 
 bool Hazards::NoteOnWay() {
-  const size_t before = own_.due.size();
-  if (scene_.scratch.steps.empty()) return false;
-  NoteAlong(scene_.scratch.steps, 0, true);
-  if (own_.due.size() == before) return false;
+  if (scene_.scratch.steps.empty() || !NoteAlong(scene_.scratch.steps, 0, true)) return false;
   if (margin_ > 0) NoteAlong(scene_.scratch.steps, margin_, true);
   return true;
 }
@@ -131,6 +137,7 @@ bool Hazards::CutDue() {
   for (size_t i = 0; i < own_.due.size(); ++i) {
     if (i % 32 == 31) Checkpoint();
     Cut(BlotOf(own_.due[i]));
+    own_.states[own_.due[i]] = State::kDone;
   }
   own_.due.clear();
   margin_ = 2 * margin_ + scene_.surface.body().radius + scene_.surface.tolerance();

@@ -10,9 +10,11 @@ namespace jerboa::navmesh {
 
 struct HazardScratch final : Workspace::Part {
   size_t Bytes() const override {
-    return cuts.Bytes() + done.capacity() / 8 + due.capacity() * sizeof(uint32_t) +
+    return cuts.Bytes() + states.capacity() + due.capacity() * sizeof(uint32_t) +
            ends.capacity() * sizeof(End);
   }
+
+  enum class State : uint8_t { kUnmet, kDue, kDone };  // Done is cut, or left out.
 
   struct End {
     Vec at;
@@ -20,7 +22,7 @@ struct HazardScratch final : Workspace::Part {
   };
 
   CutSurface cuts;
-  std::vector<bool> done;  // The areas, and then the bodies.
+  std::vector<State> states;  // Of the areas, and then the bodies.
   std::vector<uint32_t> due;
   std::vector<End> ends;
 };
@@ -50,8 +52,9 @@ class Hazards {
   bool out_of_memory() const { return out_of_memory_; }
 
  private:
-  // Notes each whose blot may come within `margin` of a line.
-  void NoteAlong(std::span<const Step> steps, float margin, bool exactly);
+  // Notes each whose blot may come within `margin` of some steps, and gives whether any that is not
+  // yet cut does. Unless `exactly`, heights do not count.
+  bool NoteAlong(std::span<const Step> steps, float margin, bool exactly);
   Blot BlotOf(uint32_t number) const;
   bool IsOwn(Vec body) const;
 

@@ -64,6 +64,8 @@ TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
         query.solver == Solver::kGreedy)
       return;
     query.max_cost = path.cost * (OneIn(trial.random, 2) ? 1 : 0.7);
+    // A way that is cut short may head for a goal that they cut off farther on.
+    query.allow_partial &= query.other_goals.empty();
     Path limited = trial.FindPath(query);
     limited.expanded = 0;
     ASSERT_TRUE(IsRightAnswer(trial, query, limited, &path)) << among.Describe();

@@ -78,7 +78,7 @@ TEST_P(Conformance, APathEndsWhereItsOptionsSayAtTheLeastCost) {
     Count("a link is taken", !path.links.empty());
     Count("a search is traced", !path.trace.empty());
   });
-  ExpectMet({cases.begin(), cases.end()});
+  ExpectMet({cases.begin(), cases.end()}, 2);
   ExpectMet({"FOUND", "PARTIAL", "UNREACHABLE", "START_BLOCKED", "GOAL_BLOCKED", "OUT_OF_BOUNDS",
              "the start is moved", "the goal is moved", "a range is walked to", "a later goal wins",
              "a search is traced"});

@@ -106,33 +106,30 @@ class VisibilityGraph {
  private:
   // `inside` says which side it is on, where two parts of the mesh touch at a point.
   struct Vertex {
-    Point at;
-    Point inside;
-  };
+    Point at; Point inside; bool is_pinch = false; };
 
   bool CanWalk(std::vector<Point> points) const {
     return Must(world_.CheckPath({std::move(points)}, SharedWorkspace())).valid;
   }
   bool IsClear(const Vertex& a, const Vertex& b) const {
-    return (is_pinched_ || Must(world_.Raycast({a.at, b.at}, SharedWorkspace())).clear) &&
+    return (a.is_pinch || Must(world_.Raycast({a.at, b.at}, SharedWorkspace())).clear) &&
            CanWalk({a.inside, a.at, b.at, b.inside});
   }
 
   void Add(const Point& at, const Point& inside) {
     std::vector<size_t>& here = by_place_[{std::lround(at.x * 100), std::lround(at.z * 100)}];
-    for (const size_t node : here) {
-      if (CanWalk({inside, at, nodes_[node].inside})) return;
-      is_pinched_ |= std::abs(nodes_[node].at.y - at.y) < 2;
-    }
+    const auto is_same = [&](size_t node) { return CanWalk({inside, at, nodes_[node].inside}); };
+    if (std::ranges::any_of(here, is_same)) return;
+    for (const size_t node : here) nodes_[node].is_pinch = true;
     here.push_back(nodes_.size());
-    nodes_.push_back({at, inside});
+    nodes_.push_back({at, inside, here.size() > 1});
   }
 
   const World& world_;
   std::vector<Vertex> nodes_;
   std::map<std::pair<int64_t, int64_t>, std::vector<size_t>> by_place_;
   std::vector<std::vector<size_t>> arcs_;
-  bool is_pinched_ = false;
+  
 };
 
 // Points every `spacing` along all edges, each joined to all others of its polygons.
