@@ -109,7 +109,7 @@ void CutSurface::ForEachPiece(uint32_t whole, const Bounds& box,
   }
 }
 
-Vec CutSurface::Closest(uint32_t p, Vec point) const {
+Vec CutSurface::ClosestInPlan(uint32_t p, Vec point) const {
   Vec closest = point;
   float best = kInfinity;
   const std::span<const Vec> ring = corners(p);
@@ -125,7 +125,7 @@ Vec CutSurface::Closest(uint32_t p, Vec point) const {
     }
     from = to;
   }
-  closest.y = Height(p, closest);
+
   return closest;
 }
 

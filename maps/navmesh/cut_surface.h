@@ -67,7 +67,11 @@ class CutSurface {
   float Height(uint32_t p, Vec point) const { return surface_->Height(WholeOf(p), point); }
 
   // The point of a polygon's ground that is nearest in plan.
-  Vec Closest(uint32_t p, Vec point) const;
+  Vec Closest(uint32_t p, Vec point) const {
+    const Vec closest = ClosestInPlan(p, point);
+    return {closest.x, Height(p, closest), closest.z};
+  }
+  Vec ClosestInPlan(uint32_t p, Vec point) const;  // At any height.
 
   // A spot of the surface, on the piece that holds it.
   Spot Locate(Spot spot) const {

@@ -40,23 +40,23 @@ class Facet {
                       best->origin_.y + std::max({0.0F, best->rise_b_, best->rise_c_}));
   }
 
-  // The same for eight points at once, with the same results.
-  using Eight [[gnu::vector_size(32)]] = float;
-  static void HeightsOn(std::span<const Facet> facets, const Eight& xs, const Eight& zs,
-                        Eight& heights) {
-    Eight deepest = Eight{} - kInfinity;
-    heights = Eight{} + facets[0].origin_.y;
+  // The same for four points at once, with the same results.
+  using Four [[gnu::vector_size(16)]] = float;
+  static void HeightsOn(std::span<const Facet> facets, const Four& xs, const Four& zs,
+                        Four& heights) {
+    Four deepest = Four{} - kInfinity;
+    heights = Four{} + facets[0].origin_.y;
     for (const Facet& facet : facets) {
-      const Eight x = xs - facet.origin_.x;
-      const Eight z = zs - facet.origin_.z;
-      const Eight b = x * facet.b_by_x_ + z * facet.b_by_z_;
-      const Eight c = x * facet.c_by_x_ + z * facet.c_by_z_;
-      const Eight a = 1 - b - c;
-      Eight depth = c < b ? c : b;
+      const Four x = xs - facet.origin_.x;
+      const Four z = zs - facet.origin_.z;
+      const Four b = x * facet.b_by_x_ + z * facet.b_by_z_;
+      const Four c = x * facet.c_by_x_ + z * facet.c_by_z_;
+      const Four a = 1 - b - c;
+      Four depth = c < b ? c : b;
       depth = a < depth ? a : depth;
       const float low = facet.origin_.y + std::min(0.0F, std::min(facet.rise_b_, facet.rise_c_));
       const float high = facet.origin_.y + std::max(0.0F, std::max(facet.rise_b_, facet.rise_c_));
-      Eight here = facet.origin_.y + b * facet.rise_b_ + c * facet.rise_c_;
+      Four here = facet.origin_.y + b * facet.rise_b_ + c * facet.rise_c_;
       here = here < low ? low : here;
       here = high < here ? high : here;
       heights = depth > deepest ? here : heights;

@@ -56,6 +56,16 @@ inline Flat FlatOf(Vec from, Vec to) { return {double{to.x} - from.x, double{to.
 // Positive if `b` leads to the right of `a`.
 inline double Turn(Flat a, Flat b) { return b.x * a.y - a.x * b.y; }
 
+// Rises once round the circle, rightwards, and wraps with it. `per_length` is 1 / (|x| + |y|).
+inline uint32_t AngleOf(Flat way, double per_length) {
+  const double share = way.x * per_length;
+  return static_cast<uint32_t>(static_cast<int64_t>((way.y >= 0 ? share : 2 - share) * 0x1p30));
+}
+
+inline uint32_t AngleOf(Flat way) {
+  return AngleOf(way, 1 / (std::abs(way.x) + std::abs(way.y) + 1e-30));
+}
+
 // The corners of a convex polygon.
 struct Outline {
   Outline() = default;

@@ -86,6 +86,11 @@ class Surface {
   float Height(uint32_t p, Vec point) const {
     return facets(p).empty() ? corners(p)[0].y : Facet::HeightOn(facets(p), point);
   }
+  void PrefetchHeights(uint32_t p) const {
+    const std::span bytes = std::as_bytes(facets(p));
+    for (size_t i = 0; i < std::min<size_t>(bytes.size(), 512); i += 64)
+      __builtin_prefetch(&bytes[i]);
+  }
   std::span<const Facet> facets(uint32_t p) const {
     return {facets_.data() + polygons_[p].first_facet,
             facets_.data() + polygons_[p + 1].first_facet};

@@ -9,9 +9,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "base/status_macros.h"
 #include "maps/map_source.h"
-#include "absl/strings/strip.h"
 
 // What importers share in reading a game's folder.
 
@@ -42,7 +42,8 @@ class Checkout {
   // The sorted names, less the extension, of the files right in a folder, which need not be there.
   absl::StatusOr<std::vector<std::string>> Stems(const std::string& folder,
                                                  std::string_view extension) const {
-    const absl::StatusOr<std::vector<std::string>> files = source_.list(std::string(absl::StripSuffix(PathOf(folder), "/")));
+    const absl::StatusOr<std::vector<std::string>> files =
+        source_.list(std::string(absl::StripSuffix(PathOf(folder), "/")));
     std::vector<std::string> stems;
     if (absl::IsNotFound(files.status())) return stems;
     JERBOA_RETURN_IF_ERROR(files.status());

@@ -30,20 +30,25 @@ Flat AlongRim(std::span<const Vec> ring, Vec point, bool onwards, float toleranc
 std::optional<Corner> Survey(const MeshTopology& scene, Spot spot, PortalEnds& ends) {
   constexpr double kStraight = 2e-6;  // A wall that bends less is straight but for rounding.
   constexpr double kBlade = 0.9998;   // The cosine of walls too near each other to tell apart.
+  constexpr uint64_t kOverAWholeTurn = (uint64_t{1} << 32) + (1 << 22);
   const float tolerance = scene.surface.tolerance();
   std::array<Flat, 2> walls;
   std::array<int, 2> counts{};
+  uint64_t swept = 0;
   Fan fan = {spot.polygon};
   for (size_t i = 0; i < fan.size(); ++i) {
-    std::array<bool, 2> open{};  // Backwards and onwards.
+    std::array<std::optional<Flat>, 2> open;  // Backwards and onwards along its rim.
     for (const Arc& arc : scene.ground.ArcsFrom(fan[i])) {
       const std::array ways = {FlatOf(spot.at, arc.portal.left), FlatOf(spot.at, arc.portal.right)};
       if (!Touches(ways[0], ways[1], tolerance) || !scene.IsOpen(arc.polygon)) continue;
       AddToFan(fan, arc.polygon);
       for (const int end : {0, 1}) {
         const bool is_here = Dot(ways[end], ways[end]) <= double{tolerance} * tolerance;
-        open[end] |= !is_here;
-        if (is_here) ends.push_back(2 * arc.id + end);
+        if (is_here) {
+          ends.push_back(2 * arc.id + end);
+        } else {
+          open[end] = ways[end];
+        }
       }
     }
     for (const int side : {0, 1}) {
@@ -51,12 +56,16 @@ std::optional<Corner> Survey(const MeshTopology& scene, Spot spot, PortalEnds& e
       walls[side] = AlongRim(scene.ground.corners(fan[i]), spot.at, side == 1, tolerance);
       ++counts[side];
     }
+    swept += AngleOf(open[0].value_or(walls[0])) - AngleOf(open[1].value_or(walls[1]));
   }
-  if (counts[0] + counts[1] == 0) return std::nullopt;
+  // Ground that lies over itself can go more than once round a point, wall or no wall.
+  const bool winds = swept > kOverAWholeTurn;
+  if (counts[0] + counts[1] == 0 && !winds) return std::nullopt;
   if (const uint32_t whole = scene.ground.WholeOf(spot.polygon);
       scene.surface.polygon(whole).uneven)
     spot.at.y = scene.surface.Height(whole, spot.at);
-  if (counts[0] != 1 || counts[1] != 1 || Dot(walls[0], walls[1]) > kBlade) return Corner{spot};
+  if (winds || counts[0] != 1 || counts[1] != 1 || Dot(walls[0], walls[1]) > kBlade)
+    return Corner{spot};
   if (Turn(walls[1], walls[0]) > -kStraight) return std::nullopt;
   return Corner{spot, walls[1], walls[0]};
 }

@@ -49,15 +49,15 @@ void StringPuller::Sample(uint32_t polygon, Vec from, Vec to, float done, float 
     at.y = surface_.Height(whole, at);
     return steps_.push_back({at, rate});
   }
-  for (int first = 0; first < samples; first += 8) {
-    const Facet::Eight shares =
-        done + (t - done) * (Facet::Eight{1, 2, 3, 4, 5, 6, 7, 8} + static_cast<float>(first)) /
-                   static_cast<float>(samples);
-    const Facet::Eight xs = from.x + (to.x - from.x) * shares;
-    const Facet::Eight zs = from.z + (to.z - from.z) * shares;
-    Facet::Eight ys = Facet::Eight{} + surface_.corners(whole)[0].y;
+  for (int first = 0; first < samples; first += 4) {
+    const Facet::Four shares = done + (t - done) *
+                                          (Facet::Four{1, 2, 3, 4} + static_cast<float>(first)) /
+                                          static_cast<float>(samples);
+    const Facet::Four xs = from.x + (to.x - from.x) * shares;
+    const Facet::Four zs = from.z + (to.z - from.z) * shares;
+    Facet::Four ys = Facet::Four{} + surface_.corners(whole)[0].y;
     if (!surface_.facets(whole).empty()) Facet::HeightsOn(surface_.facets(whole), xs, zs, ys);
-    for (int i = 0; i < std::min(8, samples - first); ++i)
+    for (int i = 0; i < std::min(4, samples - first); ++i)
       steps_.push_back({{xs[i], ys[i], zs[i]}, rate});
   }
 }

@@ -34,8 +34,6 @@ uint32_t BearingOf(const Corner& corner, Flat way, uint32_t leeway = 0) {
   return corner.TurnsRight(way) ? bearing : kBearings - 1 - bearing;
 }
 
-uint32_t AngleAlong(Flat way) { return AngleOf(way, 1 / (std::abs(way.x) + std::abs(way.y))); }
-
 absl::Status TooIntricateAMesh() {
   return absl::ResourceExhaustedError("the mesh has too many corners for an index");
 }
@@ -159,15 +157,15 @@ class MeshIndexBuilder {
       if (i == Lantern::MostCones(scene_)) return false;
       if (cones[i].arc != nullptr) lantern_.Advance(i, *this);
       const Wedge& sides = cones[i].arc != nullptr ? cones[i].sides : wedge;
-      const uint32_t angle = sides.is_whole() ? 0 : AngleAlong(sides.left);
+      const uint32_t angle = sides.is_whole() ? 0 : AngleOf(sides.left);
       sights_.push_back(
-          {cones[i].polygon, angle, sides.is_whole() ? ~0U : AngleAlong(sides.right) - angle, root_,
+          {cones[i].polygon, angle, sides.is_whole() ? ~0U : AngleOf(sides.right) - angle, root_,
            std::ranges::max(BearingOf(root, sides.left * -1, kLeeway),
                             BearingOf(root, sides.right * -1, kLeeway), {}, from_wall)});
     }
     // Cones that have come side by side into one polygon are one.
     constexpr uint32_t kHair = 1 << 11;
-    const uint32_t origin = wedge.is_whole() ? 0 : AngleAlong(wedge.left);
+    const uint32_t origin = wedge.is_whole() ? 0 : AngleOf(wedge.left);
     std::ranges::sort(sights_.begin() + first, sights_.end(), {}, [&](const Sighting& each) {
       return std::pair(each.polygon, each.angle - origin);
     });

@@ -12,12 +12,6 @@
 
 namespace jerboa::navmesh {
 
-// Rises once round the circle, rightwards, and wraps with it. `per_length` is 1 / (|x| + |y|).
-inline uint32_t AngleOf(Flat way, double per_length) {
-  const double share = way.x * per_length;
-  return static_cast<uint32_t>(static_cast<int64_t>((way.y >= 0 ? share : 2 - share) * 0x1p30));
-}
-
 // The shortest ways in plan on a bare mesh, as if all ground cost the mover's least. Its nodes are
 // the corners and the ends of links, joined where they see each other. Each has a hub label, and
 // each polygon a list of the nodes that can be seen from it. docs/navmesh.md tells more. Immutable.

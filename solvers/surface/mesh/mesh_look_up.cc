@@ -42,6 +42,8 @@ class LookUp {
     const std::span<const Target> targets = scene_.scratch.targets;
     const bool may_be_beaten = !scene_.mover.cheap_hops.empty();
     bool has_table = false;
+    Prefetch(index_.SideFor(Heading::kOut).GlimpsesFrom(Bare(start_).polygon));
+    Prefetch(index_.SideFor(Heading::kIn).GlimpsesFrom(Bare(targets[0].spot).polygon));
     for (size_t i = 0; i < targets.size(); ++i) {
       if (i % 64 == 63 && scene_.workspace.ShouldStop()) return {{SearchEnd::kStopped}};
       const uint32_t straight = index_.PriceOf(PlanDistance(start_.at, targets[i].spot.at));
@@ -80,6 +82,11 @@ class LookUp {
   };
 
   Spot Bare(Spot spot) const { return {scene_.ground.WholeOf(spot.polygon), spot.at}; }
+
+  static void Prefetch(std::span<const MeshIndex::Glimpse> glimpses) {
+    for (size_t i = 0; i < std::min<size_t>(glimpses.size(), 30); i += 5)
+      __builtin_prefetch(&glimpses[i]);
+  }
 
   std::span<const FirstBend> ListBends(Spot end, Heading heading) {
     const MeshIndex::Side& side = index_.SideFor(heading);

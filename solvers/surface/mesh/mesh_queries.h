@@ -18,7 +18,8 @@ struct WalkEnd {
 // and through a corner, as the paths from the funnel do.
 WalkEnd Walk(Scene& scene, Spot start, Vec goal);
 
-// The same, leaving the arcs in scratch.corridor. Gives no spot unless it arrives.
+// The same, leaving the arcs in scratch.corridor. Gives no spot unless it arrives; the height of
+// one means nothing.
 Spot WalkCorridor(Scene& scene, Spot start, Vec goal);
 
 RayResult CastRay(Scene& scene, const RayQuery& query);

@@ -1,5 +1,6 @@
-#include "solvers/surface/mesh/mesh_queries.h"
 #include <optional>
+
+#include "solvers/surface/mesh/mesh_queries.h"
 
 namespace jerboa::navmesh {
 namespace {
@@ -62,8 +63,8 @@ class Strip {
   double z_ = 0;
 };
 
-// WalkCorridor by one portal after another, which is several times as quick. Nothing if it is stopped
-// after coming so near the end of a portal that there may be another way.
+// WalkCorridor by one portal after another, which is several times as quick. Nothing if it is
+// stopped after coming so near the end of a portal that there may be another way.
 std::optional<Spot> Stride(const Scene& scene, Spot start, Vec goal) {
   constexpr size_t kMostPortals = 1024;
   const Flat way = FlatOf(start.at, goal);
@@ -83,15 +84,22 @@ std::optional<Spot> Stride(const Scene& scene, Spot start, Vec goal) {
       next = crosses ? &arc : next;
     }
     in_doubt |= crossed > 1 || corridor.size() == kMostPortals;
-    if (next != nullptr && Turn(next->portal.left, next->portal.right, goal) < 0 && scene.IsOpen(next->polygon) && corridor.size() < kMostPortals) {
+    if (next != nullptr && Turn(next->portal.left, next->portal.right, goal) < 0 &&
+        scene.IsOpen(next->polygon) && corridor.size() < kMostPortals) {
       corridor.push_back(next);
       polygon = next->polygon;
+      scene.surface.PrefetchHeights(scene.ground.WholeOf(polygon));
       continue;
     }
-    const Vec ground = scene.ground.Closest(polygon, goal);
-    const bool is_over = PlanDistance(ground, goal) <= scene.surface.tolerance();
-    if (is_over && scene.locator.SameStorey(goal, ground)) return Spot{polygon, ground};
-    return in_doubt || is_over ? std::nullopt : std::optional(Spot{});
+    const Spot end{polygon, scene.ground.ClosestInPlan(polygon, goal)};
+    if (PlanDistance(end.at, goal) > scene.surface.tolerance())
+      return in_doubt ? std::nullopt : std::optional(Spot{});
+    // Most polygons are so low that all of one is on the goal's storey.
+    const Bounds& box = scene.surface.grid().box(scene.ground.WholeOf(polygon));
+    const bool is_there =
+        (scene.locator.SameStorey(goal, box.min) && scene.locator.SameStorey(goal, box.max)) ||
+        scene.locator.SameStorey(goal, scene.ground.Closest(polygon, goal));
+    return is_there ? std::optional(end) : std::nullopt;
   }
 }
 
@@ -170,7 +178,7 @@ Spot WalkCorridor(Scene& scene, Spot start, Vec goal) {
   const WalkEnd end = Walk(scene, start, goal);
   if (!end.arrived) return {};
   corridor.clear();
-for (uint32_t i = end.node; !scene.nodes[i].is_start(); i = scene.nodes[i].parent())
+  for (uint32_t i = end.node; !scene.nodes[i].is_start(); i = scene.nodes[i].parent())
     corridor.push_back(&scene.ArcInto(scene.nodes[i]));
   std::ranges::reverse(corridor);
   return end.spot;

@@ -1,9 +1,11 @@
 // Follows a plan on a mesh.
 
 #include <algorithm>
+#include <utility>
 
 #include "solvers/surface/mesh/funnel.h"
 #include "solvers/surface/mesh/mesh_look_up.h"
+#include "solvers/surface/mesh/mesh_queries.h"
 #include "solvers/surface/mesh/rings.h"
 #include "solvers/surface/mesh/shortest_search.h"
 #include "solvers/surface/mesh/terrain_search.h"
@@ -68,8 +70,22 @@ class WayFinder {
     if (way_.found) PullString(scene_, start_, way_.node, way_.end.spot.at);
   }
 
+  // Many near goals are in plain view, and then need no cones.
+  bool GoStraight() {
+    const std::span<const Target> targets = scene_.scratch.targets;
+    if (targets.size() > 1 || !scene_.mover.cheap_hops.empty() ||
+        !WalkCorridor(scene_, start_, targets[0].spot.at))
+      return false;
+    StringPuller puller(scene_, start_.at);
+    puller.Follow(start_, scene_.scratch.corridor, targets[0].spot.at);
+    puller.Thin();
+    Take({{SearchEnd::kGoal}, kNone, targets[0]});
+    return true;
+  }
+
   void TakeShortest(uint64_t max_expansions) {
     if (trace_ != nullptr) trace_->clear();
+    if (!std::exchange(tried_straight_, true) && GoStraight()) return;
     Target end;
     const auto take = [&](const Target& target) {
       end = target;
@@ -103,7 +119,6 @@ class WayFinder {
       std::swap(scene_.scratch.steps, scene_.scratch.spare_steps);
     }
     way_ = corridor;
-    
   }
 
   void BendAtBorders() {
@@ -127,6 +142,7 @@ class WayFinder {
   const SearchLimits& limits_;
   std::vector<Point>* trace_;
   MeshWay way_;
+  bool tried_straight_ = false;
   bool too_dear_ = false;  // No way is within max_cost.
 };
 

@@ -42,6 +42,40 @@ TEST(MeshBlots, ACrateIsAStepAside) {
   }
 }
 
+TEST(MeshBlots, ACrateInTheDungeonCutsOnlyWhatABakeWithItCuts) {
+  SKIP_WITHOUT_TEST_DATA();
+  const std::string level = ReadWhole(TestData() / "navmesh/dungeon.obj");
+  const WorldPtr map = Must(LoadObj(level));
+  std::mt19937 random(2);
+  const std::vector<Point> ends = SomePointsOn(*map, 30, random);
+  int cut = 0;
+  for (const Point& at : SomePointsOn(*map, 100, random)) {
+    const Point low = at - Point{0.5, 0, 0.5};
+    const WorldPtr patched = Must(map->Change({}, {{"crate", low, low + Point{1, 1, 1}}}));
+    LevelMaker crate;
+    const std::array<Point, 4> lid = {
+        {low + Point{0, 1, 0}, low + Point{0, 1, 1}, low + Point{1, 1, 1}, low + Point{1, 1, 0}}};
+    crate.Face({lid[0], lid[1], lid[2], lid[3]});
+    for (size_t i = 0; i < 4; ++i)
+      crate.Face({lid[(i + 1) % 4], lid[i], lid[i] - Point{0, 1.5, 0},
+                  lid[(i + 1) % 4] - Point{0, 1.5, 0}});
+    const WorldPtr baked = Must(LoadObj(level + "\n" + crate.text()));
+    const auto is_in_crate = [&](const Point& end) {
+      return BoundsOf<Point>{low - Point{0, 1, 0}, low + Point{1, 1, 1}}.Contains(end);
+    };
+    for (size_t i = 1; i < ends.size(); ++i) {
+      const PathQuery query{ends[i - 1], ends[i]};
+      if (is_in_crate(query.start) || is_in_crate(query.goal) ||
+          Find(map, query).outcome != Outcome::kFound ||
+          Find(patched, query).outcome == Outcome::kFound)
+        continue;
+      ++cut;
+      EXPECT_NE(Find(baked, query).outcome, Outcome::kFound) << at.x << "," << at.y << "," << at.z;
+    }
+  }
+  EXPECT_GT(cut, 0);  // Some stand in doorways.
+}
+
 TEST(MeshBlots, AGapLetsThroughOnlyAMoverThatFits) {
   for (const double gap : {1.15, 1.25}) {
     const WorldPtr world =

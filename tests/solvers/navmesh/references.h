@@ -106,7 +106,10 @@ class VisibilityGraph {
  private:
   // `inside` says which side it is on, where two parts of the mesh touch at a point.
   struct Vertex {
-    Point at; Point inside; bool is_pinch = false; };
+    Point at;
+    Point inside;
+    bool is_pinch = false;
+  };
 
   bool CanWalk(std::vector<Point> points) const {
     return Must(world_.CheckPath({std::move(points)}, SharedWorkspace())).valid;
@@ -129,7 +132,6 @@ class VisibilityGraph {
   std::vector<Vertex> nodes_;
   std::map<std::pair<int64_t, int64_t>, std::vector<size_t>> by_place_;
   std::vector<std::vector<size_t>> arcs_;
-  
 };
 
 // Points every `spacing` along all edges, each joined to all others of its polygons.
