@@ -41,6 +41,8 @@ jerboa_command(route_output jerboa::picture nlohmann_json::nlohmann_json)
 jerboa_command(maps jerboa::convert)
 jerboa_command(check jerboa::catalog jerboa::convert jerboa::picture)
 
+jerboa_command(health jerboa::standard_protos)
+
 jerboa_command(bake)
 jerboa_command(import jerboa::catalog jerboa::importers absl::cleanup)
 

@@ -1,15 +1,18 @@
 #include "cli/connection.h"
 
 #include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <future>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 #include "cli/local_map.h"
-#include "jerboa/v1/admin_service.grpc.pb.h"
+#include "grpc/health/v1/health.pb.h"
 
 namespace jerboa {
 namespace {
@@ -26,19 +29,22 @@ std::shared_ptr<grpc::Channel> OpenAdminChannel(const ClientOptions& options) {
       arguments);
 }
 
-template <class Request, class Response>
-absl::StatusOr<Response> CallAdmin(
-    const ServerConnection& connection,
-    grpc::Status (v1::AdminService::Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-    const Request& request) {
+// `path` is "/SERVICE/METHOD".
+template <class Response>
+absl::StatusOr<Response> Call(const ServerConnection& connection, const char* path,
+                              const google::protobuf::MessageLite& request) {
   JERBOA_ASSIGN_OR_RETURN(const ClientOptions options, connection.Read());
-  const auto stub = v1::AdminService::NewStub(OpenAdminChannel(options));
+  grpc::TemplatedGenericStub<google::protobuf::MessageLite, google::protobuf::MessageLite> stub(
+      OpenAdminChannel(options));
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() +
                        std::chrono::milliseconds(static_cast<int64_t>(connection.timeout * 1000)));
   if (!options.token.empty()) context.AddMetadata("authorization", "Bearer " + options.token);
   Response response;
-  const grpc::Status status = (stub.get()->*method)(&context, request, &response);
+  std::promise<grpc::Status> ended;
+  stub.UnaryCall(&context, path, {}, &request, &response,
+                 [&](const grpc::Status& result) { ended.set_value(result); });
+  const grpc::Status status = ended.get_future().get();
   if (status.ok()) return response;
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   return absl::Status(code, absl::StrCat(options.address, ": ", absl::StatusCodeToString(code),
@@ -54,6 +60,14 @@ void ServerConnection::AddFlags(Command& command) {
   Option cert = command.Add("--tls-cert", tls_cert, "A client certificate").Label("PEM");
   Option key = command.Add("--tls-key", tls_key, "Its private key").Label("PEM");
   cert.Needs(key.Needs(cert));
+}
+
+void ServerConnection::AddAllFlags(Command& command) {
+  command.Add("--server", server, "The server to call. Or unix:PATH")
+      .Label("HOST:PORT")
+      .Environment("JERBOA_SERVER");
+  AddFlags(command);
+  command.Add("--timeout", timeout, "Seconds to wait for the reply").Range(0.001, 86'400);
 }
 
 absl::StatusOr<ClientOptions> ServerConnection::Read() const {
@@ -74,19 +88,29 @@ absl::StatusOr<ClientOptions> ServerConnection::Read() const {
   return options;
 }
 
+absl::Status ServerConnection::CheckHealth() const {
+  using Response = grpc::health::v1::HealthCheckResponse;
+  JERBOA_ASSIGN_OR_RETURN(const Response response,
+                          Call<Response>(*this, "/grpc.health.v1.Health/Check",
+                                         grpc::health::v1::HealthCheckRequest()));
+  if (response.status() == Response::SERVING) return absl::OkStatus();
+  return absl::UnavailableError(server + ": " + Response::ServingStatus_Name(response.status()));
+}
+
 absl::StatusOr<v1::ListMapsResponse> ServerConnection::ListMaps() const {
-  return CallAdmin(*this, &v1::AdminService::Stub::ListMaps, v1::ListMapsRequest());
+  return Call<v1::ListMapsResponse>(*this, "/jerboa.v1.AdminService/ListMaps",
+                                    v1::ListMapsRequest());
 }
 
 absl::StatusOr<v1::PutMapResponse> ServerConnection::PutMap(
     const v1::PutMapRequest& request) const {
-  return CallAdmin(*this, &v1::AdminService::Stub::PutMap, request);
+  return Call<v1::PutMapResponse>(*this, "/jerboa.v1.AdminService/PutMap", request);
 }
 
 absl::StatusOr<v1::DeleteMapResponse> ServerConnection::DeleteMap(const std::string& map) const {
   v1::DeleteMapRequest request;
   request.set_map(map);
-  return CallAdmin(*this, &v1::AdminService::Stub::DeleteMap, request);
+  return Call<v1::DeleteMapResponse>(*this, "/jerboa.v1.AdminService/DeleteMap", request);
 }
 
 }  // namespace jerboa

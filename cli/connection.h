@@ -22,8 +22,14 @@ struct ServerConnection {
   // Adds --token-file and the flags of TLS.
   void AddFlags(Command& command);
 
+  // Adds those, --server and --timeout.
+  void AddAllFlags(Command& command);
+
   // With the address, the token and the keys filled in.
   absl::StatusOr<ClientOptions> Read() const;
+
+  // OK if the standard health service says that the server is serving.
+  absl::Status CheckHealth() const;
 
   absl::StatusOr<v1::ListMapsResponse> ListMaps() const;
   absl::StatusOr<v1::PutMapResponse> PutMap(const v1::PutMapRequest& request) const;

@@ -30,12 +30,7 @@ struct AdminFlags {
 
 void AddAdminFlags(Command& command, AdminFlags& flags) {
   command.Add("--json", flags.json, "Print the server's reply");
-  command.Add("--server", flags.connection.server, "The server to call")
-      .Label("HOST:PORT")
-      .Environment("JERBOA_SERVER");
-  flags.connection.AddFlags(command);
-  command.Add("--timeout", flags.connection.timeout, "Seconds to wait for the reply")
-      .Range(0.001, 86'400);
+  flags.connection.AddAllFlags(command);
 }
 
 // Prints a reply: as JSON if that was asked for, and otherwise by `print`.

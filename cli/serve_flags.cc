@@ -64,7 +64,8 @@ void DefineServeFlags(Command& command, ServeFlags& flags) {
            "Another folder whose files, such as tilesets, maps may refer to. Repeatable")
       .Label("DIR");
   command.Add("--strict", service.catalog.strict, "Serve no version of a map that has a warning");
-  command.Add("--listen", options.listen, "Where to serve gRPC; port 0 takes a free one")
+  command
+      .Add("--listen", options.listen, "Where to serve gRPC; port 0 takes a free one. Or unix:PATH")
       .Label("HOST:PORT");
   command.Add("--http", options.http, "Where to serve the viewer and /metrics; off by default")
       .Label("HOST:PORT");

@@ -1,4 +1,4 @@
-// `swarm`: a simulated zone that loads the service as a game does.
+// `swarm`: a simulated world that loads the service as a game does.
 
 #include "loadtest/swarm/swarm.h"
 
@@ -13,6 +13,7 @@
 #include "base/status_macros.h"
 #include "cli/command.h"
 #include "cli/connection.h"
+#include "loadtest/swarm/crossings.h"
 #include "service/telemetry/log.h"
 
 namespace jerboa {
@@ -21,7 +22,9 @@ namespace {
 struct SwarmFlags {
   ServerConnection connection{.server = "", .timeout = 5};
   swarm::SwarmOptions options;
-  int npcs = 1000;
+  int npcs = swarm::kUsualNpcs;
+  bool npcs_given = false;
+  std::string crossing;
   double seconds = 10;
   double reload_at = -1;
   double restart_at = -1;
@@ -32,20 +35,50 @@ volatile std::sig_atomic_t swarm_interrupted = 0;
 
 int64_t ToTicks(double seconds) { return std::llround(seconds * swarm::kTicksPerSecond); }
 
-absl::StatusOr<std::string> OnlyGrid(const ServerConnection& connection) {
+// A `map` that is empty stands for the only grid, and one that ends in a slash for all below it.
+absl::Status ChooseMaps(const ServerConnection& connection, swarm::SwarmOptions& options) {
+  options.maps = {options.map};
+  if (!options.map.empty() && !options.map.ends_with('/')) return absl::OkStatus();
   const absl::StatusOr<v1::ListMapsResponse> listing = connection.ListMaps();
   if (!listing.ok()) {
     return absl::Status(listing.status().code(),
-                        absl::StrFormat("no --map was given, and the maps cannot be listed: %s",
+                        absl::StrFormat("no one --map was given, and the maps cannot be listed: %s",
                                         listing.status().message()));
   }
-  std::vector<std::string> grids;
+  options.maps.clear();
   for (const v1::MapInfo& map : listing->maps()) {
-    if (map.kind() == v1::MAP_KIND_GRID) grids.push_back(map.name());
+    if (map.kind() == v1::MAP_KIND_GRID &&
+        (options.map == "/" || map.name().starts_with(options.map)))
+      options.maps.push_back(map.name());
   }
-  if (grids.empty()) return absl::NotFoundError("the server has no grid");
-  if (grids.size() == 1) return grids[0];
-  return absl::InvalidArgumentError("choose a grid with --map: " + absl::StrJoin(grids, ", "));
+  if (options.maps.empty()) return absl::NotFoundError("the server has no such grid");
+  if (!options.map.empty()) return absl::OkStatus();
+  options.map = options.maps[0];
+  if (options.maps.size() == 1) return absl::OkStatus();
+  return absl::InvalidArgumentError("choose a grid with --map, or all with --map /: " +
+                                    absl::StrJoin(options.maps, ", "));
+}
+
+absl::Status Cross(const SwarmFlags& flags) {
+  using enum swarm::CrossingOptions::Scene;
+  const bool circle = flags.crossing == "circle";
+  const size_t movers = flags.npcs_given || circle ? flags.npcs : 200;
+  const swarm::CrossingReport report =
+      swarm::RunCrossing({circle ? kCircle : kDoorway, movers, flags.options.seed});
+  const auto print = [&](const auto& format) {
+    std::cout << absl::StrFormat(format, movers, report.ticks, report.stuck, report.worst_overlap,
+                                 report.mover_tick_us);
+  };
+  using Format = absl::ParsedFormat<'d', 'd', 'd', 'f', 'f'>;
+  print(
+      flags.json
+          ? Format(
+                R"({"npcs": %d, "ticks": %d, "stuck": %d, "worst_overlap": %.4f, "mover_tick_us": %.2f})"
+                "\n")
+          : Format("%d movers took %d ticks; %d are stuck; the worst overlap was %.4f of a radius; "
+                   "%.2f us a mover a tick\n"));
+  if (report.stuck == 0 && report.worst_overlap < 0.1) return absl::OkStatus();
+  return absl::InternalError("movers overlapped, or were left stuck");
 }
 
 // A terminal gets one line that is rewritten each second, and a log a line every five.
@@ -62,16 +95,18 @@ bool ShowProgress(const swarm::Report& report, int64_t ticks) {
 }
 
 absl::Status Swarm(const SwarmFlags& flags) {
+  if (!flags.crossing.empty()) return Cross(flags);
   swarm::SwarmOptions options = flags.options;
-  options.npcs = flags.npcs;
+  if (flags.npcs_given) options.npcs = flags.npcs;
   options.ticks = ToTicks(flags.seconds);
   if (flags.reload_at >= 0) options.reload_at = ToTicks(flags.reload_at);
   if (flags.restart_at >= 0) options.restart_at = ToTicks(flags.restart_at);
   if (!flags.connection.server.empty()) {
     JERBOA_ASSIGN_OR_RETURN(options.client, flags.connection.Read());
-    if (options.map.empty()) {
-      JERBOA_ASSIGN_OR_RETURN(options.map, OnlyGrid(flags.connection));
-    }
+    if (options.spawns.empty()) JERBOA_RETURN_IF_ERROR(ChooseMaps(flags.connection, options));
+    if (options.map.empty()) options.map = options.spawns;
+  } else if (!options.spawns.empty() && options.map.empty()) {
+    return UsageError("--spawns needs the imported maps: a folder as --map, or a --server");
   }
   options.client.deadline = std::chrono::milliseconds(std::llround(flags.connection.timeout * 1e3));
   options.on_tick = [ticks = options.ticks](const swarm::Report& report) {
@@ -105,11 +140,24 @@ void DefineSwarm(Command& command) {
                             .Label("HOST:PORT");
   command
       .Add("--map", flags.options.map,
-           "A grid's name on --server. Without --server, a grid's file; by default a generated one")
+           "On --server, a grid's name, or FOLDER/ for all below. Without, a grid's file or a "
+           "folder; "
+           "by default a generated world")
       .Label("NAME");
-  command.Add("--npcs", flags.npcs, "How many NPCs").Range(1, 1'000'000);
+  command
+      .Add("--spawns", flags.options.spawns,
+           "Take the monsters from this Ragnarok server's scripts")
+      .Label("DIR");
+  const Option npcs =
+      command.Add("--npcs", flags.npcs, "How many NPCs; with --spawns, theirs by default")
+          .Range(1, swarm::kMostNpcs);
+  command.Add("--threads", flags.options.threads, "Game loops, each with a share of the maps")
+      .Range(1, 256);
+  command.Add("--crossing", flags.crossing, "Try the NPC kit's avoidance instead, with no server")
+      .OneOf({"circle", "doorway"})
+      .Excludes(server);
   command.Add("--seconds", flags.seconds, "Game time, at 10 ticks a second").Range(0.1, 86'400);
-  command.Add("--seed", flags.options.seed, "Decides the NPCs, the doors and a generated map");
+  command.Add("--seed", flags.options.seed, "Decides the NPCs, the doors and a generated world");
   command.Add("--json", flags.json, "Print the report as JSON");
   command.Add("--png", flags.options.png, "Draw the last minute's trails").Label("FILE");
   command.Add("--lockstep", flags.options.lockstep,
@@ -131,11 +179,15 @@ void DefineSwarm(Command& command) {
       "Examples:\n"
       "  jerboa swarm --npcs 10000 --seconds 30 --png trails.png\n"
       "  jerboa swarm --map demo/vale.map --reload-at 3 --restart-at 6\n"
-      "  jerboa swarm --server 127.0.0.1:50051 --map vale --json");
-  command.OnRun([&flags] { return Swarm(flags); });
+      "  jerboa swarm --server 127.0.0.1:50051 --map vale --json\n"
+      "  jerboa swarm --map maps --spawns Hercules --threads 2");
+  command.OnRun([&flags, npcs] {
+    flags.npcs_given = npcs.given();
+    return Swarm(flags);
+  });
 }
 
-const Subcommand kSwarm("swarm", "Load a server with a simulated zone of NPCs", DefineSwarm);
+const Subcommand kSwarm("swarm", "Load a server with a simulated world of NPCs", DefineSwarm);
 
 }  // namespace
 }  // namespace jerboa

@@ -17,7 +17,8 @@ struct ClientTls {
 };
 
 struct ClientOptions {
-  // HOST:PORT, or any gRPC target: "ipv4:10.0.0.1:50051,10.0.0.2:50051" uses the first that is up.
+  // HOST:PORT, unix:PATH, or any gRPC target: "ipv4:10.0.0.1:50051,10.0.0.2:50051" uses the first
+  // that is up.
   std::string address;
   std::optional<ClientTls> tls;  // Plain text without it.
   std::string token;             // Sent as a bearer token, less any space around it.

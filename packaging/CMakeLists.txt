@@ -45,6 +45,7 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/jerboa)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/jerboa DESTINATION ${data_folder}/proto)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/demo DESTINATION ${data_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(FILES systemd/jerboa.service DESTINATION lib/systemd/system)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -53,7 +54,8 @@ endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Jerboa project")
 set(CPACK_PACKAGE_DESCRIPTION "A gRPC server that finds paths on grids, navmeshes, graphs and venues,
-with its .proto files, its C++ client, and its solvers as static libraries.")
+with its .proto files, its C++ client, and its solvers as static libraries.
+Its licence is Apache-2.0.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)

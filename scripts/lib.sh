@@ -57,13 +57,25 @@ need_group() {
   need_packages "${packages[@]}"
 }
 
+# Debian 12's Go is too old for gRPC. From 1.21 on, Go fetches the version that go.mod names.
+need_go() {
+  [[ $(go env GOVERSION 2>/dev/null) =~ ^go1\.(2[1-9]|[3-9][0-9]) ]] && return
+  command -v micromamba >/dev/null || die "Go 1.21 or later is needed: https://go.dev/dl/"
+  [[ -d $TOOLS/go ]] || micromamba create -q -y -p "$TOOLS/go" -c conda-forge go-nocgo >&2
+  PATH=$TOOLS/go/bin:$PATH
+}
+
+need_maven() {
+  { command -v mvn && command -v javac; } >/dev/null || need_packages maven default-jdk-headless
+}
+
 # need_go_tool NAME MODULE@VERSION: puts a program that Debian 12 lacks on the PATH.
 need_go_tool() {
   local name=$1 module=$2
   command -v "$name" >/dev/null && return
   mkdir -p "$TOOLS/bin"
-  # conda-forge's build saves minutes of compiling, but it has none of ghz.
-  if [[ $name != ghz ]] && command -v micromamba >/dev/null &&
+  # conda-forge's builds of these save minutes of compiling.
+  if [[ $name == buf || $name == grpcurl ]] && command -v micromamba >/dev/null &&
     micromamba create -q -y -p "$TOOLS/$name" -c conda-forge "$name" >&2; then
     ln -sf "$TOOLS/$name/bin/$name" "$TOOLS/bin/$name"
   elif ! GOBIN=$TOOLS/bin go install "$module" >&2; then

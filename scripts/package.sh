@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and builds build/jerboa_VERSION_ARCHITECTURE.deb.
+# Installs what is missing, and builds in build/ the Debian package and the tarball.
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
@@ -7,5 +7,5 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 need_group solvers program package
 configure build
 build build installed
-cd "$ROOT/build"
-cpack
+(cd "$ROOT/build" && cpack)
+"$ROOT/packaging/tarball/make.sh"

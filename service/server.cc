@@ -40,6 +40,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 
 absl::Status Server::ServeHttp(const std::string& where) {
   JERBOA_ASSIGN_OR_RETURN(Address address, Address::Resolve(where));
+  if (!address.socket.empty()) return absl::InvalidArgumentError("--http takes only HOST:PORT");
   HttpRoutes routes = ViewerRoutes(*service_, where);
   routes["GET /metrics"] = [this](const HttpRequest&) {
     return HttpResponse{service_->MetricsText(), "text/plain; version=0.0.4; charset=utf-8"};

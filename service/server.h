@@ -12,7 +12,7 @@ namespace jerboa {
 class HttpServer;
 
 struct ServerOptions {
-  std::string listen = "127.0.0.1:50051";  // Port 0 takes a free one.
+  std::string listen = "127.0.0.1:50051";  // Port 0 takes a free one. Or unix:PATH.
   std::string http;                        // Empty for no HTTP port.
   ServiceOptions service;
   RpcOptions rpc;
@@ -29,6 +29,8 @@ class Server {
   // HOST:PORT, with the port that was taken. The second is empty if there is no HTTP port.
   const std::string& address() const { return address_; }
   const std::string& http_address() const { return http_address_; }
+
+  const Service& service() const { return *service_; }
 
  private:
   Server();

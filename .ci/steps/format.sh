@@ -4,4 +4,4 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../step.sh"
 
 need_group lint
-tracked '*.cc' '*.h' | xargs clang-format-19 --dry-run --Werror
+tracked '*.cc' '*.h' 'packaging/*.c' | xargs clang-format-19 --dry-run --Werror

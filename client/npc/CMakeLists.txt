@@ -1,5 +1,6 @@
 jerboa_library(npc
-  flow_field.cc move_to.cc path_follower.cc spatial_grid.cc steering.cc tactics.cc walk_grid.cc)
+  avoidance.cc flow_field.cc move_to.cc path_follower.cc spatial_grid.cc steering.cc tactics.cc
+  walk_grid.cc)
 target_link_libraries(jerboa_npc
   PUBLIC absl::function_ref absl::status absl::statusor PRIVATE absl::strings)
 # A fused multiply-add rounds once instead of twice, so trails would differ between processors.

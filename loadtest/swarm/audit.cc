@@ -84,4 +84,9 @@ void StuckAudit::Watch(size_t npc, npc::Vec2 position, bool trying) {
   }
 }
 
+void StuckAudit::Remove(size_t npc) {
+  watches_[npc] = watches_.back();
+  watches_.pop_back();
+}
+
 }  // namespace jerboa::swarm

@@ -45,6 +45,9 @@ class StuckAudit {
  public:
   void Watch(size_t npc, npc::Vec2 position, bool trying);
 
+  // The NPC has gone, and the last one has taken its number.
+  void Remove(size_t npc);
+
   // For each NPC that has ever been stuck, where it first was.
   const std::vector<npc::Vec2>& places() const { return places_; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "client/npc/think_schedule.h"
@@ -9,74 +10,95 @@
 namespace jerboa::swarm {
 namespace {
 
-constexpr float kStep = 1.0F / kTicksPerSecond;
 constexpr float kNeighborRadius = 1.3F;
 constexpr float kAwareness = 64;      // Beyond this, an NPC thinks as seldom as it can.
 constexpr float kHordeArrived = 12;   // This near its goal, the horde is a crowd and not a march.
 constexpr size_t kCampCellsEach = 6;  // How thinly the horde starts.
 
-struct Part {
-  Role role;
-  size_t percentile;  // The share of the NPCs that has this role or an earlier one.
-  float speed;        // In cells a second.
-};
-constexpr Part kParts[] = {{Role::kTraveller, 3, 4},
-                           {Role::kGuard, 38, 4.5F},
-                           {Role::kHunter, 75, 5},
-                           {Role::kHorde, 100, 3.5F}};
+constexpr float kSpeeds[] = {4.5F, 5, 5, 5, 3.5F, 4};  // By role, in cells a second.
 
 }  // namespace
 
-Cast::Cast(size_t count, uint64_t seed, const Stage& stage, npc::Navigator& navigator)
+Cast::Cast(const Herds& herds, npc::NpcId first_id, uint64_t seed, Stage& stage,
+           Navigators navigators)
     : stage_(stage),
-      bodies_(count),
-      forces_(count),
-      everyone_(kNeighborRadius),
+      navigators_(navigators),
+      random_(seed),
+      next_id_(first_id),
+      everyone_(2 * kNeighborRadius),
       travellers_only_(kAwareness) {
-  npc::Random random(seed);
-  actors_.reserve(count);
-  for (const auto& [role, percentile, speed] : kParts) {
-    const size_t end = (count * percentile + 99) / 100;
-    std::vector<npc::Vec2> homes(end - actors_.size());
-    for (npc::Vec2& home : homes) {
-      home = role == Role::kHorde ? stage.land.InCamp(homes.size() * kCampCellsEach, random)
-                                  : stage.land.Anywhere(random);
+  std::vector<std::pair<Role, npc::Vec2>> homes;
+  for (const auto& [role, count, area] : herds) {
+    for (size_t i = 0; i < count; ++i) {
+      homes.emplace_back(role, area ? stage.land.Within(*area, random_)
+                               : role == Role::kHorde
+                                   ? stage.land.InCamp(count * kCampCellsEach, random_)
+                                   : stage.land.Anywhere(random_));
     }
-    if (role == Role::kTraveller) {
-      travellers_ = homes.size();
-    } else {
-      // Neighbours on the map become neighbours in memory.
-      std::ranges::sort(homes, {}, [](npc::Vec2 home) { return std::pair(home.y, home.x); });
-    }
-    for (const npc::Vec2 home : homes) {
-      const size_t i = actors_.size();
-      bodies_[i] = {.position = home, .max_speed = speed};
-      actors_.push_back({role, &stage, &bodies_[i], npc::Random(random.Next()),
-                         npc::MoveTo(navigator, i), npc::Wander(random.Next()), home});
-    }
+    monsters_ += role != Role::kTraveller ? count : 0;
   }
+  // Neighbours on the map become neighbours in memory.
+  std::ranges::sort(homes, {}, [](const auto& home) {
+    return std::tuple(home.first, home.second.y, home.second.x);
+  });
+  for (const auto& [role, home] : homes) Add(role, home);
+}
+
+void Cast::Add(Role role, npc::Vec2 home) {
+  npc::Navigator& navigator = role == Role::kTraveller ? navigators_.travellers
+                              : role == Role::kHunter  ? navigators_.hunters
+                                                       : navigators_.in_crowd;
+  bodies_.push_back({.position = home, .max_speed = kSpeeds[static_cast<int>(role)]});
+  actors_.push_back({role, &stage_, &bodies_.back(), npc::Random(random_.Next()),
+                     npc::MoveTo(navigator, next_id_++), npc::Wander(random_.Next()), home});
+  if (actors_[0].own_body == bodies_.data()) return;
+  for (size_t i = 0; i < actors_.size(); ++i) actors_[i].own_body = &bodies_[i];
+}
+
+npc::NpcId Cast::Admit(npc::Vec2 position) {
+  Add(Role::kTraveller, position);
+  if (!stage_.walls.IsFree(position)) Rescue();
+  return actors_.back().walk.npc();
+}
+
+void Cast::Dismiss(size_t npc) {
+  actors_[npc].walk.Stop();
+  stage_.packs.erase(actors_[npc].walk.npc());
+  std::swap(bodies_[npc], bodies_.back());
+  std::swap(actors_[npc], actors_.back());
+  actors_[npc].own_body = &bodies_[npc];
+  bodies_.pop_back();
+  actors_.pop_back();
 }
 
 void Cast::Step() {
   everyone_.Build(bodies_);
-  travellers_only_.Build(bodies().first(travellers_));
+  travellers_only_.Build(bodies().subspan(monsters_));
   const npc::ThinkSchedule schedule;
   for (size_t i = 0; i < actors_.size(); ++i) {
     Actor& actor = actors_[i];
-    if (actor.role != Role::kHorde && schedule.Due(i, actor.traveller_distance, stage_.now)) {
-      std::array<const npc::Body*, 1> nearest{};
-      travellers_only_.Nearest(bodies_[i].position, kAwareness, nearest);
-      actor.traveller = nearest[0];
-      actor.traveller_distance =
-          nearest[0] != nullptr ? Distance(nearest[0]->position, bodies_[i].position) : 1e9F;
-      minds_.Think(actor);
-    }
-    forces_[i] = ForceOn(actor);
+    if (actor.role != Role::kHorde && schedule.Due(i, actor.traveller_distance, stage_.now))
+      Think(i);
+    const bool stays_put = StaysNearHome(actor.role) && !actor.walk.running() &&
+                           LengthSquared(bodies_[i].velocity) < 1e-6F;
+    if (stays_put) continue;
+    stage_.walls.Advance(bodies_[i], ForceOn(actor), kTickSeconds);
+    TakeLink(actor, bodies_[i]);
   }
-  for (size_t i = 0; i < actors_.size(); ++i) {
-    stage_.walls.Advance(bodies_[i], forces_[i], kStep);
-    TakeLink(actors_[i], bodies_[i]);
+}
+
+void Cast::Think(size_t npc) {
+  static const Minds& minds = *new Minds;
+  Actor& actor = actors_[npc];
+  std::array<const npc::Body*, 1> nearest{};
+  travellers_only_.Nearest(bodies_[npc].position, kAwareness, nearest);
+  actor.traveller_distance = 1e9F;
+  if (nearest[0] != nullptr) {
+    actor.traveller = nearest[0]->position;
+    actor.traveller_id = actors_[nearest[0] - bodies_.data()].walk.npc();
+    actor.traveller_distance = Distance(actor.traveller, bodies_[npc].position);
   }
+  minds.Think(actor);
 }
 
 npc::Vec2 Cast::ForceOn(Actor& actor) const {
@@ -87,12 +109,13 @@ npc::Vec2 Cast::ForceOn(Actor& actor) const {
   // Weighted below the way forward, or a crowd would pin its flanks in the notches of a wall.
   blend.Add(npc::Separation(body, neighbors), actor.role == Role::kHorde ? 0.7F : 0.5F);
   if (actor.role == Role::kHorde && stage_.horde_field.Covers(body.position)) {
-    blend.Add(stage_.horde_field.Steer(body, kStep));
-    blend.Add(npc::Alignment(body, neighbors, kStep), 0.2F);
-  } else if (actor.role == Role::kGuard || actor.walk.running()) {
-    blend.Add(actor.walk.Steer(body, kStep));
+    blend.Add(stage_.horde_field.Steer(body, kTickSeconds));
+    blend.Add(npc::Alignment(body, neighbors, kTickSeconds), 0.2F);
+  } else if (actor.walk.running() || StaysNearHome(actor.role)) {
+    blend.Add(actor.walk.Steer(body, kTickSeconds));
   } else {
-    blend.Prioritize(stage_.walls.AvoidWalls(body) * 0.5F).Add(actor.wander.Steer(body, kStep));
+    blend.Prioritize(stage_.walls.AvoidWalls(body) * 0.5F)
+        .Add(actor.wander.Steer(body, kTickSeconds));
   }
   return blend.force();
 }

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,13 +14,14 @@
 #include "client/npc/spatial_grid.h"
 #include "client/npc/state_machine.h"
 #include "client/npc/steering.h"
+#include "client/npc/tactics.h"
 #include "loadtest/swarm/land.h"
 #include "loadtest/swarm/pace.h"
+#include "loadtest/swarm/population.h"
 
 namespace jerboa::swarm {
 
-// Travellers stand in for players: they cross the map, and the rest are after them.
-enum class Role { kTraveller, kGuard, kHunter, kHorde };
+struct Actor;
 
 // What the NPCs can see of the zone. Whoever owns it may change it between steps.
 struct Stage {
@@ -27,6 +30,10 @@ struct Stage {
   npc::FlowField horde_field;
   npc::Vec2 horde_goal;
   npc::Tick now = 0;
+  // Running while a traveller awaits its way to another map. On success its destination is the
+  // warp.
+  std::function<npc::Progress(Actor&)> plan_trip;
+  std::map<npc::NpcId, npc::Pack> packs;  // By the traveller that each is after.
 };
 
 enum class GuardState { kOnDuty, kPatrol, kStand, kChase, kReturn };
@@ -37,15 +44,19 @@ struct Actor {
   const npc::Body& body() const { return *own_body; }
 
   Role role;
-  const Stage* stage;
+  Stage* stage;
   const npc::Body* own_body;
   npc::Random random;
   npc::MoveTo walk;
   npc::Wander wander;
   npc::Vec2 home;
 
-  const npc::Body* traveller = nullptr;  // The nearest, as of its last thought, if any is in range.
+  // The nearest, as of its last thought, if any is in range.
+  npc::Vec2 traveller = {};
+  npc::NpcId traveller_id = 0;
   float traveller_distance = 1e9;
+  npc::NpcId prey = 0;   // Of the pack that a wolf has joined.
+  bool at_warp = false;  // A traveller is ready to leave.
   npc::Vec2 destination = {};
   npc::Tick wait_until = 0;
   npc::Tick calm_until = 0;  // It starts no chase before then.
@@ -67,11 +78,18 @@ class Minds {
   npc::BehaviorTree<Actor> traveller_;
 };
 
-// All of the zone's NPCs. The first is the traveller that the horde is after.
+// Whom each role asks for its paths.
+struct Navigators {
+  npc::Navigator& travellers;
+  npc::Navigator& hunters;
+  npc::Navigator& in_crowd;  // For those who stay near home, and go round each other.
+};
+
+// All of the zone's NPCs. Travellers stand last, as they come and go.
 class Cast {
  public:
-  // `stage` and `navigator` must outlive it.
-  Cast(size_t count, uint64_t seed, const Stage& stage, npc::Navigator& navigator);
+  // Their ids count up from `first_id`. `stage` and the navigators must outlive it.
+  Cast(const Herds& herds, npc::NpcId first_id, uint64_t seed, Stage& stage, Navigators navigators);
 
   // Those whose turn it is think, and all move.
   void Step();
@@ -79,21 +97,30 @@ class Cast {
   // Puts those that a changed map has left in a wall somewhere else.
   void Rescue();
 
+  // A traveller arrives, and gets an id.
+  npc::NpcId Admit(npc::Vec2 position);
+  // One leaves, and the last takes its place in `bodies`.
+  void Dismiss(size_t npc);
+
   std::span<const npc::Body> bodies() const { return bodies_; }
-  Role role(size_t npc) const { return actors_[npc].role; }
+  size_t monsters() const { return monsters_; }
+  const Actor& actor(size_t npc) const { return actors_[npc]; }
   // Whether it has somewhere to go, or is waiting to hear the way.
   bool IsTrying(size_t npc) const;
 
  private:
+  void Add(Role role, npc::Vec2 home);
+  void Think(size_t npc);
   npc::Vec2 ForceOn(Actor& actor) const;
   void TakeLink(Actor& actor, npc::Body& body) const;
 
-  const Stage& stage_;
-  Minds minds_;
-  std::vector<npc::Body> bodies_;  // Travellers first.
+  Stage& stage_;
+  const Navigators navigators_;
+  npc::Random random_;
+  npc::NpcId next_id_;
+  std::vector<npc::Body> bodies_;
   std::vector<Actor> actors_;
-  size_t travellers_ = 0;
-  std::vector<npc::Vec2> forces_;
+  size_t monsters_ = 0;
   npc::SpatialGrid everyone_;
   npc::SpatialGrid travellers_only_;
 };

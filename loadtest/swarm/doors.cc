@@ -10,6 +10,7 @@ namespace jerboa::swarm {
 namespace {
 
 constexpr size_t kMaxDoors = 48;
+constexpr size_t kNpcsToADoor = 32;
 constexpr npc::Tick kShortestSpell = 40;
 constexpr uint32_t kSpellSpread = 160;
 // In case the run is killed, and cannot delete its instance.
@@ -24,12 +25,14 @@ bool IsOccupied(const Box& box, std::span<const npc::Body> bodies) {
 
 }  // namespace
 
-Doors::Doors(const Land& land, uint64_t seed, Client& client, InstanceName instance)
+Doors::Doors(const Land& land, size_t npcs, uint64_t seed, Client& client, InstanceName instance,
+             const std::string& route)
     : random_(seed), client_(client), instance_(std::move(instance)) {
-  for (const Box& cells : land.FindDoorways(kMaxDoors, random_)) {
+  for (const Box& cells :
+       land.FindDoorways(std::min(2 + npcs / kNpcsToADoor, kMaxDoors), random_)) {
     doors_.push_back({cells, false, doors_.size() % 3 == 0 ? 0 : random_.Below(kSpellSpread)});
   }
-  client_.SetInstance(instance_, {}, {.idle_seconds = kIdleSeconds});
+  client_.SetInstance(instance_, {}, {route, kIdleSeconds});
 }
 
 int Doors::Update(npc::Tick now, std::span<const npc::Body> bodies) {

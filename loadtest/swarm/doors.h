@@ -22,7 +22,8 @@ struct Door {
 class Doors {
  public:
   // Sets the instance, with every door open; a third of them shut on the first tick.
-  Doors(const Land& land, uint64_t seed, Client& client, InstanceName instance);
+  Doors(const Land& land, size_t npcs, uint64_t seed, Client& client, InstanceName instance,
+        const std::string& route);
 
   // A door waits for its doorway to be empty. Gives the number that moved.
   int Update(npc::Tick now, std::span<const npc::Body> bodies);

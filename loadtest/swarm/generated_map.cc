@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/npc/random.h"
 #include "maps/geometry.h"
@@ -44,6 +45,26 @@ std::string GenerateMap(int32_t side, uint64_t seed) {
   }
   return absl::StrCat("type octile\nheight ", side, "\nwidth ", side, "\nmap\n",
                       absl::StrJoin(rows, "\n"), "\n");
+}
+
+std::map<std::string, std::string> GenerateWorld(int32_t side, uint64_t seed) {
+  constexpr const char* kNames[] = {"east", "south", "west", "north"};
+  // The lanes leave a map's edges free.
+  const auto warp = [&](const char* to_map, int32_t from_x, int32_t to_x) {
+    return absl::StrFormat(R"({"id": "to-%s", "from": {"x": %d, "y": %d}, "forced": true,
+                               "to_map": "%s", "to": {"x": %d, "y": %d}})",
+                           to_map, from_x, side / 2, to_map, to_x, side / 2);
+  };
+  std::map<std::string, std::string> files{
+      {"_folder.settings.json",
+       R"({"grid": {"diagonal_cost": 1.4, "profiles": {"monster": {"takes_links": false}}}})"}};
+  for (size_t i = 0; i < 4; ++i) {
+    files[absl::StrCat(kNames[i], ".map")] = GenerateMap(side, 4 * seed + i);
+    files[absl::StrCat(kNames[i], ".settings.json")] =
+        absl::StrCat(R"({"links": [)", warp(kNames[(i + 1) % 4], side - 1, 1), ", ",
+                     warp(kNames[(i + 3) % 4], 0, side - 2), "]}");
+  }
+  return files;
 }
 
 }  // namespace jerboa::swarm

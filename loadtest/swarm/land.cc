@@ -15,14 +15,19 @@ int32_t CellsIn(const Box& box) { return box.width() * box.height(); }
 }  // namespace
 
 Land::Land(npc::WalkGrid walls)
-    : walls_(std::move(walls)), parents_(walls_.frame().size(), kNoParent) {
+    : walls_(std::move(walls)),
+      mainland_cells_(walls_),
+      parents_(walls_.frame().size(), kNoParent) {
   for (uint32_t cell = 0; cell < parents_.size(); ++cell) {
     if (parents_[cell] != kNoParent || !walls_.IsFree(walls_.frame().Center(cell))) continue;
     std::vector<uint32_t> piece = Flood(cell);
     if (piece.size() > mainland_.size()) std::swap(piece, mainland_);
     islands_.insert(islands_.end(), piece.begin(), piece.end());
   }
-  for (const uint32_t cell : islands_) parents_[cell] = kNoParent;
+  const auto width = static_cast<uint32_t>(walls_.frame().width);
+  for (const uint32_t cell : islands_)
+    mainland_cells_.SetFree(static_cast<int32_t>(cell % width), static_cast<int32_t>(cell / width),
+                            false);
 }
 
 std::vector<uint32_t> Land::Flood(uint32_t start) {
@@ -43,11 +48,6 @@ std::vector<uint32_t> Land::Flood(uint32_t start) {
   return reached;
 }
 
-bool Land::OnMainland(npc::Vec2 point) const {
-  const auto cell = walls_.frame().CellAt(point);
-  return cell && parents_[*cell] != kNoParent;
-}
-
 npc::Vec2 Land::Anywhere(npc::Random& random) const { return InCamp(mainland_.size(), random); }
 
 npc::Vec2 Land::InCamp(size_t cells, npc::Random& random) const {
@@ -57,9 +57,19 @@ npc::Vec2 Land::InCamp(size_t cells, npc::Random& random) const {
 npc::Vec2 Land::Near(npc::Vec2 center, float radius, npc::Random& random) const {
   for (int draw = 0; draw < 16; ++draw) {
     const npc::Vec2 point = center + random.InDisc() * radius;
-    if (OnMainland(point)) return walls_.frame().Center(*walls_.frame().CellAt(point));
+    if (OnMainland(center) ? OnMainland(point) : walls_.IsFree(point) && !OnMainland(point))
+      return walls_.frame().Center(static_cast<int32_t>(point.x), static_cast<int32_t>(point.y));
   }
   return center;
+}
+
+npc::Vec2 Land::Within(const Box& box, npc::Random& random) const {
+  for (int draw = 0; draw < 32; ++draw) {
+    const int32_t x = box.min.x + static_cast<int32_t>(random.Below(box.width()));
+    const int32_t y = box.min.y + static_cast<int32_t>(random.Below(box.height()));
+    if (walls_.IsFree(x, y)) return walls_.frame().Center(x, y);
+  }
+  return Anywhere(random);
 }
 
 npc::Vec2 Land::OutOfReach(npc::Random& random) const {

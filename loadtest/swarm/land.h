@@ -18,12 +18,14 @@ class Land {
 
   // The mainland is the largest piece of the map in one part.
   size_t mainland_cells() const { return mainland_.size(); }
-  bool OnMainland(npc::Vec2 point) const;
+  bool OnMainland(npc::Vec2 point) const { return mainland_cells_.IsFree(point); }
 
   // Each gives the centre of a cell, and needs a mainland.
   npc::Vec2 Anywhere(npc::Random& random) const;
-  // On the mainland; `center` itself if the draws find nothing.
+  // On the mainland if `center` is, and else off it; `center` itself if the draws find nothing.
   npc::Vec2 Near(npc::Vec2 center, float radius, npc::Random& random) const;
+  // In the box; anywhere if the draws find nothing.
+  npc::Vec2 Within(const Box& box, npc::Random& random) const;
   // On an island; failing that, off the map.
   npc::Vec2 OutOfReach(npc::Random& random) const;
   // One of the `cells` that are fewest steps from a far corner of the mainland.
@@ -41,6 +43,7 @@ class Land {
   static constexpr uint32_t kNoParent = UINT32_MAX;
 
   npc::WalkGrid walls_;
+  npc::WalkGrid mainland_cells_;
   std::vector<uint32_t> parents_;   // By cell: the next towards mainland_[0], on the mainland.
   std::vector<uint32_t> mainland_;  // In order of steps from the first.
   std::vector<uint32_t> islands_;

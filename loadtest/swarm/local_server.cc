@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/files.h"
@@ -18,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int32_t kGeneratedSide = 640;
+constexpr int32_t kGeneratedSide = 320;
 
 bool LiesBelow(const fs::path& file, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first ==
@@ -36,15 +37,33 @@ absl::StatusOr<std::unique_ptr<LocalServer>> LocalServer::Start(const std::strin
                                                                 uint64_t seed, bool index_first) {
   JERBOA_ASSIGN_OR_RETURN(ScratchFolder folder, ScratchFolder::Make());
   std::unique_ptr<LocalServer> local(new LocalServer(std::move(folder), index_first));
-  if (map_file.empty()) {
-    local->file_ = "generated.map";
-    JERBOA_RETURN_IF_ERROR(local->Save(local->file_, GenerateMap(kGeneratedSide, seed)));
-  } else {
-    JERBOA_RETURN_IF_ERROR(local->CopyMap(map_file));
-  }
-  local->map_ = MapStem(local->file_.string());
+  std::error_code missing;
+  JERBOA_RETURN_IF_ERROR(map_file.empty()                      ? local->Generate(seed)
+                         : fs::is_directory(map_file, missing) ? local->CopyFolder(map_file)
+                                                               : local->CopyMap(map_file));
   JERBOA_RETURN_IF_ERROR(local->Restart());
+  if (!local->maps_.empty()) return local;
+  for (const MapListing& listing : local->server_->service().Maps()) {
+    const World* world = listing.map.world.get();
+    if (world != nullptr && world->info().kind == MapKind::kGrid) {
+      local->maps_.push_back(listing.map.name);
+    }
+  }
   return local;
+}
+
+absl::Status LocalServer::Generate(uint64_t seed) {
+  name_ = "generated";
+  for (const auto& [file, content] : GenerateWorld(kGeneratedSide, seed))
+    JERBOA_RETURN_IF_ERROR(Save(file, content));
+  return absl::OkStatus();
+}
+
+absl::Status LocalServer::CopyFolder(const fs::path& folder) {
+  name_ = folder;
+  std::error_code error;
+  fs::copy(folder, folder_.path(), fs::copy_options::recursive, error);
+  return error ? FileError(folder, error.value()) : absl::OkStatus();
 }
 
 absl::Status LocalServer::CopyMap(const std::string& map_file) {
@@ -69,7 +88,8 @@ absl::Status LocalServer::CopyMap(const std::string& map_file) {
     JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(file, INT64_MAX));
     JERBOA_RETURN_IF_ERROR(Save(file.lexically_relative(root), content));
   }
-  file_ = normal(map_file).lexically_relative(root);
+  name_ = MapStem(normal(map_file).lexically_relative(root).string());
+  maps_ = {name_};
   return absl::OkStatus();
 }
 
@@ -84,9 +104,14 @@ absl::Status LocalServer::Save(const fs::path& file, const std::string& content)
   return error ? FileError(folder_.path() / file, error.value()) : absl::OkStatus();
 }
 
-absl::Status LocalServer::Reload() {
-  JERBOA_ASSIGN_OR_RETURN(const std::string content, ReadFile(folder_.path() / file_, INT64_MAX));
-  return Save(file_, content + "\n");
+absl::Status LocalServer::Reload(const std::string& map) {
+  const std::string file = map + std::string(kSettingsSuffix);
+  auto settings = nlohmann::json::parse(ReadFile(folder_.path() / file, INT64_MAX).value_or("{}"),
+                                        nullptr, false, true);
+  if (!settings.is_object())
+    return absl::InvalidArgumentError(file + ": a reload needs plain JSON");
+  settings["profiles"]["reloaded"] = nlohmann::json::object();
+  return Save(file, settings.dump());
 }
 
 absl::Status LocalServer::Restart() {

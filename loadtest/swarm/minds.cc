@@ -26,6 +26,27 @@ npc::Tick SecondsFromNow(Actor& actor, int least, int most) {
          actor.random.Below((most - least) * kTicksPerSecond);
 }
 
+void LeavePack(Actor& actor) {
+  const auto pack = actor.stage->packs.find(std::exchange(actor.prey, 0));
+  pack != actor.stage->packs.end() ? pack->second.Leave(actor.walk) : actor.walk.Stop();
+}
+
+// What one that stays near home does about a traveller.
+Progress Engage(Actor& actor) {
+  const npc::Tick now = actor.stage->now;
+  if (actor.role == Role::kHare) {
+    return npc::Flee(actor.walk, actor.body(), {&actor.traveller, 1},
+                     {.distance = 1.5F * kGuardSight, .clearance = 2, .max_cost = 30}, now);
+  }
+  if (actor.role == Role::kGuard) return actor.walk.Update(actor.body(), actor.traveller, now);
+  if (actor.prey != actor.traveller_id) LeavePack(actor);
+  actor.prey = actor.traveller_id;
+  constexpr npc::NpcId kPackBit = npc::NpcId{1} << 63;
+  return actor.stage->packs
+      .try_emplace(actor.prey, actor.walk.navigator(), actor.prey | kPackBit, npc::Range{1, 2.3F})
+      .first->second.Update(actor.walk, actor.body(), actor.traveller, now);
+}
+
 GuardMachine MakeGuard() {
   using enum GuardState;
   const auto set_out = [](npc::Vec2 (*destination)(Actor&)) {
@@ -44,14 +65,10 @@ GuardMachine MakeGuard() {
         }),
         walk, stop},
        {.state = kChase,
-        .update =
-            [walk](Actor& guard) {
-              guard.destination = guard.traveller->position;
-              walk(guard);
-            },
+        .update = [](Actor& guard) { guard.progress = Engage(guard); },
         .exit =
             [](Actor& guard) {
-              guard.walk.Stop();
+              LeavePack(guard);
               guard.calm_until = SecondsFromNow(guard, 2, 4);
             }},
        {kReturn, {}, set_out([](Actor& guard) { return guard.home; }), walk, stop}},
@@ -61,7 +78,8 @@ GuardMachine MakeGuard() {
        {kChase, kReturn, walk_ended},
        {kChase, kReturn,
         [](Actor& guard) {
-          return !Sees(guard, 1.5F * kGuardSight) || guard.traveller_distance < kCatchDistance ||
+          return !Sees(guard, 1.5F * kGuardSight) ||
+                 (guard.role == Role::kGuard && guard.traveller_distance < kCatchDistance) ||
                  Distance(guard.body().position, guard.home) > kGuardLeash;
         }},
        {kReturn, kOnDuty, walk_ended}});
@@ -95,7 +113,7 @@ Tree MakeHunter() {
   const auto caught = [](Actor& hunter) { return hunter.traveller_distance < kCatchDistance; };
   Tree::Node chase = Tree::ReactiveSelector(
       {Tree::Condition(caught),
-       npc::MoveToAction<Actor>([](Actor& hunter) { return hunter.traveller->position; })});
+       npc::MoveToAction<Actor>([](Actor& hunter) { return hunter.traveller; })});
   return Tree(Tree::ReactiveSelector(
       {Tree::ReactiveSequence(
            {Tree::Condition([](Actor& hunter) { return Sees(hunter, kHunterSight); }),
@@ -103,12 +121,21 @@ Tree MakeHunter() {
        Journey(15, 5)}));
 }
 
+Tree MakeTraveller() {
+  return Tree(Tree::Selector(
+      {Tree::Sequence(
+           {Tree::Action([](Actor& actor, npc::Tick) { return actor.stage->plan_trip(actor); }),
+            npc::MoveToAction<Actor>([](Actor& actor) { return actor.destination; }),
+            Tree::Condition([](Actor& actor) { return actor.at_warp = true; })}),
+       Journey(15, 85)}));
+}
+
 }  // namespace
 
-Minds::Minds() : guard_(MakeGuard()), hunter_(MakeHunter()), traveller_(Journey(15, 85)) {}
+Minds::Minds() : guard_(MakeGuard()), hunter_(MakeHunter()), traveller_(MakeTraveller()) {}
 
 void Minds::Think(Actor& actor) const {
-  if (actor.role == Role::kGuard) return guard_.Update(actor, actor.state);
+  if (StaysNearHome(actor.role)) return guard_.Update(actor, actor.state);
   (actor.role == Role::kHunter ? hunter_ : traveller_)
       .Update(actor, actor.memory, actor.stage->now);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -13,6 +14,7 @@ namespace jerboa::swarm {
 class Timings {
  public:
   void Add(std::chrono::microseconds time);
+  void Add(const Timings& other);
 
   // The least time, in milliseconds, that `share` of them do not pass; 0 if there are none.
   double Quantile(double share) const;
@@ -22,22 +24,22 @@ class Timings {
   uint64_t total_ = 0;
 };
 
-struct Report {
-  std::string map;
-  int32_t width = 0;
-  int32_t height = 0;
-  uint64_t npcs = 0;
-  uint64_t ticks = 0;
-  Timings tick_times;  // From before Collect until after Flush.
-  Timings latencies;
+// What one game loop counts.
+struct Counts {
+  Counts& operator+=(const Counts& other);
 
   ClientStats client;
+  Timings latencies;
   uint64_t on_time = 0;  // Answers that were collected on the tick after their query's.
   uint64_t errors = 0;
   std::string first_error;
-  std::map<std::string, uint64_t> outcomes;  // Of paths, by name: "found", "unreachable"...
+  std::array<uint64_t, v1::Outcome_ARRAYSIZE> outcomes{};  // Of paths.
   uint64_t long_paths = 0;
   uint64_t flow_fields = 0;
+  uint64_t flights = 0;
+  uint64_t surrounds = 0;
+  uint64_t routes = 0;
+  uint64_t warps = 0;  // Travellers who went from one zone to another.
 
   uint64_t wall_violations = 0;  // One for each NPC in a wall on each tick.
   uint64_t paths_checked = 0;
@@ -46,9 +48,20 @@ struct Report {
 
   uint64_t doors = 0;
   uint64_t door_moves = 0;
-  bool doors_intact = false;  // At the end, the server's instance had exactly the zone's walls.
   uint64_t map_reloads = 0;
-  uint64_t trail_hash = 0;  // Of every position on every tick.
+};
+
+struct Report : Counts {
+  std::string map;
+  uint64_t maps = 0;
+  uint64_t npcs = 0;
+  uint64_t monsters = 0;  // Those who are no travellers.
+  uint64_t threads = 0;
+  uint64_t ticks = 0;
+  Timings tick_times;  // From the first thread's Collect until the last has flushed.
+
+  bool doors_intact = false;  // At the end, the server's instances had exactly the zones' walls.
+  uint64_t trail_hash = 0;    // Of every position on every tick.
 
   absl::Status picture;  // Failing to write it does not cost the run its figures.
 };

@@ -13,10 +13,9 @@ constexpr size_t kMostFrames = 60 * kTicksPerSecond / kTicksPerFrame;
 constexpr float kLongestStride = 3;  // A longer move between frames was by a link.
 
 // By role.
-constexpr std::pair<const char*, Color> kRoles[] = {{"travellers", {20, 150, 70}},
-                                                    {"guards", {40, 100, 220}},
-                                                    {"hunters", {235, 130, 20}},
-                                                    {"horde", {150, 60, 180}}};
+constexpr std::pair<const char*, Color> kRoles[] = {
+    {"guards", {40, 100, 220}}, {"hunters", {235, 130, 20}}, {"wolves", {120, 80, 40}},
+    {"hares", {230, 110, 170}}, {"horde", {150, 60, 180}},   {"travellers", {20, 150, 70}}};
 constexpr Color kShutDoor{220, 20, 40};
 constexpr Color kOpenDoor{0, 175, 190};
 constexpr Color kStuck{0, 0, 0};
@@ -48,7 +47,7 @@ void DrawLegend(Canvas& canvas) {
 void Trails::Record(const Zone& zone) {
   if (ticks_++ % kTicksPerFrame != 0) return;
   const std::span<const npc::Body> bodies = zone.cast().bodies();
-  stride_ = (bodies.size() + kMostTrails - 1) / kMostTrails;
+  stride_ = zone.cast().monsters() / kMostTrails + 1;
   if (frames_.size() == kMostFrames) frames_.pop_front();
   std::vector<npc::Vec2>& frame = frames_.emplace_back();
   for (size_t i = 0; i < bodies.size(); i += stride_) frame.push_back(bodies[i].position);
@@ -58,22 +57,23 @@ absl::Status Trails::WritePng(const Zone& zone, const std::string& file) const {
   MapPicture picture(ViewOf(zone.map()), {.size = 2048});
   const Cast& cast = zone.cast();
   const auto color_of = [&](size_t npc, uint8_t alpha) {
-    Color color = kRoles[static_cast<int>(cast.role(npc))].second;
+    const Role role = npc < cast.monsters() ? cast.actor(npc).role : Role::kTraveller;
+    Color color = kRoles[static_cast<int>(role)].second;
     color.a = alpha;
     return color;
   };
-  // Backwards, so that the few travellers lie on top.
-  for (size_t trail = frames_.empty() ? 0 : frames_[0].size(); trail-- > 0;) {
+  for (size_t trail = 0; trail * stride_ < cast.bodies().size(); ++trail) {
     std::vector<Point> line;
     for (size_t i = 0; i < frames_.size(); ++i) {
+      if (trail >= frames_[i].size()) continue;
       line.push_back(ToPoint(frames_[i][trail]));
-      if (i + 1 == frames_.size() ||
+      if (i + 1 == frames_.size() || trail >= frames_[i + 1].size() ||
           Distance(frames_[i][trail], frames_[i + 1][trail]) > kLongestStride) {
         picture.DrawLine(std::exchange(line, {}), color_of(trail * stride_, 150), 1.2);
       }
     }
   }
-  for (size_t i = cast.bodies().size(); i-- > 0;) {
+  for (size_t i = 0; i < cast.bodies().size(); ++i) {
     picture.DrawDot(ToPoint(cast.bodies()[i].position), color_of(i, 255), 1.5);
   }
   for (const Door& door : zone.doors().all()) {

@@ -1,12 +1,11 @@
 #include "loadtest/swarm/zone.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
-#include <optional>
 #include <random>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/status_macros.h"
 
@@ -14,28 +13,8 @@ namespace jerboa::swarm {
 namespace {
 
 constexpr npc::Tick kFieldTicks = 2 * kTicksPerSecond;
-// The zone's own queries supersede as an NPC's do, under ids that no NPC has.
-constexpr uint64_t kFieldId = UINT64_MAX;
-constexpr uint64_t kMapId = UINT64_MAX - 1;
-
-v1::Query MapQuery(const InstanceName& name) {
-  v1::Query query;
-  query.mutable_get_map()->set_map(name.map);
-  query.mutable_get_map()->set_instance(name.instance);
-  return query;
-}
-
-// Blocks until the reply, which the client's deadline bounds.
-absl::StatusOr<v1::GetMapResponse> AwaitMap(Client& client, const InstanceName& name) {
-  std::optional<absl::StatusOr<v1::Answer>> answer;
-  client.Ask(MapQuery(name), {.on_reply = [&](Reply& reply) { answer = std::move(reply.answer); }});
-  while (!answer) {
-    client.Wait(std::chrono::milliseconds(100));
-    client.Collect();
-  }
-  if (!answer->ok()) return answer->status();
-  return std::move(*(*answer)->mutable_get_map());
-}
+constexpr int kMostBodies = 100'000;  // The API's limit for a crowd.
+constexpr double kBodysCost = 4;      // So that a mover goes round a body, but is never walled in.
 
 // The zone measures in cells, whatever the map's units.
 v1::GetMapResponse InCells(const v1::GetMapResponse& map) {
@@ -49,6 +28,10 @@ v1::GetMapResponse InCells(const v1::GetMapResponse& map) {
 absl::StatusOr<npc::WalkGrid> WallsOf(const v1::GetMapResponse& map) {
   if (map.kind() != v1::MAP_KIND_GRID) {
     return absl::InvalidArgumentError("the swarm needs a grid, and the map is not one");
+  }
+  if (map.has_floors() || map.lattice() == v1::LATTICE_HEXAGONAL ||
+      map.lattice() == v1::LATTICE_STAGGERED) {
+    return absl::InvalidArgumentError("the swarm needs a grid of squares on one floor");
   }
   return npc::WalkGrid::Create({map.width(), map.height()}, map.walkable());
 }
@@ -71,109 +54,143 @@ Projection ProjectCells(const v1::GetMapResponse& map) {
           [=](float x, float y, float z) { return (world.from_map(x, y, z) - origin) / size; }};
 }
 
-v1::FindPathRequest PathRequest(const InstanceName& name) {
+v1::FindPathRequest PathRequest(const InstanceName& name, const std::string& profile = "",
+                                const std::string& crowd = "") {
   v1::FindPathRequest request;
   request.set_map(name.map);
   request.set_instance(name.instance);
+  request.set_profile(profile);
+  request.set_crowd(crowd);
   return request;
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Zone>> Zone::Open(Client& client, const std::string& map,
-                                                 size_t npcs, uint64_t seed) {
-  JERBOA_ASSIGN_OR_RETURN(v1::GetMapResponse bare, AwaitMap(client, {map, ""}));
-  JERBOA_ASSIGN_OR_RETURN(Land land, LandOf(bare));
-  // Not from the seed: several swarms may share a server.
-  InstanceName instance{map, absl::StrCat("swarm-", absl::Hex(std::random_device()()))};
-  return std::unique_ptr<Zone>(new Zone(client, std::move(instance), std::move(bare),
-                                        std::move(land), npcs, npc::Random(seed)));
+absl::StatusOr<Plot> Plot::Survey(std::string name, v1::GetMapResponse map) {
+  JERBOA_ASSIGN_OR_RETURN(Land land, LandOf(map));
+  return Plot{std::move(name), std::move(map), std::move(land)};
 }
 
-Zone::Zone(Client& client, InstanceName instance, v1::GetMapResponse map, Land land, size_t npcs,
-           npc::Random random)
-    : client_(client),
-      instance_(std::move(instance)),
-      map_(std::move(map)),
+v1::RouteEnd Plot::DrawSight(npc::Random& random) const {
+  const v1::Point at = ProjectCells(map).to_map(0, Projection::End::kGoal, land.Anywhere(random));
+  v1::RouteEnd sight;
+  sight.set_map(name);
+  sight.set_x(at.x());
+  sight.set_y(at.y());
+  return sight;
+}
+
+Zone::Zone(GameLoop& loop, const Gazetteer& gazetteer, Plot plot, npc::Random random)
+    : loop_(loop),
+      // Not from the seed: several swarms may share a server.
+      instance_{plot.name, absl::StrCat("swarm-", absl::Hex(std::random_device()()))},
+      map_(std::move(plot.map)),
       projection_(ProjectCells(map_)),
-      stage_{std::move(land)},
-      doors_(stage_.land, random.Next(), client, instance_),
-      navigator_(client, PathRequest(instance_), projection_),
-      cast_(npcs, random.Next(), stage_, navigator_),
-      report_{.map = instance_.map, .width = map_.width(), .height = map_.height(), .npcs = npcs},
-      newest_version_(map_.map_version()) {
-  report_.doors = doors_.all().size();
+      travellers_(loop.client(), PathRequest(instance_), projection_),
+      hunters_(loop.client(), PathRequest(instance_, plot.monsters_profile), projection_),
+      in_crowd_(loop.client(), PathRequest(instance_, plot.monsters_profile, plot.name),
+                projection_),
+      stage_{std::move(plot.land)},
+      doors_(stage_.land, Headcount(plot.herds), random.Next(), loop.client(), instance_,
+             loop.route()),
+      trips_(loop, gazetteer, instance_, projection_),
+      cast_(plot.herds, (gazetteer.zones.at(plot.name) + 1) << 32, random.Next(), stage_,
+            {travellers_, hunters_, in_crowd_}),
+      newest_version_(map_.map_version()),
+      has_horde_(std::ranges::count(plot.herds, Role::kHorde, &Herd::role) > 0) {
+  loop_.counts().doors += doors_.all().size();
   stage_.walls = stage_.land.walls();
+  stage_.plan_trip = [this](Actor& traveller) { return trips_.Plan(traveller); };
   walls_.SetMap(map_, doors_.all());
-  walls_.NoteDoors(client_.InstanceRevision(instance_), doors_.all());
-  navigator_.Observe([this](const Reply& reply) { OnPath(reply); });
-  setup_ = client_.stats();
+  walls_.NoteDoors(loop_.client().InstanceRevision(instance_), doors_.all());
+  for (ServiceNavigator* navigator : {&travellers_, &hunters_, &in_crowd_})
+    navigator->Observe([this](const Reply& reply) { OnReply(reply); });
 }
 
 absl::Status Zone::Step() {
-  Collect();
   JERBOA_RETURN_IF_ERROR(fate_);
   if (const int moved = doors_.Update(stage_.now, cast_.bodies()); moved > 0) {
-    report_.door_moves += moved;
+    loop_.counts().door_moves += moved;
     stage_.walls = doors_.Over(stage_.land.walls());
-    walls_.NoteDoors(client_.InstanceRevision(instance_), doors_.all());
+    walls_.NoteDoors(loop_.client().InstanceRevision(instance_), doors_.all());
   }
-  if (newest_version_ != map_.map_version() && !client_.IsPending(kMapId)) FetchMap();
-  if (stage_.now >= next_field_at_ && !client_.IsPending(kFieldId)) SteerHorde();
+  if (newest_version_ != map_.map_version() && !awaits_map_) FetchMap();
+  if (has_horde_ && stage_.now >= next_field_at_ && !awaits_field_) SteerHorde();
+  SendCrowd();
   cast_.Step();
-  client_.Flush();
   Audit();
+  for (size_t i = cast_.bodies().size(); i-- > cast_.monsters();) {
+    if (!cast_.actor(i).at_warp) continue;
+    ++loop_.counts().warps;
+    departures_.push_back(trips_.Leave(cast_.actor(i).walk.npc()));
+    cast_.Dismiss(i);
+    stuck_.Remove(i);
+  }
   ++stage_.now;
-  ++report_.ticks;
   return absl::OkStatus();
 }
 
-void Zone::Close() {
-  Collect();
-  while (client_.pending() > 0) {
-    client_.Wait(std::chrono::milliseconds(100));
-    Collect();
+void Zone::Admit(const Departure& departure) {
+  const npc::Vec2 at = projection_.from_map(static_cast<float>(departure.landing.x),
+                                            static_cast<float>(departure.landing.y), 0);
+  trips_.Arrive(cast_.Admit(at), departure);
+}
+
+bool Zone::Matches(const v1::GetMapResponse& theirs) const {
+  const absl::StatusOr<npc::WalkGrid> walls = WallsOf(theirs);
+  return walls.ok() && *walls == stage_.walls;
+}
+
+void Zone::OnReply(const Reply& reply) {
+  if (!loop_.Count(reply)) return;
+  Counts& counts = loop_.counts();
+  if (reply.answer->has_surround()) {
+    const v1::SurroundResponse& pack = reply.answer->surround();
+    ++counts.surrounds;
+    for (const v1::MoverPath& path : pack.paths())
+      CheckPath(path, pack.map_version(), pack.revision());
+  } else if (reply.answer->has_flee()) {
+    const v1::FleeResponse& path = reply.answer->flee();
+    ++counts.flights;
+    CheckPath(path, path.map_version(), path.revision());
+  } else {
+    const v1::FindPathResponse& path = reply.answer->find_path();
+    ++counts.outcomes[v1::Outcome_IsValid(path.outcome()) ? path.outcome() : 0];
+    counts.long_paths += path.cost() > kLongPath * map_.cell_size();
+    CheckPath(path, path.map_version(), path.revision());
   }
-  const absl::StatusOr<v1::GetMapResponse> theirs = AwaitMap(client_, instance_);
-  const auto walls = theirs.ok() ? WallsOf(*theirs) : theirs.status();
-  report_.doors_intact = walls.ok() && *walls == stage_.walls;
-  client_.DeleteInstance(instance_).IgnoreError();
-  client_.Wait(std::chrono::seconds(1));
 }
 
-void Zone::Collect() {
-  older_tickets_ = client_.stats().queries;
-  client_.Collect();
-  report_.client = client_.stats();
-  report_.client.queries -= setup_.queries;
-  report_.client.batches -= setup_.batches;
+template <class Response>
+void Zone::CheckPath(const Response& path, const std::string& map_version, uint64_t revision) {
+  newest_version_ = map_version;
+  if (path.x().empty() || map_version != map_.map_version()) return;
+  ++loop_.counts().paths_checked;
+  loop_.counts().bad_paths += !walls_.IsWalkable(ToPath(path, projection_), revision);
 }
 
-bool Zone::Count(const Reply& reply) {
-  report_.latencies.Add(reply.latency);
-  if (reply.answer.ok()) {
-    report_.on_time += reply.ticket > older_tickets_;
-  } else if (report_.errors++ == 0) {
-    report_.first_error = reply.answer.status().ToString();
+void Zone::SendCrowd() {
+  const v1::Point first = projection_.to_map(0, Projection::End::kStart, {});
+  const auto size = static_cast<float>(map_.cell_size());
+  const auto count = static_cast<int>(cast_.bodies().size());
+  v1::Crowd crowd;
+  crowd.set_id(instance_.map);
+  crowd.set_cost(kBodysCost);
+  crowd.mutable_x()->Reserve(count);
+  crowd.mutable_y()->Reserve(count);
+  for (const npc::Body& body : cast_.bodies()) {
+    crowd.mutable_x()->AddAlreadyReserved(first.x() + size * std::trunc(body.position.x));
+    crowd.mutable_y()->AddAlreadyReserved(first.y() + size * std::trunc(body.position.y));
+    if (crowd.x_size() == kMostBodies) break;
   }
-  return reply.answer.ok();
-}
-
-void Zone::OnPath(const Reply& reply) {
-  if (!Count(reply)) return;
-  const v1::FindPathResponse& response = reply.answer->find_path();
-  const std::string& outcome = v1::Outcome_Name(response.outcome());
-  ++report_.outcomes[absl::AsciiStrToLower(outcome.substr(outcome.find('_') + 1))];
-  report_.long_paths += response.cost() > kLongPath * map_.cell_size();
-  newest_version_ = response.map_version();
-  if (response.x().empty() || response.map_version() != map_.map_version()) return;
-  ++report_.paths_checked;
-  report_.bad_paths += !walls_.IsWalkable(ToPath(response, projection_), response.revision());
+  loop_.client().SetCrowd(std::move(crowd));
 }
 
 void Zone::SteerHorde() {
+  if (cast_.monsters() == cast_.bodies().size()) return;
   next_field_at_ = stage_.now + kFieldTicks;
-  const npc::Vec2 goal = cast_.bodies()[0].position;
+  awaits_field_ = true;
+  const npc::Vec2 goal = cast_.bodies()[cast_.monsters()].position;
   v1::Query query;
   v1::GetFlowFieldRequest& request = *query.mutable_get_flow_field();
   request.set_map(instance_.map);
@@ -181,21 +198,26 @@ void Zone::SteerHorde() {
   request.set_directions_only(true);
   *request.add_goals() = projection_.to_map(0, Projection::End::kGoal, goal);
   const auto adopt = [this, goal](Reply& reply) {
-    if (!Count(reply)) return;
-    ++report_.flow_fields;
+    awaits_field_ = false;
+    if (!loop_.Count(reply)) return;
+    ++loop_.counts().flow_fields;
     auto field = ToFlowField(std::move(*reply.answer->mutable_get_flow_field()), InCells(map_));
     if (!field.ok()) return fate_.Update(field.status());
     stage_.horde_field = *std::move(field);
     stage_.horde_goal = goal;
   };
-  client_.Ask(std::move(query), {.npc = kFieldId, .on_reply = adopt});
+  loop_.client().Ask(std::move(query), {.on_reply = adopt});
 }
 
 void Zone::FetchMap() {
+  awaits_map_ = true;
+  v1::Query query;
+  query.mutable_get_map()->set_map(instance_.map);
   const auto adopt = [this](Reply& reply) {
-    if (Count(reply)) fate_.Update(AdoptMap(std::move(*reply.answer->mutable_get_map())));
+    awaits_map_ = false;
+    if (loop_.Count(reply)) fate_.Update(AdoptMap(std::move(*reply.answer->mutable_get_map())));
   };
-  client_.Ask(MapQuery({instance_.map, ""}), {.npc = kMapId, .on_reply = adopt});
+  loop_.client().Ask(std::move(query), {.on_reply = adopt});
 }
 
 absl::Status Zone::AdoptMap(v1::GetMapResponse map) {
@@ -204,7 +226,7 @@ absl::Status Zone::AdoptMap(v1::GetMapResponse map) {
       map.origin().y() != map_.origin().y() || map.world_units() != map_.world_units()) {
     return absl::AbortedError("the map was reloaded with another size or other units");
   }
-  report_.map_reloads += map.map_version() != map_.map_version();
+  loop_.counts().map_reloads += map.map_version() != map_.map_version();
   if (map.walkable() != map_.walkable()) {
     JERBOA_ASSIGN_OR_RETURN(stage_.land, LandOf(map));
     stage_.walls = doors_.Over(stage_.land.walls());
@@ -218,13 +240,13 @@ absl::Status Zone::AdoptMap(v1::GetMapResponse map) {
 
 void Zone::Audit() {
   const std::span<const npc::Body> bodies = cast_.bodies();
+  const size_t were_stuck = stuck_.places().size();
   for (size_t i = 0; i < bodies.size(); ++i) {
-    report_.wall_violations += walls_.IsInWall(bodies[i].position);
+    loop_.counts().wall_violations += walls_.IsInWall(bodies[i].position);
     stuck_.Watch(i, bodies[i].position, cast_.IsTrying(i));
-    report_.trail_hash =
-        npc::Random(report_.trail_hash ^ std::bit_cast<uint64_t>(bodies[i].position)).Next();
+    trail_hash_ = npc::Random(trail_hash_ ^ std::bit_cast<uint64_t>(bodies[i].position)).Next();
   }
-  report_.stuck = stuck_.places().size();
+  loop_.counts().stuck += stuck_.places().size() - were_stuck;
 }
 
 }  // namespace jerboa::swarm

@@ -5,16 +5,17 @@
 FROM debian:12 AS build
 WORKDIR /src
 COPY . .
-RUN scripts/package.sh && cp build/jerboa_*.deb /jerboa.deb
+RUN scripts/package.sh \
+    && mkdir -p /image/maps /image/tmp \
+    && tar -xzf build/jerboa-*.tar.gz -C /image \
+    && chown 10001:10001 /image/maps /image/tmp
 
-FROM debian:12-slim
-COPY --from=build /jerboa.deb /tmp/
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends /tmp/jerboa.deb \
-    && rm -rf /tmp/jerboa.deb /var/lib/apt/lists/* \
-    && install -d -o 10001 -g 10001 /maps
+FROM scratch
+COPY --from=build /image /
+LABEL org.opencontainers.image.licenses=Apache-2.0
 USER 10001:10001
-ENV JERBOA_MAPS=/maps JERBOA_LISTEN=0.0.0.0:50051
+ENV PATH=/jerboa/bin JERBOA_MAPS=/maps JERBOA_LISTEN=0.0.0.0:50051
 EXPOSE 50051
+HEALTHCHECK --start-period=5m CMD ["jerboa", "health"]
 ENTRYPOINT ["jerboa"]
 CMD ["serve"]

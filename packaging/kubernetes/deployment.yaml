@@ -83,8 +83,8 @@ spec:
           lifecycle:
             # Gives clients and proxies time to learn that the pod is going.
             preStop:
-              exec:
-                command: [sleep, "5"]
+              sleep:
+                seconds: 5
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

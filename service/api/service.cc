@@ -220,6 +220,8 @@ const Access& Service::access() const { return backend_->access; }
 
 CatalogStats Service::MapStats() const { return backend_->catalog->Stats(); }
 
+std::vector<MapListing> Service::Maps() const { return backend_->catalog->List(); }
+
 const ServiceOptions& Service::options() const { return backend_->options; }
 
 absl::Status Service::Admit(const Caller& caller, Call& call) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "service/api/access.h"
@@ -52,6 +53,7 @@ class Service {
 
   const Access& access() const;
   CatalogStats MapStats() const;
+  std::vector<MapListing> Maps() const;
   const ServiceOptions& options() const;
 
  private:

@@ -136,7 +136,9 @@ class QueueServer final : public RpcServer {
     for (const auto& queue : queues_) threads_.emplace_back(Pump, std::ref(*queue));
     if (server_ == nullptr) {
       return absl::UnavailableError(absl::StrCat(
-          "cannot listen on ", address, ": the port is in use or not ours to take",
+          "cannot listen on ", address,
+          address.starts_with("unix:") ? ": its folder is missing or not ours to write in"
+                                       : ": the port is in use or not ours to take",
           options_.tls_key.empty() ? "" : ", or the TLS key does not go with the certificate"));
     }
     for (const auto& queue : queues_) {

@@ -21,7 +21,8 @@ struct RpcOptions {
 // move bytes between gRPC's completion queues and the Service.
 class RpcServer {
  public:
-  // `address` is numeric, with port 0 for a free one. `service` must outlive the result.
+  // `address` is numeric, with port 0 for a free one, or unix:PATH. `service` must outlive the
+  // result.
   static absl::StatusOr<std::unique_ptr<RpcServer>> Start(const std::string& address, bool loopback,
                                                           const RpcOptions& options,
                                                           Service& service);

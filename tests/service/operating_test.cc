@@ -190,5 +190,38 @@ TEST(Ports, AreNeverShared) {
   EXPECT_THAT(complaint("50051", "127.0.0.1:0"), HasSubstr("HOST:PORT"));
 }
 
+TEST(Socket, IsServedAndTakenOverOnlyFromADeadServer) {
+  const TempFolder run;
+  const std::string address = "unix:" + (run.path() / "jerboa.sock").string();
+  const auto health = [&] { return Process({JerboaProgram(), "health", "--server", address}).Wait(); };
+  RealServer server({{"keep.map", MapFile(kKeep)}}, {"--listen", address});
+  EXPECT_EQ(server.address(), address);
+  EXPECT_EQ(CostOf(server.api(), PathRequest("keep", {0, 0}, {4, 0})), 4);
+
+  Process rival({JerboaProgram(), "serve", "--maps", server.folder(), "--listen", address});
+  EXPECT_EQ(rival.Wait(), 1);
+  EXPECT_THAT(rival.errors(), HasSubstr("another server is listening"));
+  EXPECT_EQ(health(), 0);
+
+  server.Stop(SIGKILL);
+  EXPECT_EQ(health(), 1);
+  server.Restart();
+  EXPECT_EQ(health(), 0);
+}
+
+TEST(Socket, ThatCannotBeHadIsRefusedWithItsCauseAndLosesNothing) {
+  const TempFolder run;
+  WriteWhole(run.path() / "notes", "mine");
+  for (const auto& [name, cause] : {std::pair<std::string, std::string>{"notes", "is no socket"},
+                                    {"missing/s", "its folder is missing"},
+                                    {std::string(200, 's'), "1 to 107 bytes"}}) {
+    Process server({JerboaProgram(), "serve", "--maps", run.path(), "--listen",
+                    "unix:" + (run.path() / name).string()});
+    EXPECT_NE(server.Wait(), 0);
+    EXPECT_THAT(server.errors(), HasSubstr(cause));
+  }
+  EXPECT_EQ(ReadWhole(run.path() / "notes"), "mine");
+}
+
 }  // namespace
 }  // namespace jerboa

@@ -1,6 +1,7 @@
 #include "maps/formats/ragnarok/ragnarok.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text_lines.h"
 #include "maps/formats/import/map_draft.h"
@@ -69,9 +70,15 @@ absl::StatusOr<Import> ImportWorld(const MapSource& source) {
   scripts.scripted_warps.Report("scripted warps, which paths walk over", import.left);
   scripts.scripted_copies.Report("duplicates of scripted warps", import.left);
   LinksByMap links = LinksOf(scripts.warps, maps, import.left);
-  if (scripts.monsters > 0)
-    import.left.push_back(absl::StrCat("the spawns of ", scripts.monsters, " monsters on ",
-                                       scripts.monsters_maps.size(), " maps"));
+  int64_t monsters = 0;
+  std::set<std::string_view> haunts;
+  for (const Spawn& spawn : scripts.spawns) {
+    monsters += spawn.count;
+    haunts.insert(spawn.map);
+  }
+  if (monsters > 0)
+    import.left.push_back(
+        absl::StrCat("the spawns of ", monsters, " monsters on ", haunts.size(), " maps"));
 
   size_t cells = 0;
   size_t free = 0;

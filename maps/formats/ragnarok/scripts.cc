@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -113,14 +114,15 @@ class ScriptReader {
       const Fields place = SplitFields(fields[0], ',');
       const std::optional<Cell> at = ReadPair(place, 1);
       if (!at) continue;
-      if (!ReadDefinition(std::string(place[0]), *at, fields))
+      if (!ReadDefinition(place, *at, fields))
         return lines.Error("a warp is MAP,X,Y, warp, a name and RX,RY,MAP,X,Y, with tabs between");
     }
     return absl::OkStatus();
   }
 
   // False for a warp that makes no sense.
-  bool ReadDefinition(const std::string& map, Cell at, const Fields& fields) {
+  bool ReadDefinition(const Fields& place, Cell at, const Fields& fields) {
+    const std::string map(place[0]);
     absl::string_view kind = fields[1];
     const Fields rest = fields.size() > 3 ? SplitFields(fields[3], ',') : Fields();
     const bool looks_like_warp = !rest.empty() && (rest[0] == "WARPNPC" || rest[0] == "45");
@@ -156,9 +158,12 @@ class ScriptReader {
     }
     if (kind == "script" && looks_like_warp) scripts_.scripted_warps.Add(title());
     if (int32_t count = 0; (kind == "monster" || kind == "boss_monster") && rest.size() > 1 &&
-                           absl::SimpleAtoi(rest[1], &count)) {
-      scripts_.monsters += count;
-      scripts_.monsters_maps.insert(map);
+                           absl::SimpleAtoi(rest[1], &count) && count > 0) {
+      const Cell half = ReadPair(place, 3).value_or(Cell{});
+      Spawn& spawn = scripts_.spawns.emplace_back(Spawn{map, {}, std::string(rest[0]), count});
+      if (at != Cell{})
+        spawn.area =
+            Box{at, at}.Join({{at.x - half.x, at.y - half.y}, {at.x + half.x, at.y + half.y}});
     }
     return true;
   }

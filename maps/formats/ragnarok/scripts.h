@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +18,13 @@ struct PlainWarp {
   Cell to;
 };
 
+struct Spawn {
+  std::string map;
+  std::optional<Box> area;  // Anywhere, without.
+  std::string kind;
+  int32_t count = 0;
+};
+
 // What a server's scripts say that needs none of them to be run.
 struct Scripts {
   size_t files = 0;
@@ -25,8 +32,7 @@ struct Scripts {
   Tally scripted_warps;
   Tally scripted_copies;
   Tally missing_files;
-  int64_t monsters = 0;
-  std::set<std::string> monsters_maps;
+  std::vector<Spawn> spawns;
 };
 
 // Of all that scripts_main.conf names.

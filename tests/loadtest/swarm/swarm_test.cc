@@ -6,7 +6,9 @@
 
 #include "base/json_reader.h"
 #include "loadtest/swarm/audit.h"
+#include "loadtest/swarm/crossings.h"
 #include "loadtest/swarm/generated_map.h"
+#include "loadtest/swarm/population.h"
 #include "service/server.h"
 #include "tests/files.h"
 
@@ -49,9 +51,9 @@ TEST_F(Swarm, TheSameSeedGivesTheSameTrails) {
   ExpectClean(first);
   EXPECT_LE(first.stuck, 1);
   EXPECT_EQ(first.on_time, first.client.queries - first.client.superseded_queries);
-  EXPECT_GT(first.outcomes.at("unreachable"), 0);
+  EXPECT_GT(first.outcomes[v1::OUTCOME_UNREACHABLE], 0);
   EXPECT_GT(first.long_paths, 0);
-  EXPECT_GT(first.outcomes.at("found"), 2 * first.long_paths);
+  EXPECT_GT(first.outcomes[v1::OUTCOME_FOUND], 2 * first.long_paths);
   EXPECT_GT(first.door_moves, first.doors);
   EXPECT_EQ(first.flow_fields, 10);
 
@@ -88,7 +90,7 @@ TEST_F(Swarm, MovesIntoAMapWhoseWallsChangeOnAnothersServer) {
   serving.service.catalog.folder = folder_.path();
   const auto server = Server::Start(serving).value();
   options_.client.address = server->address();
-  options_.map = "zone";
+  options_.maps = {"zone"};
   options_.ticks = 100'000;
   options_.on_tick = [&, ticks_since = 0](const Report& report) mutable {
     if (report.ticks == 10) WriteWhole(folder_.path() / "zone.map", GenerateMap(120, 2));
@@ -98,8 +100,65 @@ TEST_F(Swarm, MovesIntoAMapWhoseWallsChangeOnAnothersServer) {
   ExpectClean(report);
   EXPECT_EQ(report.map_reloads, 1);
 
-  options_.map = "nowhere";
+  options_.maps = {"nowhere"};
   EXPECT_THAT(RunSwarm(options_).status().ToString(), HasSubstr("nowhere"));
+}
+
+TEST_F(Swarm, PlaysAWorldAlikeOnAnyNumberOfThreads) {
+  options_.map = folder_.path() / "world";
+  for (const auto& [file, content] : GenerateWorld(80, 1))
+    WriteWhole(folder_.path() / "world" / file, content);
+  options_.npcs = 500;
+  options_.ticks = 400;
+  const Report alone = RunSwarm(options_).value();
+  options_.threads = 3;
+  const Report shared = RunSwarm(options_).value();
+  ExpectClean(shared);
+  EXPECT_EQ(shared.trail_hash, alone.trail_hash);
+  EXPECT_EQ(shared.threads, 3);
+  EXPECT_EQ(shared.maps, 4);
+  EXPECT_EQ(shared.npcs, 500);
+  EXPECT_GT(shared.warps, 3);
+  EXPECT_GT(shared.flights, 10);
+  EXPECT_GT(shared.surrounds, 10);
+  EXPECT_LE(alone.client.batches, alone.ticks + alone.flow_fields);
+}
+
+TEST_F(Swarm, TakesItsMonstersFromSpawnLines) {
+  const auto checkout = folder_.path() / "server";
+  WriteWhole(checkout / "npc/re/scripts_main.conf", "npc: npc/mobs.txt\n");
+  WriteWhole(checkout / "npc/mobs.txt",
+             "zone,0,0,0,0\tmonster\tBlob\t1002,40,5000,0,0\n"
+             "//zone,0,0,0,0\tmonster\tGone\t1003,9\n"
+             "zone,40,30,2,3\tboss_monster\tKing\t1004,2\n");
+  const Herds herds = ReadSpawns(checkout, {}).value().at("zone");
+  ASSERT_EQ(herds.size(), 3);
+  EXPECT_EQ(herds[0].area, std::nullopt);
+  EXPECT_EQ(herds[1].area, (Box{{38, 27}, {42, 33}}));
+  EXPECT_EQ(Headcount(ReadSpawns(checkout, 1001).value().at("zone")), 1001);
+
+  options_.spawns = checkout;
+  options_.npcs.reset();
+  options_.ticks = 30;
+  const Report report = RunSwarm(options_).value();
+  ExpectClean(report);
+  EXPECT_EQ(report.monsters, 42);
+  WriteWhole(checkout / "npc/mobs.txt", "moon,0,0\tmonster\tBlob\t1002,40\n");
+  EXPECT_THAT(RunSwarm(options_).status().ToString(), HasSubstr("moon"));
+}
+
+TEST(Crossings, NobodyOverlapsOrIsLeftStuck) {
+  using enum CrossingOptions::Scene;
+  for (const CrossingOptions& options : {CrossingOptions{kCircle, 1000},
+                                         {kCircle, 2},
+                                         {kCircle, 60, 2},
+                                         {kDoorway, 200},
+                                         {kDoorway, 200, 2, 2},
+                                         {kDoorway, 40, 3, 1}}) {
+    const CrossingReport report = RunCrossing(options);
+    EXPECT_EQ(report.stuck + report.wall_violations, 0) << options.movers;
+    EXPECT_LT(report.worst_overlap, 0.01) << options.movers;
+  }
 }
 
 TEST_F(Swarm, RunsInASingleCellAndRefusesNone) {
