@@ -31,7 +31,7 @@ std::shared_ptr<grpc::Channel> OpenAdminChannel(const ClientOptions& options) {
 
 // `path` is "/SERVICE/METHOD".
 template <class Response>
-absl::StatusOr<Response> Call(const ServerConnection& connection, const char* path,
+absl::StatusOr<Response> CallServer(const ServerConnection& connection, const char* path,
                               const google::protobuf::MessageLite& request) {
   JERBOA_ASSIGN_OR_RETURN(const ClientOptions options, connection.Read());
   grpc::TemplatedGenericStub<google::protobuf::MessageLite, google::protobuf::MessageLite> stub(
@@ -91,26 +91,26 @@ absl::StatusOr<ClientOptions> ServerConnection::Read() const {
 absl::Status ServerConnection::CheckHealth() const {
   using Response = grpc::health::v1::HealthCheckResponse;
   JERBOA_ASSIGN_OR_RETURN(const Response response,
-                          Call<Response>(*this, "/grpc.health.v1.Health/Check",
+                          CallServer<Response>(*this, "/grpc.health.v1.Health/Check",
                                          grpc::health::v1::HealthCheckRequest()));
   if (response.status() == Response::SERVING) return absl::OkStatus();
   return absl::UnavailableError(server + ": " + Response::ServingStatus_Name(response.status()));
 }
 
 absl::StatusOr<v1::ListMapsResponse> ServerConnection::ListMaps() const {
-  return Call<v1::ListMapsResponse>(*this, "/jerboa.v1.AdminService/ListMaps",
+  return CallServer<v1::ListMapsResponse>(*this, "/jerboa.v1.AdminService/ListMaps",
                                     v1::ListMapsRequest());
 }
 
 absl::StatusOr<v1::PutMapResponse> ServerConnection::PutMap(
     const v1::PutMapRequest& request) const {
-  return Call<v1::PutMapResponse>(*this, "/jerboa.v1.AdminService/PutMap", request);
+  return CallServer<v1::PutMapResponse>(*this, "/jerboa.v1.AdminService/PutMap", request);
 }
 
 absl::StatusOr<v1::DeleteMapResponse> ServerConnection::DeleteMap(const std::string& map) const {
   v1::DeleteMapRequest request;
   request.set_map(map);
-  return Call<v1::DeleteMapResponse>(*this, "/jerboa.v1.AdminService/DeleteMap", request);
+  return CallServer<v1::DeleteMapResponse>(*this, "/jerboa.v1.AdminService/DeleteMap", request);
 }
 
 }  // namespace jerboa

@@ -47,8 +47,7 @@ class Server:
         command = [os.environ["JERBOA"], "serve", "--maps", self.folder / "maps", *flags]
         command += ["--listen", self.address, "--http", "127.0.0.1:0", "--log-level", "error"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.address = self.process.stdout.readline().split()[-1]
-        self.http = re.search(r"127.0.0.1:\d+", self.process.stdout.readline())[0]
+        self.http, self.address = (self.process.stdout.readline().split()[-1] for _ in range(2))
 
     def kill(self):
         if self.process:
