@@ -26,6 +26,8 @@ struct ViewQuery {
   bool costs = false;            // Fills GridView::costs.
   std::optional<Floors> floors;  // Those of the window, on a grid that has any; all by default.
   bool exits = false;            // Fills GridView::exits.
+  bool tight = false;            // Fills GridView::tight.
+  bool links = false;            // Gives a grid one FloorView, with the links of the whole map.
 };
 
 struct GridView {
@@ -48,6 +50,9 @@ struct GridView {
   // The cells of the window that are entrances of forced links, with their floors as z.
   std::vector<Point> entrances;
   GridShape shape;
+  // For each cell of the window: 1 if it is ground on which the mover does not fit. Empty for a
+  // mover of one cell.
+  std::string tight;
 };
 
 // Something to draw: a polygon, a line or, with one point, a marker.
@@ -60,8 +65,11 @@ struct Figure {
   std::vector<Point> points;
   bool filled = false;  // A polygon, whose last point joins its first.
   std::vector<std::vector<Point>> holes;
-  bool shut = false;    // By a patch of the instance.
-  uint32_t region = 0;  // Its connected piece, from 1; 0 where that has no meaning.
+  bool shut = false;     // By a patch of the instance.
+  uint32_t region = 0;   // Its connected piece, from 1; 0 where that has no meaning.
+  bool one_way = false;  // A link or an edge that leads only from its first point to its last.
+  std::string
+      feature;  // If not empty, the id of what it is a part of, such as a lift on all floors.
 };
 
 // One floor of a venue, or the whole of a mesh or graph. Figures are in drawing order.
@@ -70,6 +78,7 @@ struct FloorView {
   std::string name;
   int32_t ordinal = 0;
   std::vector<Figure> figures;
+  std::string building;  // Its name, where the venue gives one.
 };
 
 struct MapView {

@@ -84,6 +84,9 @@ struct PathQuery {
   // Gives only as much of the best path as costs no more than this; 0 for all of it.
   double clip_cost = 0;
   std::vector<std::string> has;  // A link that needs words is taken only if all are here.
+  // Fills Path::trace too. With `trace` a search answers, so that there is something to show; this
+  // leaves the choice of solver alone.
+  bool observe = false;
 };
 
 // The segment from points[segment] to points[segment + 1] takes the link `id`.

@@ -51,7 +51,7 @@ read -r -t 60 -u 3 _ _ address
 plays() {
   (($(wc -l <"$1") <= 30)) || die "$1 has over 30 lines"
   "${@:2}" "$address" 2>&1 | tee played | uniq
-  grep -qE '\b10\b' played && grep -qE '\b47\.' played
+  grep -qE '\b10\b' played && grep -qE '\b76\.[89]' played
 }
 
 say "Python, from the wheel and from git."

@@ -66,6 +66,9 @@ class GridLayer {
   const Bitmap& rows() const { return rows_; }
   const Bitmap& columns() const { return columns_; }
 
+  // Whether the terrain of a cell of the map can be walked, whether the mover fits there or not.
+  bool IsGround(Cell cell) const { return !profile_.terrain[symbols_.At(cell)].blocked; }
+
   // These two take any cell.
   bool IsFree(Cell cell) const { return bounds_.Contains(cell) && rows_.Get(cell); }
   bool IsOpaque(Cell cell) const {

@@ -89,6 +89,7 @@ struct PlanFloor {
   std::vector<Polygon> solids;     // Thick walls, shafts and voids, which divide rooms.
   std::vector<Polygon> obstacles;  // Furniture, which stands in a room.
   std::vector<Door> doors;
+  std::string building;  // Its name.
 };
 
 // A point, or else somewhere in an area.

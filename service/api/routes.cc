@@ -23,7 +23,8 @@ absl::Status AnswerRoute(const v1::FindRouteRequest& request, RouteQuery query, 
                          Pins& pins, Workspace& workspace, v1::FindRouteResponse& response) {
   JERBOA_RETURN_IF_ERROR(CheckCount(request.instances_size(), 0, kMaxRouteInstances, "instances"));
   std::map<std::string_view, Target> targets;
-  if (!request.instance().empty()) targets[request.map()] = home;
+  if (!request.instance().empty() || home.world != home.map->world.get())
+    targets[request.map()] = home;
   for (const v1::RouteInstance& named : request.instances()) {
     Checkpoint();
     JERBOA_ASSIGN_OR_RETURN(const Target target,

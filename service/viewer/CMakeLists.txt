@@ -13,7 +13,7 @@ foreach(file ${page_files})
 endforeach()
 file(CONFIGURE OUTPUT page_files.inc CONTENT "@table@" @ONLY)
 
-jerboa_library(viewer calls.cc viewer.cc)
+jerboa_library(viewer calls.cc pictures.cc searches.cc viewer.cc)
 target_include_directories(jerboa_viewer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(jerboa_viewer

@@ -7,11 +7,11 @@
 #include "absl/status/statusor.h"
 #include "service/api/service.h"
 
-namespace jerboa {
+namespace jerboa::viewer {
 
 // A question that the viewer's page asks. The page and the server are one release, so these are no
 // part of the API.
-struct ViewerCall {
+struct PageCall {
   const char* name;
 
   // The first line of `body` is a request of the API in JSON. A second line may hold a JSON array
@@ -21,6 +21,6 @@ struct ViewerCall {
                                         std::string_view body);
 };
 
-std::span<const ViewerCall> ViewerCalls();
+std::span<const PageCall> Calls();
 
-}  // namespace jerboa
+}  // namespace jerboa::viewer

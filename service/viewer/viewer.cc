@@ -104,7 +104,7 @@ HttpRoutes ViewerRoutes(Service& service, std::string_view address) {
                          : Respond(sender, "");
     };
   }
-  for (const ViewerCall& call : ViewerCalls()) {
+  for (const viewer::PageCall& call : viewer::Calls()) {
     routes[std::string("POST /viewer/") + call.name] = [&service, call,
                                                         own_host](const HttpRequest& request) {
       const auto answer = [&]() -> absl::StatusOr<std::string> {

@@ -386,6 +386,7 @@ class InstanceQuery {
                                   {.limits = {max_expansions}, .expansions_per_poll = 64});
     if (!AddGoals(loop)) return {SearchEnd::kStopped};
     const SearchResult result = loop.Run();
+    TraceCells(loop.nodes(), search_);
     tries_ += result.expanded * TriesPerExpansion();
     if (result.end != SearchEnd::kGoal) return result;
     const Pool<Node<Cost>>& nodes = loop.nodes();

@@ -80,8 +80,12 @@ class PathFinder {
         JERBOA_ASSIGN_OR_RETURN(on_arrival, ChooseGoals(*start));
       }
       if (!ground_.has_goals()) return absl::OkStatus();
-      const SearchResult result =
-          ground_.Search(limits, query_.trace && !again ? &path_.trace : nullptr);
+      const bool traced = (query_.trace || query_.observe) && !again;
+      const SearchResult result = ground_.Search(limits, traced ? &path_.trace : nullptr);
+      // Attempts that were given up are not counted, so they are not shown.
+      if (traced && path_.trace.size() > result.expanded)
+        path_.trace.erase(path_.trace.begin(),
+                          path_.trace.end() - static_cast<ptrdiff_t>(result.expanded));
       if (result.end == SearchEnd::kStopped) return StoppedError();
       if (!again) path_.expanded = result.expanded;
       if (result.end != SearchEnd::kExhausted) {

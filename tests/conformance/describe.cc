@@ -41,7 +41,9 @@ std::string Describe(const PathQuery& query) {
       query.range ? absl::StrCat(" metric=", static_cast<int>(range.metric)) : "",
       query.clip_cost > 0 ? absl::StrFormat(" clip_cost=%.17g", query.clip_cost) : "",
       range.needs_sight ? " needs_sight" : "", query.allow_partial ? " allow_partial" : "",
-      query.trace ? " trace" : "");
+      query.trace     ? " trace"
+      : query.observe ? " observe"
+                      : "");
 }
 
 std::string Describe(const Path& path) {

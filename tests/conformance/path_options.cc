@@ -60,6 +60,7 @@ const std::vector<OptionGroup>& PathOptions() {
         Range("range with min in sight", true, true),
         Setting("range of 0", &PathQuery::range, std::optional(GoalRange{}))}},
       {4, {Setting("trace", &PathQuery::trace, true)}},
+      {3, {Setting("observe", &PathQuery::observe, true)}},
   };
   return groups;
 }

@@ -272,7 +272,10 @@ Fault ReportFault(const Model& model, const PathQuery& query, const Path& path) 
   if (path.solver == Solver::kAuto || (named && path.solver != query.solver)) {
     return "it names the wrong solver";
   }
-  if (!query.trace && !path.trace.empty()) return "it has a trace";
+  if (path.trace.size() != (query.trace || query.observe ? path.expanded : 0)) {
+    return absl::StrCat("its trace has ", path.trace.size(), " nodes, and it expanded ",
+                        path.expanded);
+  }
   for (const Point& point : path.trace) {
     if (model.PlacesAt(point).empty()) return "its trace is off open ground at " + Describe(point);
   }

@@ -91,7 +91,7 @@ class ImdfReader {
     std::vector<Feature> all = features_.Read(
         needed ? bundle_.Read(path) : bundle_.ReadIfPresent(path), bundle_.NameOf(path));
     for (Feature& feature : all) {
-      const std::vector<std::string> names = NamesOf(feature);
+      const std::vector<std::string> names = NamesOf(feature.properties);
       if (!names.empty()) feature.label.name = names[0];
     }
     return all;
@@ -117,10 +117,10 @@ class ImdfReader {
   }
 
   // In every language, with the manifest's own first.
-  std::vector<std::string> NamesOf(const Feature& feature) const {
+  std::vector<std::string> NamesOf(const Json& properties) const {
     std::vector<std::string> names;
     for (const char* key : {"name", "alt_name", "short_name"}) {
-      const Json labels = feature.properties[key];
+      const Json labels = properties[key];
       if (!labels.is_object()) {
         names.push_back(ReadText(labels));
         continue;
@@ -136,6 +136,7 @@ class ImdfReader {
     const std::vector<Feature> levels = ReadAll("level", true);
     std::set<std::string> buildings;
     for (const Feature& level : levels) ReadLevel(level);
+    NameBuildings(levels);
     for (const Feature& building : PeekAtRestricted("building"))
       buildings.insert(building.label.id);
     const auto in_set = [&](const std::string& id) { return buildings.contains(id); };
@@ -150,12 +151,26 @@ class ImdfReader {
     plan_.report.notes.emplace_back("every level is restricted, so none is treated as such");
   }
 
+  // Only pictures need the names, so a file that cannot be read gives none.
+  void NameBuildings(const std::vector<Feature>& levels) {
+    const Json file = bundle_.Peek("building.geojson");
+    std::map<std::string, std::string> names;
+    for (const Json& building : file["features"].Items()) {
+      const std::vector<std::string> all = NamesOf(building["properties"]);
+      if (!all.empty()) names[ReadText(building["id"])] = all[0];
+    }
+    for (size_t i = 0; i < levels.size(); ++i) {
+      const std::vector<std::string> ids = WordsOf(levels[i].properties["building_ids"]);
+      if (ids.size() == 1) plan_.floors[i].building = names[ids[0]];
+    }
+  }
+
   void ReadLevel(const Feature& level) {
     if (!levels_.emplace(level.label.id, plan_.floors.size()).second) {
       level.Fail("its id is used twice");
     }
     plan_.floors.push_back({.label = level.label,
-                            .aliases = NamesOf(level),
+                            .aliases = NamesOf(level.properties),
                             .ordinal = level.Ordinal("ordinal"),
                             .outline = level.polygons,
                             .outline_is_ground = false});
@@ -281,7 +296,7 @@ class ImdfReader {
 
   void AddPlace(const Feature& feature, const std::string& anchor_id) {
     if (const auto anchor = anchors_.find(anchor_id); anchor != anchors_.end()) {
-      plan_.places.push_back({feature.label, NamesOf(feature), anchor->second});
+      plan_.places.push_back({feature.label, NamesOf(feature.properties), anchor->second});
     } else {
       plan_.report.warnings.push_back(feature.label.Describe("place") +
                                       ": left out, as it is in no walkable unit");

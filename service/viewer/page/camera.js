@@ -13,19 +13,29 @@ export class Camera {
   /**
    * @param {Point | null} view The centre and the height shown; null fits `bounds`.
    * @param {Bounds} bounds
+   * @param {Bounds} whole What may be zoomed out to.
    * @param {number} width
    * @param {number} height
    */
-  constructor(view, bounds, width, height) {
+  constructor(view, bounds, whole, width, height) {
     this.width = width;
     this.height = height;
-    const { left, top, right, bottom } = bounds;
-    this.fitSpan = MARGIN * (Math.max(bottom - top, ((right - left) * height) / width) || 1);
-    this.x = view?.[0] ?? (left + right) / 2;
-    this.y = view?.[1] ?? (top + bottom) / 2;
-    this.span = view?.[2] ?? this.fitSpan;
+    const spanOf = (/** @type {Bounds} */ { left, top, right, bottom }) =>
+      MARGIN * (Math.max(bottom - top, ((right - left) * height) / width) || 1);
+    this.fitSpan = spanOf(whole);
+    this.x = view?.[0] ?? (bounds.left + bounds.right) / 2;
+    this.y = view?.[1] ?? (bounds.top + bounds.bottom) / 2;
+    this.span = view?.[2] ?? spanOf(bounds);
     /** Pixels for each unit of the plan. */
     this.scale = height / this.span;
+    const [[left, top], [right, bottom]] = [this.toPlan([0, 0]), this.toPlan([width, height])];
+    /** The part of the plan that is shown. @type {Bounds} */
+    this.bounds = { left, top, right, bottom };
+  }
+
+  /** @param {Spot} spot */
+  sees(spot) {
+    return contains(this.bounds, spot);
   }
 
   /** @param {Spot} spot @returns {Spot} */

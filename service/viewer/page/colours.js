@@ -10,6 +10,7 @@ export const COLOURS = {
   shut: "#e03131",
   door: "#0ca6a6",
   link: "#7a6ff0",
+  warp: "#c026d3",
   ink: "#20252e",
 };
 
@@ -36,9 +37,12 @@ export function regionColour(region) {
   return hue(region * 137.5);
 }
 
+/** A tile's cost for ground on which the mover does not fit. */
+export const TOO_TIGHT = -1;
+
 /** Cheap ground is blue, dear ground brown, and 0 is wall. @param {number} cost */
 export function costColour(cost) {
-  if (cost === 0) return WALL;
+  if (cost <= 0) return cost === TOO_TIGHT ? mix(GROUND, WALL, 0.45) : WALL;
   const doublings = Math.abs(Math.log2(cost));
   return mix(GROUND, cost < 1 ? [130, 200, 205] : [140, 100, 40], doublings / (doublings + 1.5));
 }

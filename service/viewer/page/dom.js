@@ -43,7 +43,22 @@ export function update(element, data, show) {
  * @param {Element} parent @param {T[]} items @param {(item: T, i: number) => Node} render
  */
 export function fill(parent, items, render) {
-  update(parent, items, () => parent.replaceChildren(...items.map(render)));
+  update(parent, items, () => {
+    const controls = () => [
+      .../** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll("button, input")),
+    ];
+    const focused = controls().findIndex((control) => control.matches(":focus"));
+    parent.replaceChildren(...items.map(render));
+    if (focused < 0) return;
+    // The keyboard keeps its place. A list that has emptied hands it to the control before.
+    const before = parent.previousElementSibling?.querySelector("input");
+    (controls()[focused] ?? controls().at(-1) ?? before)?.focus();
+  });
+}
+
+/** @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /**
@@ -54,6 +69,7 @@ export function fill(parent, items, render) {
  */
 export function offer(select, values, chosen, labels = new Map()) {
   const all = values.includes(chosen) ? values : [...values, chosen];
-  fill(select, all, (value) => make("option", { value }, labels.get(value) ?? value));
+  const options = all.map((value) => [value, labels.get(value) ?? value]);
+  fill(select, options, ([value, label]) => make("option", { value }, label));
   /** @type {HTMLSelectElement} */ (select).value = chosen;
 }

@@ -2,7 +2,7 @@
 
 import { contains } from "./camera.js";
 import { COLOURS, css, GROUND, hue, mix, regionColour } from "./colours.js";
-import { drawDot, drawPin } from "./marks.js";
+import { drawDot, drawHead, drawPin } from "./marks.js";
 
 /** @import {Camera, Spot} from "./camera.js" */
 /** @import {Context} from "./marks.js" */
@@ -44,6 +44,7 @@ export class FloorArt {
     /** A mesh's terrains, in the order met. @type {Map<string, import("./colours.js").Rgb>} */
     this.terrains = new Map();
     this.markers = shapes.filter(({ rings }) => rings[0].length === 1);
+    this.oneWays = shapes.filter(({ figure }) => figure.one_way);
     this.connectorNames = new Set(
       this.markers.flatMap(({ figure }) => (CONNECTORS.has(figure.kind) ? [figure.name] : [])),
     );
@@ -116,10 +117,17 @@ export class FloorArt {
     context.restore();
   }
 
-  /** Markers, and as many names as fit. @param {Context} context @param {Camera} camera */
-  drawDetail(context, camera) {
+  /**
+   * Markers, and as many names as fit.
+   * @param {Context} context @param {Camera} camera @param {Spot[]} keepClear On the screen.
+   */
+  drawDetail(context, camera, keepClear) {
     const screen = { left: -20, top: -20, right: camera.width + 20, bottom: camera.height + 20 };
     const crowded = this.markers.length > 2000 && camera.span > camera.fitSpan / 4;
+    for (const { figure, rings } of crowded ? [] : this.oneWays) {
+      const [from, to] = rings[0].map((spot) => camera.toScreen(spot));
+      drawHead(context, from, to, figure.shut ? COLOURS.shut : COLOURS.link);
+    }
     for (const { figure, rings } of crowded ? [] : this.markers) {
       const at = camera.toScreen(rings[0][0]);
       if (!contains(screen, at) || figure.kind === "place") continue;
@@ -134,7 +142,7 @@ export class FloorArt {
     context.strokeStyle = onLight ? "#ffffffaa" : "#12151a";
     context.lineWidth = 3;
     /** @type {{at: Spot, half: number}[]} */
-    const written = [];
+    const written = keepClear.map((at) => ({ at, half: 4 }));
     for (const { figure, bounds, rings } of crowded ? [] : this.named) {
       const at = camera.toScreen([
         (bounds.left + bounds.right) / 2,
@@ -153,7 +161,7 @@ export class FloorArt {
       if (clashes) continue;
       context.strokeText(text, ...at);
       context.fillText(text, ...at);
-      if (written.push({ at, half }) >= 200) break;
+      if (written.push({ at, half }) >= keepClear.length + 200) break;
     }
   }
 }

@@ -1,184 +1,287 @@
 // A grid as a plan. Its unit is the cell.
 
-import { COLOURS, costColour, css, hue, pixel, regionColour, WALL } from "./colours.js";
-import { Raster, unpackRuns } from "./raster.js";
-import { askOf } from "./server.js";
-import { formatNumber } from "./words.js";
+import { COLOURS, costColour, css, regionColour, TOO_TIGHT, WALL } from "./colours.js";
+import { Lattice } from "./lattice.js";
+import { drawArrow, drawDot } from "./marks.js";
+import { apiPoint, askOf, Refusal } from "./server.js";
+import { pointsOf } from "./shapes.js";
+import { formatPoint } from "./state.js";
+import { SIDE, Tiles } from "./tiles.js";
+import { formatNumber, OUTCOMES } from "./words.js";
 
 /** @import {Bounds, Camera, Spot} from "./camera.js" */
 /** @import {Context, Layer} from "./marks.js" */
-/** @import {Floor, GridView, MapInfo} from "./server.js" */
+/** @import {Plan} from "./model.js" */
+/** @import {Frame, View} from "./server.js" */
 /** @import {Door, Point, State} from "./state.js" */
 
-// A large grid comes in bands of rows, so that no call holds a worker for long.
-const BAND_CELLS = 1 << 19;
 // Up to this many expanded cells are drawn one by one, and so stay visible from afar.
 const FEW_CELLS = 5000;
-// Pixels for each cell from which arrows and lines between cells are drawn.
-const CLOSE = 9;
+// Pixels for each cell from which its outline and its walls are drawn.
+const CLOSE = 7;
+const ARROW_SPACING = 15;
+const MOST_LINKS_DRAWN = 300;
 const ARRIVED = 9;
+/** As a tile's walls are numbered. @type {Spot[]} */
+const SIDES = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
 
 export class GridPlan {
-  /** @type {Floor[]} */
-  floors = [];
-
-  /** @param {MapInfo} map @param {State} state */
-  static async load({ width, height }, state) {
-    const costs = new Float32Array(width * height);
-    const regions = state.overlay === "regions" ? new Uint32Array(width * height) : null;
-    const rows = Math.ceil(BAND_CELLS / width);
-    /** @type {Set<number>} */
-    const terrains = new Set();
-    for (let y = 0; ; y += rows) {
-      const window = { min: { x: 0, y }, max: { x: width - 1, y: Math.min(y + rows, height) - 1 } };
-      const request = { profile: state.profile, window, costs: true, regions: regions !== null };
-      const band = /** @type {GridView} */ (await askOf("view", state, request));
-      unpackRuns(band.costs, costs, y * width);
-      if (regions) unpackRuns(band.regions, regions, y * width);
-      for (let i = 0; i < band.costs.length; i += 2) terrains.add(band.costs[i]);
-      if (y + rows >= height) return new GridPlan(width, band, costs, regions, [...terrains]);
-    }
+  /** @param {State} state @param {Plan | null} before @param {() => void} onChange */
+  static async load(state, before, onChange) {
+    const plan = new GridPlan(
+      await askOf("view", state, { profile: state.profile }),
+      state,
+      onChange,
+    );
+    // So that the picture changes in one step.
+    const seen =
+      before instanceof GridPlan &&
+      JSON.stringify(before.frame.extent) === JSON.stringify(plan.frame.extent);
+    const all = plan.lattice.cellsIn(plan.boundsOf());
+    await plan.tiles.load(
+      seen ? before.tiles.wanted : plan.tiles.cover(all, Number(plan.mainFloor)),
+    );
+    return plan;
   }
 
-  /**
-   * @param {number} width
-   * @param {GridView} view
-   * @param {Float32Array} costs
-   * @param {Uint32Array | null} regions
-   * @param {number[]} terrains The costs that occur.
-   */
-  constructor(width, { cell_size, origin, world_units }, costs, regions, terrains) {
-    this.width = width;
-    this.height = costs.length / width;
-    this.units = { size: cell_size, origin, centre: world_units ? 0.5 : 0 };
-    this.costs = costs;
-    this.regions = regions;
-    /** @type {Bounds} */
-    this.bounds = { left: 0, top: 0, right: width, bottom: this.height };
-    this.ground = new Raster(width, this.height, regions ?? costs, (value) =>
-      pixel(regions && value ? regionColour(value) : costColour(value)),
+  /** @param {View} view @param {State} state @param {() => void} onChange */
+  constructor({ grid, main_floor, floors, warps }, state, onChange) {
+    this.frame = /** @type {Frame} */ (grid);
+    const { extent, has_floors } = this.frame;
+    this.lattice = new Lattice(this.frame);
+    this.tiles = new Tiles(state, extent, onChange);
+    this.warps = warps;
+    this.links = floors[0].figures.map((figure) => ({
+      ...figure,
+      ends: pointsOf(figure.rings[0]),
+    }));
+    /** The names of what a scratch door can shut, by id. */
+    this.features = new Map([...this.links, ...warps].map(({ id }) => [id, id]));
+    this.floors = Array.from(
+      { length: has_floors ? extent.max.z - extent.min.z + 1 : 0 },
+      (_, i) => ({
+        id: String(extent.min.z + i),
+        label: `Floor ${extent.min.z + i}`,
+      }),
     );
-    const shown = regions ? [] : terrains.filter((cost) => cost > 0).sort((a, b) => a - b);
-    /** Words and their colours. */
-    this.legend = shown
-      .filter((_, i) => shown.length > 1 && (shown.length <= 5 || i % (shown.length - 1) === 0))
-      .map((cost) => [`cost ${formatNumber(cost)}`, css(costColour(cost))])
-      .concat([["blocked", css(WALL)]]);
+    this.mainFloor = has_floors ? String(main_floor) : "";
+    this.isVast = Math.max(extent.max.x - extent.min.x, extent.max.y - extent.min.y) > 4 * SIDE;
+    /** Units of the plan for each of the map's. */
+    this.scale = 1 / this.frame.cell_size;
+  }
+
+  /** Words and their colours. */
+  get legend() {
+    const { costs, hasWalls, state } = this.tiles;
+    const shown =
+      state.overlay === "regions"
+        ? []
+        : [...costs].filter((cost) => cost > 0).sort((a, b) => a - b);
+    return [
+      ...shown
+        .filter((_, i) => shown.length > 1 && (shown.length <= 5 || i % (shown.length - 1) === 0))
+        .map((cost) => [`cost ${formatNumber(cost)}`, css(costColour(cost))]),
+      ["blocked", css(WALL)],
+      ...(costs.has(TOO_TIGHT) ? [["too tight", css(costColour(TOO_TIGHT))]] : []),
+      ...(hasWalls
+        ? [
+            ["wall", COLOURS.ink],
+            ["one way", COLOURS.door],
+          ]
+        : []),
+      ...(this.links.length > 0 ? [["link", COLOURS.link]] : []),
+    ];
+  }
+
+  /** @returns {Bounds} */
+  boundsOf() {
+    const [{ min, max }, [across, down]] = [this.frame.extent, this.lattice.pitch];
+    const more = this.lattice.square ? 1 : 1.5;
+    return {
+      left: min.x * across,
+      top: min.y * down,
+      right: (max.x + more) * across,
+      bottom: (max.y + more) * down,
+    };
   }
 
   /** @param {Point} point @returns {Spot} */
-  spotOf(point) {
-    const { size, origin } = this.units;
-    const along = (/** @type {number} */ i) => Math.floor((point[i] - origin[i]) / size) + 0.5;
-    return [along(0), along(1)];
-  }
-
-  /** @param {Spot} spot @returns {Point} */
-  pointAt(spot) {
-    const { size, origin, centre } = this.units;
-    const along = (/** @type {number} */ i) =>
-      Number((origin[i] + (Math.floor(spot[i]) + centre) * size).toPrecision(9));
-    return [along(0), along(1), 0];
-  }
-
-  /** The corners of a patch's box. @param {Point} min @param {Point} max @returns {Spot[]} */
-  cornersOf(min, max) {
-    return [
-      [min[0], min[1]],
-      [max[0] + 1, max[1] + 1],
-    ];
-  }
-
-  /** A box that begins in a wall opens it. @param {Spot} from @param {Spot} to @returns {Door | null} */
-  doorAt(from, to) {
-    const first = this.#indexOf(from);
-    if (first < 0) return null;
-    const [x, y] = from.map(Math.floor);
-    const toX = Math.min(Math.max(Math.floor(to[0]), 0), this.width - 1);
-    const toY = Math.min(Math.max(Math.floor(to[1]), 0), this.height - 1);
-    return {
-      min: [Math.min(x, toX), Math.min(y, toY), 0],
-      max: [Math.max(x, toX), Math.max(y, toY), 0],
-      open: this.costs[first] === 0,
-    };
-  }
-
-  /** @param {Spot} spot */
-  describe(spot) {
-    const i = this.#indexOf(spot);
-    if (i < 0) return [];
-    return [
-      `cell ${spot.map(Math.floor).join(", ")}`,
-      this.units.centre ? `at ${this.pointAt(spot).slice(0, 2).join(", ")}` : "",
-      this.costs[i] ? `cost ${formatNumber(this.costs[i])}` : "blocked",
-      this.regions?.[i] ? `region ${this.regions[i]}` : "",
-    ];
-  }
-
-  /** @param {Context} context @param {Camera} camera */
-  drawGround(context, camera) {
-    this.ground.draw(context, camera);
-  }
-
-  /** @param {Context} context @param {Camera} camera */
-  drawDetail(context, camera) {
-    if (camera.scale < CLOSE) return;
-    const { left, top, right, bottom } = this.#visible(camera);
-    const [x0, y0] = camera.toScreen([left, top]);
-    const [x1, y1] = camera.toScreen([right, bottom]);
-    context.fillStyle = "#0000000f";
-    for (let x = x0; x < x1; x += camera.scale) context.fillRect(Math.round(x), y0, 1, y1 - y0);
-    for (let y = y0; y < y1; y += camera.scale) context.fillRect(x0, Math.round(y), x1 - x0, 1);
-  }
-
-  /** @param {number[]} runs The cells that were expanded. @returns {Layer} */
-  traceLayer(runs) {
-    /** @type {Spot[]} */
-    const few = [];
-    for (let i = 0, at = 0; i < runs.length; at += runs[i + 1], i += 2) {
-      for (let cell = at; runs[i] && cell < at + runs[i + 1] && few.length <= FEW_CELLS; cell++) {
-        few.push([(cell % this.width) + 0.5, Math.floor(cell / this.width) + 0.5]);
-      }
-    }
-    if (few.length > FEW_CELLS) {
-      const cells = new Uint8Array(this.costs.length);
-      unpackRuns(runs, cells);
-      const raster = new Raster(this.width, this.height, cells, (on) =>
-        pixel([47, 125, 225], on * 110),
-      );
-      return (context, camera) => raster.draw(context, camera);
-    }
-    return (context, camera) => {
-      // A handful of jump points would hide under the path.
-      const least = few.length <= 40 ? Math.min(14, 4 + 2 * camera.scale) : 3;
-      const side = Math.max(least, camera.scale - 1);
-      context.fillStyle = `${COLOURS.expanded}${side === least ? "bb" : "70"}`;
-      for (const spot of few) {
-        const [x, y] = camera.toScreen(spot);
-        context.fillRect(x - side / 2, y - side / 2, side, side);
-      }
-    };
-  }
-
-  /** A hue for each direction or, from close by, an arrow. @param {Uint8Array} directions @returns {Layer} */
-  flowLayer(directions) {
-    const raster = new Raster(this.width, this.height, directions, (way) =>
-      way > 0 && way < ARRIVED ? pixel(hue(way * 45), 190) : 0,
+  spotOf([x, y]) {
+    const { cell_size, origin } = this.frame;
+    return this.lattice.centreOf(
+      Math.floor((x - origin.x) / cell_size),
+      Math.floor((y - origin.y) / cell_size),
     );
-    return (context, camera) => {
-      if (camera.scale < CLOSE) {
-        raster.draw(context, camera);
-        return;
+  }
+
+  /** @param {Point} point */
+  floorOf(point) {
+    return this.frame.has_floors ? String(Math.floor(point[2])) : "";
+  }
+
+  /** @param {string} text */
+  floorNamed(text) {
+    return this.floorOf([0, 0, Number(text)]);
+  }
+
+  /** As the user would type it. @param {Spot} spot @param {string} floor */
+  textAt(spot, floor) {
+    const { cell_size, origin, world_units } = this.frame;
+    const [x, y] = this.lattice
+      .cellAt(spot)
+      .map((cell, i) =>
+        Number(
+          ([origin.x, origin.y][i] + (cell + (world_units ? 0.5 : 0)) * cell_size).toPrecision(9),
+        ),
+      );
+    return formatPoint([x, y, Number(floor)]);
+  }
+
+  /** The corners of a patch's box; none if it is on other floors. @param {Point} min @param {Point} max @param {string} floor @returns {Spot[]} */
+  cornersOf(min, max, floor) {
+    if (floor && (Number(floor) < min[2] || Number(floor) > max[2])) return [];
+    const [[left, top], [right, bottom]] = [min, max].map(([x, y]) => this.lattice.centreOf(x, y));
+    return [
+      [left - 0.5, top - 0.5],
+      [right + 0.5, bottom + 0.5],
+    ];
+  }
+
+  /** A box that begins in a wall opens it. @param {Spot} from @param {Spot} to @param {string} floor @returns {Door | null} */
+  doorAt(from, to, floor) {
+    const [[x, y], [toX, toY], z] = [
+      this.lattice.cellAt(from),
+      this.lattice.cellAt(to),
+      Number(floor),
+    ];
+    const first = this.tiles.at(x, y, z);
+    return (
+      first && {
+        min: [Math.min(x, toX), Math.min(y, toY), z],
+        max: [Math.max(x, toX), Math.max(y, toY), z],
+        open: first.cost === 0,
       }
-      const { left, top, right, bottom } = this.#visible(camera);
+    );
+  }
+
+  /** @param {Spot} spot @param {string} floor */
+  describe(spot, floor) {
+    const cell = this.lattice.cellAt(spot);
+    const found = this.tiles.at(...cell, Number(floor));
+    if (!found) return [];
+    return [
+      `cell ${cell.join(", ")}`,
+      this.frame.world_units ? `at ${this.textAt(spot, floor)}` : "",
+      found.cost > 0 ? `cost ${formatNumber(found.cost)}` : found.cost ? "too tight" : "blocked",
+      found.region ? `region ${found.region}` : "",
+    ];
+  }
+
+  /** @param {Context} context @param {Camera} camera @param {string} floor */
+  drawGround(context, camera, floor) {
+    const cells = this.lattice.cellsIn(camera.bounds);
+    const tiles = this.tiles.show(cells, Number(floor));
+    if (!this.lattice.square && camera.scale >= CLOSE) {
+      this.#drawCells(context, camera, floor);
+      return;
+    }
+    const [{ max }, [across, down]] = [this.frame.extent, this.lattice.pitch];
+    // Tiles meet on whole pixels of the device, or seams would show.
+    const corner = (/** @type {number} */ x, /** @type {number} */ y) =>
+      camera
+        .toScreen([x * across, y * down])
+        .map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio);
+    context.imageSmoothingQuality = "medium";
+    for (const { x, y, stride, image } of tiles) {
+      const [columns, rows] = [max.x + 1 - x, max.y + 1 - y].map((rest) =>
+        Math.min(SIDE, Math.ceil(rest / stride)),
+      );
+      const [[left, top], [right, bottom]] = [
+        corner(x, y),
+        corner(x + columns * stride, y + rows * stride),
+      ];
+      context.imageSmoothingEnabled = camera.scale * stride * devicePixelRatio < 1;
+      context.drawImage(image, 0, 0, columns, rows, left, top, right - left, bottom - top);
+    }
+  }
+
+  /** @param {Context} context @param {Camera} camera @param {string} floor */
+  drawDetail(context, camera, floor) {
+    if (this.lattice.square && camera.scale >= CLOSE) {
+      const { left, top, right, bottom } = this.lattice.cellsIn(camera.bounds);
+      const [[x0, y0], [x1, y1]] = [camera.toScreen([left, top]), camera.toScreen([right, bottom])];
+      context.fillStyle = "#0000000f";
+      for (let x = x0; x < x1; x += camera.scale) context.fillRect(Math.round(x), y0, 1, y1 - y0);
+      for (let y = y0; y < y1; y += camera.scale) context.fillRect(x0, Math.round(y), x1 - x0, 1);
+      if (this.tiles.hasWalls) this.#drawWalls(context, camera, floor);
+    }
+    const isSeen = (/** @type {Point} */ end) =>
+      this.floorOf(end) === floor && camera.sees(this.spotOf(end));
+    const links = this.links.filter(({ ends }) => ends.some(isSeen));
+    for (const { ends, shut, one_way } of links.length > MOST_LINKS_DRAWN ? [] : links) {
+      const colour = shut ? COLOURS.shut : COLOURS.link;
+      const here = ends
+        .filter((end) => this.floorOf(end) === floor)
+        .map((end) => camera.toScreen(this.spotOf(end)));
+      if (here.length === 2) drawArrow(context, here[0], here[1], colour, one_way);
+      for (const at of here) drawDot(context, at, 5, colour);
+    }
+  }
+
+  /** @param {number[]} rows The cells that were expanded. @returns {Layer} */
+  traceLayer(rows) {
+    let count = 0;
+    for (let i = 3; i < rows.length; i += 4) count += rows[i];
+    const singly = count <= FEW_CELLS || !this.lattice.square;
+    return (context, camera, floor) => {
+      // A handful of jump points would hide under the path.
+      const least = count <= 40 ? Math.min(14, 4 + 2 * camera.scale) : 3;
+      const side = singly
+        ? Math.max(least, this.lattice.square ? camera.scale - 1 : camera.scale / 2)
+        : camera.scale;
+      context.fillStyle = `${COLOURS.expanded}${side === least ? "bb" : "70"}`;
+      for (let i = 0; i < rows.length; i += 4) {
+        const length = rows[i + 3];
+        for (let k = 0; rows[i + 2] === Number(floor) && k < (singly ? length : 1); k++) {
+          const [x, y] = camera.toScreen(this.lattice.centreOf(rows[i] + k, rows[i + 1]));
+          context.fillRect(x - side / 2, y - side / 2, singly ? side : side * length, side);
+        }
+      }
+    };
+  }
+
+  /** An arrow for each cell or, from afar, for one cell of each block. @param {Point} goal @param {string} floor @returns {Promise<Layer>} */
+  async loadFlow(goal, floor) {
+    const [{ state }, { min, max }, z] = [this.tiles, this.frame.extent, Number(floor)];
+    const window = { min: { ...min, z }, max: { ...max, z } };
+    const { response } = await askOf("flow", state, {
+      profile: state.profile,
+      goals: [apiPoint(goal)],
+      window,
+    });
+    if (!response.directions) throw new Refusal(400, OUTCOMES["goal-blocked"].slice(0, -1));
+    const ways = atob(response.directions);
+    return (context, camera, shown) => {
+      const { left, top, right, bottom } = this.lattice.cellsIn(camera.bounds);
+      const step =
+        Math.ceil((ARROW_SPACING - 6) / camera.scale) > 1
+          ? Math.ceil(ARROW_SPACING / camera.scale)
+          : 1;
+      const size = step * camera.scale * 0.36;
       context.fillStyle = `${COLOURS.ink}99`;
-      for (let y = top; y < bottom; y++) {
-        for (let x = left; x < right; x++) {
-          const way = directions[y * this.width + x];
+      for (let y = Math.ceil(top / step) * step; y < bottom && shown === floor; y += step) {
+        for (let x = Math.ceil(left / step) * step; x < right; x += step) {
+          const way = ways.charCodeAt((y - min.y) * (max.x - min.x + 1) + x - min.x);
           if (way === 0 || way >= ARRIVED) continue;
-          const [cx, cy] = camera.toScreen([x + 0.5, y + 0.5]);
-          const dx = Math.cos(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
-          const dy = Math.sin(((way - 1) * Math.PI) / 4) * camera.scale * 0.36;
+          const [cx, cy] = camera.toScreen(this.lattice.centreOf(x, y));
+          const [dx, dy] = [Math.cos, Math.sin].map(
+            (along) => along(((way - 1) * Math.PI) / 4) * size,
+          );
           // One path of thousands of arrows fills more slowly than thousands of paths.
           context.beginPath();
           context.moveTo(cx + dx, cy + dy);
@@ -190,16 +293,48 @@ export class GridPlan {
     };
   }
 
-  /** The cell's place in the arrays, or -1 off the map. @param {Spot} spot */
-  #indexOf(spot) {
-    const [x, y] = spot.map(Math.floor);
-    return x < 0 || y < 0 || x >= this.width || y >= this.height ? -1 : y * this.width + x;
+  /** @param {Camera} camera @param {string} floor */
+  *#cellsInView(camera, floor) {
+    const { left, top, right, bottom } = this.lattice.cellsIn(camera.bounds);
+    for (let y = top; y < bottom; y++) {
+      for (let x = left; x < right; x++) {
+        const cell = this.tiles.at(x, y, Number(floor));
+        if (cell) yield { ...cell, x, y, centre: camera.toScreen(this.lattice.centreOf(x, y)) };
+      }
+    }
   }
 
-  /** @param {Camera} camera @returns {Bounds} */
-  #visible(camera) {
-    const [left, top] = camera.toPlan([0, 0]).map((at) => Math.max(0, Math.floor(at)));
-    const [right, bottom] = camera.toPlan([camera.width, camera.height]).map(Math.ceil);
-    return { left, top, right: Math.min(right, this.width), bottom: Math.min(bottom, this.height) };
+  /** Hexagons and diamonds, one by one. @param {Context} context @param {Camera} camera @param {string} floor */
+  #drawCells(context, camera, floor) {
+    context.strokeStyle = "#00000022";
+    context.lineWidth = 1;
+    for (const { cost, region, centre } of this.#cellsInView(camera, floor)) {
+      context.beginPath();
+      for (const [dx, dy] of this.lattice.corners)
+        context.lineTo(centre[0] + dx * camera.scale, centre[1] + dy * camera.scale);
+      context.fillStyle = css(region ? regionColour(region) : costColour(cost));
+      context.fill();
+      context.stroke();
+    }
+  }
+
+  /** Walls between cells. One that can be passed one way has an arrow. @param {Context} context @param {Camera} camera @param {string} floor */
+  #drawWalls(context, camera, floor) {
+    const half = camera.scale / 2;
+    for (const { walls, x, y, centre } of this.#cellsInView(camera, floor)) {
+      for (const [side, [dx, dy]] of walls ? SIDES.entries() : []) {
+        if (!(walls & (1 << side))) continue;
+        const beyond = this.tiles.at(x + dx, y + dy, Number(floor))?.walls ?? 0;
+        const oneWay = !(beyond & (1 << (side ^ 2)));
+        const [mx, my] = [centre[0] + dx * half, centre[1] + dy * half];
+        context.strokeStyle = oneWay ? COLOURS.door : COLOURS.ink;
+        context.lineWidth = Math.max(2, half / 4);
+        context.beginPath();
+        context.moveTo(mx - dy * half, my - dx * half);
+        if (oneWay) context.lineTo(mx - (dx * half) / 2, my - (dy * half) / 2);
+        context.lineTo(mx + dy * half, my + dx * half);
+        context.stroke();
+      }
+    }
   }
 }

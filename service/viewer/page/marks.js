@@ -4,7 +4,7 @@ import { COLOURS } from "./colours.js";
 
 /** @import {Camera, Spot} from "./camera.js" */
 /** @typedef {CanvasRenderingContext2D} Context */
-/** @typedef {(context: Context, camera: Camera, floor: number) => void} Layer */
+/** @typedef {(context: Context, camera: Camera, floor: string) => void} Layer */
 
 export const PIN_RADIUS = 10;
 
@@ -87,4 +87,42 @@ export function drawBox(context, from, to, colour) {
   context.strokeStyle = colour;
   context.lineWidth = 2;
   context.stroke(box);
+}
+
+/**
+ * A dashed line, with a head in its middle if it leads one way.
+ * @param {Context} context @param {Spot} from @param {Spot} to @param {string} colour @param {boolean} headed
+ */
+export function drawArrow(context, from, to, colour, headed) {
+  context.beginPath();
+  context.moveTo(...from);
+  context.lineTo(...to);
+  Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
+  context.setLineDash([5, 6]);
+  context.stroke();
+  context.setLineDash([]);
+  if (headed) drawHead(context, from, to, colour);
+}
+
+/** @param {Context} context @param {Spot} from @param {Spot} to @param {string} colour */
+export function drawHead(context, from, to, colour) {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  context.beginPath();
+  for (const turn of [0, 2.4, -2.4]) {
+    context.lineTo(
+      (from[0] + to[0]) / 2 + 9 * Math.cos(angle + turn),
+      (from[1] + to[1]) / 2 + 9 * Math.sin(angle + turn),
+    );
+  }
+  context.fillStyle = colour;
+  context.fill();
+}
+
+/** @param {Context} context @param {Spot} at @param {number} radius @param {string} colour */
+export function drawDisc(context, at, radius, colour) {
+  context.beginPath();
+  context.arc(...at, radius, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: `${colour}33`, strokeStyle: colour, lineWidth: 1.5 });
+  context.fill();
+  context.stroke();
 }

@@ -2,9 +2,9 @@
 
 import { FigurePlan } from "./figure_plan.js";
 import { GridPlan } from "./grid_plan.js";
-import { findPath, findRoute, requestOf } from "./search.js";
-import { apiPoint, ask, askOf, kindOf, LostConnection, Refusal } from "./server.js";
-import { parseState } from "./state.js";
+import { isComplete, QUERIES, search } from "./search.js";
+import { ask, askOf, kindOf, LostConnection, Refusal } from "./server.js";
+import { homeOf, parsePoint, parseState, questionOf } from "./state.js";
 
 /** @import {Layer} from "./marks.js" */
 /** @import {Answer} from "./search.js" */
@@ -39,25 +39,35 @@ class Fetched {
   }
 }
 
-/** What is shown of one map. */
+/** What is known of the map that is asked. */
 class Scene {
   /** @type {Fetched<{names: string[]}>} */
   instances = new Fetched();
   /** @type {Fetched<Instance>} */
   instance = new Fetched();
+  /** For each scratch door, why it does not fit the map, or "". @type {Fetched<string[]>} */
+  misfits = new Fetched();
+  /** One for each pane. @type {Fetched<Answer>[]} */
+  answers = [new Fetched(), new Fetched()];
+  /** What each answers: a question, and the world as it then was. */
+  asked = ["", ""];
+  world = "";
+}
+
+/** What is known of the map that is shown. */
+class Picture {
   /** @type {Fetched<Plan>} */
   plan = new Fetched();
   /** @type {Fetched<Layer>} */
   flow = new Fetched();
-  /** One for each pane. @type {Fetched<Answer>[]} */
-  answers = [new Fetched(), new Fetched()];
 }
 
 export class Model {
   state = parseState("");
-  /** Null until the server has answered. @type {MapInfo[] | null} */
+  /** By name; null until the server has answered. @type {Map<string, MapInfo> | null} */
   maps = null;
   scene = new Scene();
+  picture = new Picture();
   lost = false;
   /** Why the server will not list its maps. @type {Refusal | null} */
   refusal = null;
@@ -75,22 +85,72 @@ export class Model {
   }
 
   get map() {
-    return this.maps?.find(({ name }) => name === this.state.map);
+    return this.maps?.get(this.state.map);
   }
 
   get kind() {
-    return this.map ? kindOf(this.map) : "";
+    return this.kindOf(this.state.map);
+  }
+
+  get plan() {
+    return this.picture.plan.value;
+  }
+
+  /** Whether the map that is shown is the one that is asked. */
+  get atHome() {
+    return homeOf(this.state) === this.state.map;
+  }
+
+  /** @param {string} name */
+  kindOf(name) {
+    const map = this.maps?.get(name);
+    return map ? kindOf(map) : "";
+  }
+
+  /** Whether a pane still has the answer to an earlier question. @param {number} pane */
+  isOld(pane) {
+    return this.scene.asked[pane] !== questionOf(this.state) + this.scene.world;
   }
 
   /** @param {Partial<State>} change */
   choose(change) {
-    if (change.map !== undefined && change.map !== this.state.map) {
-      this.scene = new Scene();
-      this.reloadedAt = Number.NEGATIVE_INFINITY;
-    }
-    this.state = { ...this.state, ...change };
+    const before = this.state;
+    const state = { ...before, ...change };
+    if (state.home === state.map) state.home = "";
+    const queries = QUERIES[this.kindOf(homeOf(state))];
+    if (state.home) state.query = "route";
+    else if (queries && !queries.includes(state.query)) state.query = queries[0];
+    if (homeOf(state) !== homeOf(before)) this.scene = new Scene();
+    if (state.map !== before.map)
+      [this.picture, this.reloadedAt] = [new Picture(), Number.NEGATIVE_INFINITY];
+    this.state = state;
     this.onChange();
     this.#catchUp();
+  }
+
+  /**
+   * Shows a map. A route that has begun goes on there, and any other query is left behind. It is a
+   * step in the browser's history.
+   * @param {string} map @param {Partial<State>} where
+   */
+  open(map, where = {}) {
+    const { state } = this;
+    const goesOn = map === state.map || (state.query === "route" && state.start);
+    const afresh = { view: null, floor: "", leg: "", at: "" };
+    if (map !== state.map) history.pushState(null, "");
+    this.choose({
+      ...(goesOn ? { home: homeOf(state) } : parseState("")),
+      map,
+      ...afresh,
+      ...where,
+    });
+  }
+
+  /** Changes the instance or the doors. They are those of one map, which is from now on this one. @param {Partial<State>} change */
+  alter(change) {
+    const { state } = this;
+    const left = { home: "", from: state.from || state.home, to: state.to || state.home };
+    this.choose(this.atHome ? change : { ...left, instance: "", ignore: [], doors: [], ...change });
   }
 
   listInstances() {
@@ -110,7 +170,11 @@ export class Model {
     try {
       const { maps } = await ask("maps");
       const before = this.map?.map_version;
-      [this.maps, this.lost, this.refusal] = [maps, false, null];
+      [this.maps, this.lost, this.refusal] = [
+        new Map(maps.map((map) => [map.name, map])),
+        false,
+        null,
+      ];
       if (before && before !== this.map?.map_version) this.reloadedAt = performance.now();
       this.#polls++;
       const first = maps.find((map) => map.map_version) ?? maps[0];
@@ -137,8 +201,9 @@ export class Model {
     try {
       while (this.#outdated && !this.refusal) {
         this.#outdated = false;
-        if (this.map?.map_version) await this.#fetch(this.map, this.state, this.scene);
-        else this.scene = new Scene();
+        if (this.map?.map_version)
+          await this.#fetch(this.map, this.state, this.scene, this.picture);
+        else [this.scene, this.picture] = [new Scene(), new Picture()];
         this.onChange();
       }
     } catch (error) {
@@ -148,46 +213,63 @@ export class Model {
     }
   }
 
-  /** @param {MapInfo} map @param {State} state @param {Scene} scene */
-  async #fetch(map, state, scene) {
-    const kind = kindOf(map);
-    const { instance, profile, goal } = state;
+  /** @param {MapInfo} map @param {State} chosen @param {Scene} scene @param {Picture} picture */
+  async #fetch(map, chosen, scene, picture) {
+    const home = this.maps?.get(homeOf(chosen));
+    const { instance, doors } = chosen;
     // The server looks through all its instances for these, so they are not polled.
-    await scene.instances.follow([this.#listings], () => ask("instances", { map: map.name }));
+    await scene.instances.follow([this.#listings], () => ask("instances", { map: homeOf(chosen) }));
     await scene.instance.follow([instance, this.#polls], () =>
-      instance ? ask("instance", { map: map.name, instance }) : null,
+      instance ? ask("instance", { map: homeOf(chosen), instance }) : null,
     );
-    const world = [
-      this.#outages,
-      map.map_version,
-      instance,
-      scene.instance.value?.serial,
-      state.ignore,
-      state.doors,
-      profile,
-    ];
-    await scene.plan.follow([world, state.overlay === "regions"], () =>
-      kind === "grid" ? GridPlan.load(map, state) : FigurePlan.load(map, state),
+    const world = [this.#outages, home?.map_version, instance, scene.instance.value?.serial];
+    await scene.misfits.follow([world, doors], () => findMisfits(chosen));
+    const state = { ...chosen, doors: doors.filter((_, i) => !scene.misfits.value?.[i]) };
+    // A route may lead through any map.
+    const others = state.query === "route" ? [...(this.maps?.values() ?? [])] : [];
+    scene.world = JSON.stringify([world, home?.indexed, others.map((each) => each.map_version)]);
+
+    const profile = map.profiles.includes(state.profile) ? state.profile : "";
+    const shown =
+      map === home ? state : { ...parseState(""), map: map.name, profile, overlay: state.overlay };
+    const ground = [world, map.map_version, shown.ignore, shown.doors, shown.profile];
+    await picture.plan.follow([ground, state.overlay === "regions"], () =>
+      kindOf(map) === "grid"
+        ? GridPlan.load(shown, picture.plan.value, this.onChange)
+        : FigurePlan.load(shown, kindOf(map)),
     );
     this.onChange();
-    const plan = scene.plan.value;
-    for (const [i, solver] of [state.solver, state.versus].entries()) {
-      const request = plan && solver ? requestOf(state, kind, plan, solver) : null;
-      await scene.answers[i].follow(
-        [world, map.indexed, request],
-        () => plan && request && (kind === "venue" ? findRoute : findPath)(state, plan, request),
+
+    const asked = questionOf(chosen) + scene.world;
+    for (const [i, solver] of [
+      state.solver,
+      state.query === "path" ? state.versus : "",
+    ].entries()) {
+      await scene.answers[i].follow([asked], () =>
+        solver && isComplete(state) ? search(state, solver, (name) => this.kindOf(name)) : null,
       );
-    }
-    const flows = state.overlay === "flow" && goal && plan instanceof GridPlan;
-    await scene.flow.follow([world, flows && goal], () => {
-      if (!flows) return null;
+      scene.asked[i] = asked;
       this.onChange();
-      return askOf("flow", state, { profile, goals: [apiPoint(goal)] }).then(({ directions }) => {
-        const text = atob(directions);
-        const bytes = new Uint8Array(plan.costs.length);
-        for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-        return plan.flowLayer(bytes);
-      });
-    });
+    }
+    const plan = picture.plan.value;
+    const goal = state.overlay === "flow" && map === home && !state.to && parsePoint(state.goal);
+    const floor = state.floor || (goal && plan?.floorOf(goal)) || "";
+    await picture.flow.follow([ground, goal, floor], () =>
+      goal && plan instanceof GridPlan ? plan.loadFlow(goal, floor) : null,
+    );
   }
+}
+
+/** A reload can take away what a door stood on. @param {State} state */
+async function findMisfits(state) {
+  const reasonFor = (/** @type {State["doors"]} */ doors) =>
+    askOf("instances", { ...state, instance: "", ignore: [], doors }, {}).then(
+      () => "",
+      (error) => (error instanceof Refusal ? error.message : Promise.reject(error)),
+    );
+  const reasons = [];
+  if (state.doors.length > 0 && (await reasonFor(state.doors))) {
+    for (const door of state.doors) reasons.push(await reasonFor([door]));
+  }
+  return reasons;
 }

@@ -1,41 +1,55 @@
-// The calls of service/viewer/calls.cc.
+// The calls of service/viewer/scene.h.
+
+import { homeOf } from "./state.js";
 
 /** @import {Point, State} from "./state.js" */
 
 /**
  * Messages of the API, as far as the page reads them.
  * @typedef {{x: number, y: number, z: number}} ApiPoint
+ * @typedef {{min: ApiPoint, max: ApiPoint}} ApiBox
  * @typedef {{id: string, min?: ApiPoint, max?: ApiPoint, terrain?: string, rows?: string[],
- *   feature?: string}} Patch
+ *   feature?: string, cost?: number}} Patch
  * @typedef {{name: string, map_version: string, bytes: string, indexed: boolean,
  *   index_note: string, last_error: string, kind: string, width: number, height: number,
  *   profiles: string[], warnings: string[]}} MapInfo
- * @typedef {{outcome: string, cost: number, x: number[], y: number[], z: number[],
- *   links: {segment: number, id: string}[], solver: string, expanded: number}} Path
- * @typedef {{kind: string, name: string, x: number, y: number}} Passage
- * @typedef {{floor: string, floor_name: string, x: number[], y: number[], length: number,
+ * @typedef {{x: number[], y: number[], z: number[]}} Columns
+ * @typedef {Columns & {outcome: string, cost: number, links: {segment: number, id: string}[]}} Walk
+ * @typedef {Walk & {solver: string, expanded: number, note: string}} Path
+ * @typedef {ApiPoint & {id: string, kind: string, name: string}} Passage
+ * @typedef {Columns & {map: string, floor: string, floor_name: string, length: number,
  *   entry?: Passage, exit?: Passage}} Leg
  * @typedef {{outcome: string, cost: number, length: number, legs: Leg[], expanded: number}} Route
+ * @typedef {{cell_size: number, origin: ApiPoint, world_units: boolean, extent: ApiBox,
+ *   has_floors: boolean, lattice: string, shifts_columns: boolean, shifts_even: boolean}} Frame
  */
 
 /**
- * Runs are pairs of a value and how many cells in a row have it. Rings, and traces off grids, are
- * x, y and z of each point in turn.
- * @typedef {{cell_size: number, origin: Point, world_units: boolean, costs: number[],
- *   regions: number[]}} GridView
+ * A tile has runs: pairs of a value and how many samples in a row have it. Rings, and traces off
+ * grids, are x, y and z of each point in turn. A grid's trace has a count after each.
  * @typedef {{kind: string, id: string, name: string, filled: boolean, shut: boolean,
- *   region: number, rings: number[][]}} Figure
- * @typedef {{id: string, name: string, ordinal: number, figures: Figure[]}} Floor
- * @typedef {{y_up: boolean, geographic: boolean, floors: Floor[]}} FigureView
+ *   one_way: boolean, region: number, rings: number[][]}} Figure
+ * @typedef {{id: string, name: string, building: string, ordinal: number, figures: Figure[]}} Floor
+ * @typedef {{at: Point, floor: string, place: string}} WarpEnd
+ * @typedef {{id: string, from: WarpEnd, last: Point, map: string, to: WarpEnd | null,
+ *   needs: string[]}} Warp
+ * @typedef {{y_up: boolean, geographic: boolean, floors: Floor[], warps: Warp[], grid?: Frame,
+ *   main_floor?: number}} View
  * @typedef {{serial: number, revision: string, count: number, patches: Patch[]}} Instance
  * @typedef {{
  *   maps: {maps: MapInfo[]},
- *   view: GridView | FigureView,
+ *   view: View,
+ *   tile: {costs: number[], regions: number[], walls: number[]},
+ *   node: {at: Point},
  *   instances: {names: string[]},
  *   instance: Instance,
- *   path: {path: Path, trace: number[], seconds: number},
- *   route: {route: Route, trace: number[], seconds: number},
- *   flow: {outcome: string, directions: string},
+ *   path: {response: Path, seconds: number, trace: number[]},
+ *   route: {response: Route, seconds: number, trace?: number[]},
+ *   reach: {response: Columns & {outcome: string, costs: number[]}, seconds: number},
+ *   flee: {response: Walk, seconds: number},
+ *   surround: {response: {paths: Walk[]}, seconds: number},
+ *   sight: {response: {clear: boolean, last: ApiPoint}, seconds: number},
+ *   flow: {response: {outcome: string, directions: string}},
  * }} Replies
  */
 
@@ -108,9 +122,10 @@ export function askOf(call, state, request) {
 }
 
 /** @param {State} state */
-export function targetOf({ map, instance, ignore }) {
+export function targetOf(state) {
+  const { instance, ignore } = state;
   return {
-    map,
+    map: homeOf(state),
     ...(instance && { instance }),
     ...(ignore.length > 0 && { ignore_patches: ignore }),
   };
@@ -119,6 +134,11 @@ export function targetOf({ map, instance, ignore }) {
 /** @param {Point} point */
 export function apiPoint([x, y, z]) {
   return { x, y, z };
+}
+
+/** @param {Columns} columns @returns {Point[]} */
+export function pointsIn({ x, y, z }) {
+  return x.map((_, i) => [x[i], y[i], z[i] ?? 0]);
 }
 
 /** "SOLVER_JPS_BIT" gives "jps-bit". @param {string} name @param {string} prefix */

@@ -1,7 +1,7 @@
 // What the user has chosen, and its form in the page's address.
 
 /**
- * A position in the map's own units. In a venue, the third number is the index of the floor.
+ * A position in the map's own units.
  * @typedef {[number, number, number]} Point
  */
 
@@ -12,29 +12,71 @@
 
 /** @typedef {ReturnType<typeof parseState>} State */
 
+// Ends, points and areas stay as they were typed, so that names are the server's to read.
 const TEXTS = {
-  map: "",
+  map: "", // The one that is shown.
+  home: "", // The one that is asked, and has the instance and the doors, if a route has left it.
+  query: "path",
+  start: "",
+  goal: "",
+  from: "", // The maps of a route's ends, unless they are at home.
+  to: "",
+  others: "",
+  avoid: "",
+  within: "6",
+  has: "",
   solver: "auto",
   versus: "",
   profile: "",
   shape: "corners",
   overlay: "none",
   instance: "",
+  tool: "ends",
+  // Without these three and `view`, the page turns to the first leg of a route.
+  floor: "",
+  leg: "", // A number, or "all" for the whole floor.
+  at: "", // Where a warp came out.
 };
 const FLAGS = { partial: false, accessible: false, restricted: false, nodes: true };
+const NUMBER = String.raw`([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)`;
+const POSITION = new RegExp(String.raw`^\(?${NUMBER}[\s,]+${NUMBER}(?:[\s,]+(.+?))?\)?$`, "i");
 
-/**
- * Reads "x, y" or "x, y, z".
- * @param {string | null} text
- * @returns {Point | null}
- */
+/** Reads "x, y", and gives whatever follows as it is. @param {string} text */
+export function parsePosition(text) {
+  const [, x, y, rest = ""] = POSITION.exec(text.trim()) ?? [];
+  return x ? { x: Number(x), y: Number(y), rest } : null;
+}
+
+/** Reads "x, y" or "x, y, z". @param {string} text @returns {Point | null} */
 export function parsePoint(text) {
-  const numbers = (text ?? "")
-    .trim()
-    .split(/\s*,\s*|\s+/)
-    .map(Number);
-  if (numbers.length < 2 || numbers.length > 3 || !numbers.every(Number.isFinite)) return null;
-  return [numbers[0], numbers[1], numbers[2] ?? 0];
+  const at = parsePosition(text);
+  return at && Number.isFinite(Number(at.rest)) ? [at.x, at.y, Number(at.rest)] : null;
+}
+
+/** @param {Point} point */
+export function formatPoint(point, joint = ", ") {
+  return (point[2] ? point : point.slice(0, 2)).join(joint);
+}
+
+/** The parts of "a; b; c". @param {string} text */
+export function partsOf(text, joint = ";") {
+  return text
+    .split(joint)
+    .map((part) => part.trim())
+    .filter(Boolean);
+}
+
+/** Reads "centre ~ radius". @param {string} text */
+export function parseDisc(text) {
+  const [centre, radius = ""] = partsOf(text, "~");
+  const point = parsePoint(centre ?? "");
+  return point && Number(radius) > 0 ? { centre: point, radius: Number(radius) } : null;
+}
+
+/** Reads a cell or "corner ~ corner". @param {string} text @param {boolean} open @returns {Door | null} */
+export function parseBox(text, open) {
+  const [min, max = min] = text.split("~").map(parsePoint);
+  return min && max ? { min, max, open } : null;
 }
 
 /**
@@ -47,21 +89,17 @@ export function parseState(hash) {
   const doors = [];
   for (const [key, value] of given) {
     if (key === "shut") doors.push({ feature: value });
-    if (key !== "wall" && key !== "open") continue;
-    const [min, max] = value.split("~").map(parsePoint);
-    if (min && max) doors.push({ min, max, open: key === "open" });
+    const box = (key === "wall" || key === "open") && parseBox(value, key === "open");
+    if (box) doors.push(box);
   }
   const state = {
     ...TEXTS,
     ...FLAGS,
-    start: parsePoint(given.get("start")),
-    goal: parsePoint(given.get("goal")),
-    floor: Math.max(0, Number.parseInt(given.get("floor") ?? "", 10) || 0),
     doors,
     // Ids of the instance's patches to leave out.
     ignore: given.getAll("ignore"),
-    // The centre of the view and its height, in the plan's units; null to fit the map.
-    view: parsePoint(given.get("view")),
+    // The centre of the view and its height, in the plan's units.
+    view: parsePoint(given.get("view") ?? ""),
   };
   for (const key of keysOf(TEXTS)) state[key] = given.get(key) || TEXTS[key];
   for (const key of keysOf(FLAGS)) if (given.has(key)) state[key] = given.get(key) === "1";
@@ -72,21 +110,46 @@ export function parseState(hash) {
 /** @param {State} state */
 export function formatState(state) {
   const hash = new URLSearchParams();
-  const join = (/** @type {Point} */ point) => (point[2] ? point : point.slice(0, 2)).join();
   for (const key of keysOf(TEXTS)) if (state[key] !== TEXTS[key]) hash.set(key, state[key]);
   for (const key of keysOf(FLAGS)) {
     if (state[key] !== FLAGS[key]) hash.set(key, state[key] ? "1" : "0");
   }
-  if (state.start) hash.set("start", join(state.start));
-  if (state.goal) hash.set("goal", join(state.goal));
-  if (state.floor) hash.set("floor", String(state.floor));
   for (const id of state.ignore) hash.append("ignore", id);
   for (const door of state.doors) {
     if ("feature" in door) hash.append("shut", door.feature);
-    else hash.append(door.open ? "open" : "wall", `${join(door.min)}~${join(door.max)}`);
+    else
+      hash.append(
+        door.open ? "open" : "wall",
+        [door.min, door.max].map((corner) => formatPoint(corner, ",")).join("~"),
+      );
   }
   if (state.view) hash.set("view", state.view.map((value) => Number(value.toFixed(2))).join());
-  return `#${String(hash).replace(/%2C|%2F|%7E/g, decodeURIComponent)}`;
+  return `#${String(hash).replace(/%2C|%2F|%7E|%3B/g, decodeURIComponent)}`;
+}
+
+/** The map that is asked. @param {State} state */
+export function homeOf(state) {
+  return state.home || state.map;
+}
+
+/** The map of one end. @param {State} state @param {"start" | "goal"} end */
+export function mapOfEnd(state, end) {
+  return (state.query === "route" && state[end === "start" ? "from" : "to"]) || homeOf(state);
+}
+
+/** Differs between two states that may have different answers. @param {State} state */
+export function questionOf(state) {
+  const looks = {
+    map: "",
+    tool: "",
+    floor: "",
+    leg: "",
+    at: "",
+    view: null,
+    overlay: "",
+    nodes: true,
+  };
+  return JSON.stringify({ ...state, ...looks, home: homeOf(state) });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Figures and outcomes as the page words them.
 
-/** @import {Patch} from "./server.js" */
+/** @import {Patch, Path} from "./server.js" */
 /** @import {Door} from "./state.js" */
 
 /** @type {Record<string, string>} */
@@ -13,6 +13,18 @@ export const OUTCOMES = {
   "goal-blocked": "Goal blocked: this mover cannot stand there.",
   "out-of-bounds": "Out of bounds: the start or the goal is off the map.",
 };
+
+/** @param {string} solver @param {Path} path */
+export function whyFewNodes(solver, { expanded, cost }) {
+  if (solver === "index" || solver === "hpa") {
+    return expanded
+      ? "The index looks the way up, and searches only round patches."
+      : "The index looks the way up, so it expands no nodes.";
+  }
+  return cost > 0 && expanded <= 1
+    ? "The goal is in plain reach, so there was nothing to search."
+    : "";
+}
 
 /** @param {number} value */
 export function formatNumber(value, maximumFractionDigits = 3) {
@@ -47,9 +59,9 @@ function formatBox(min, max) {
   return from === to ? from : `${from} to ${to}`;
 }
 
-/** @param {Door} door */
-export function describeDoor(door) {
-  if ("feature" in door) return `${door.feature} shut`;
+/** @param {Door} door @param {Map<string, string> | undefined} names Of the map's features. */
+export function describeDoor(door, names) {
+  if ("feature" in door) return `${names?.get(door.feature) ?? door.feature} shut`;
   return `${door.open ? "opening" : "wall"} ${formatBox(door.min, door.max)}`;
 }
 
@@ -57,7 +69,8 @@ export function describeDoor(door) {
 export function describePatch(patch) {
   const box = boxOf(patch);
   if (!box) return `shuts ${patch.feature}`;
-  const content = patch.rows?.length ? "rows" : patch.terrain ? `“${patch.terrain}”` : "wall";
+  const plain = patch.cost ? `cost ×${patch.cost}` : "wall";
+  const content = patch.rows?.length ? "rows" : patch.terrain ? `“${patch.terrain}”` : plain;
   return `${content} ${formatBox(box.min, box.max)}`;
 }
 
@@ -66,6 +79,6 @@ export function boxOf({ min, max = min, rows = [] }) {
   if (!min || !max) return null;
   /** @type {{min: import("./state.js").Point, max: import("./state.js").Point}} */
   const box = { min: [min.x, min.y, min.z], max: [max.x, max.y, max.z] };
-  if (rows.length > 0) box.max = [min.x + rows[0].length - 1, min.y + rows.length - 1, 0];
+  if (rows.length > 0) box.max = [min.x + rows[0].length - 1, min.y + rows.length - 1, min.z];
   return box;
 }

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "absl/strings/str_cat.h"
 #include "base/checkpoint.h"
 #include "base/status_macros.h"
@@ -22,6 +24,21 @@ std::string PackWalkable(const GridLayer& layer, const Window& window) {
   });
   packed.resize(packed.size() - 8);
   return packed;
+}
+
+std::vector<Figure> LinkFigures(const GridLayer& layer) {
+  std::vector<Figure> figures;
+  std::set<const GridLink*> drawn;
+  for (const Hop& hop : layer.base().links().hops()) {
+    if (!drawn.insert(hop.link).second) continue;
+    figures.push_back(
+        {.kind = "link",
+         .id = hop.link->id,
+         .points = {layer.units().PointOf(hop.link->from), layer.units().PointOf(hop.link->to)},
+         .shut = !layer.links().IsOpen(hop),
+         .one_way = !hop.link->two_way});
+  }
+  return figures;
 }
 
 }  // namespace
@@ -70,7 +87,16 @@ absl::StatusOr<MapView> ViewGrid(const GridRegions& regions, const ViewQuery& qu
       grid.entrances.push_back({1.0 * number.x, 1.0 * number.y, 1.0 * floor});
     });
   }
-  return MapView{.grid = std::move(grid)};
+  if (query.tight && layer.profile().size > 1) {
+    ResizeInSteps(grid.tight, window.size());
+    window.ForEachRun([&](Cell cell, int32_t count, size_t index) {
+      for (; count > 0; --count, ++cell.x, ++index)
+        grid.tight[index] = static_cast<char>(layer.IsGround(cell) && !layer.rows().Get(cell));
+    });
+  }
+  MapView view{.grid = std::move(grid)};
+  if (query.links) view.floors.push_back({.figures = LinkFigures(layer)});
+  return view;
 }
 
 }  // namespace jerboa

@@ -34,6 +34,14 @@ struct GridSearch {
 // Says of each waypoint by which link it is reached, if that is cheaper than a step.
 void NameHops(const GridLayer& layer, Way& way);
 
+template <class Cost>
+void TraceCells(const Pool<Node<Cost>>& nodes, const GridSearch& search) {
+  if (search.trace == nullptr) return;
+  for (const Node<Cost>& node : nodes) {
+    if (node.closed()) search.trace->push_back(CellOf(node.place));
+  }
+}
+
 // Runs `rule` on the best-first loop, under the search's limits and the rest of `options`, and
 // fills the search's way and trace.
 template <class Rule>
@@ -46,11 +54,7 @@ SearchResult RunGridSearch(Rule& rule, const GridSearch& search, SearchOptions o
   if (result.end == SearchEnd::kOverflow) return result;
 
   const auto& nodes = loop.nodes();
-  if (search.trace != nullptr) {
-    for (const auto& node : nodes) {
-      if (node.closed()) search.trace->push_back(CellOf(node.place));
-    }
-  }
+  TraceCells(nodes, search);
   const bool partial =
       result.end == SearchEnd::kLimit && search.limits.keep_best && nodes.size() > 0;
   if (result.end != SearchEnd::kGoal && !partial) return result;

@@ -171,6 +171,10 @@ Corridor SearchCorridor(Scene& scene, Spot start, const SearchLimits& limits,
     const uint32_t node = TryStraightLine(scene, start, targets[0].spot.at);
     if (scene.halt == SearchEnd::kStopped) return {{SearchEnd::kStopped}};
     if (node != kNone && scene.expanded <= limits.max_expansions) {
+      for (size_t i = 0; trace != nullptr && i < scene.expanded; ++i) {
+        const uint32_t polygon = scene.PolygonAt(std::min<size_t>(i, scene.nodes.size() - 1));
+        trace->push_back(scene.mesh.frame.Out(scene.ground.Closest(polygon, targets[0].spot.at)));
+      }
       return {{SearchEnd::kGoal, 0, scene.expanded}, node, targets[0]};
     }
   }

@@ -29,8 +29,9 @@ class VenuePainter {
     }
     for (const Landing& landing : venue_.landings) {
       const GraphNode& node = venue_.graph.node(landing.shaft);
-      Add(node.floor, NameOf(node.kind), landing.label, {Flat(node.position)}).shut =
-          IsShut(landing.fitting);
+      Figure& stop = Add(node.floor, NameOf(node.kind), landing.label, {Flat(node.position)});
+      stop.shut = IsShut(landing.fitting);
+      stop.feature = venue_.fittings[landing.fitting].label.id;
     }
     return std::move(view_);
   }
@@ -62,7 +63,7 @@ class VenuePainter {
 
   void PaintGround(size_t index) {
     const PlanFloor& floor = venue_.plan.floors[index];
-    view_.floors.push_back({floor.label.id, floor.label.name, floor.ordinal});
+    view_.floors.push_back({floor.label.id, floor.label.name, floor.ordinal, {}, floor.building});
     Fill(index, "floor", floor.label, floor.outline);
     // Corridors are often drawn over the whole floor, with the rooms on top.
     for (const bool corridors : {true, false}) {

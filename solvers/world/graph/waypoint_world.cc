@@ -72,12 +72,14 @@ class WaypointWorld final : public FeatureWorld<WaypointWorld, WaypointMap> {
       const auto is_twin = [&](const GraphEdge& back) {
         return back.to == edge.from && back.feature == edge.feature;
       };
-      if (edge.from > edge.to && std::ranges::any_of(graph.EdgesFrom(edge.to), is_twin)) continue;
+      const bool two_way = std::ranges::any_of(graph.EdgesFrom(edge.to), is_twin);
+      if (edge.from > edge.to && two_way) continue;
       figures.push_back({.kind = edge.feature != kNoFeature ? "link" : "edge",
                          .id = map().ids[edge.feature],
                          .points = {network.PositionOf(edge.from), network.PositionOf(edge.to)},
                          .shut = !network.IsOpen(edge.from) || !network.barriers.Allow(edge),
-                         .region = query.regions ? map().landmarks.regions.Of(edge.from) : 0});
+                         .region = query.regions ? map().landmarks.regions.Of(edge.from) : 0,
+                         .one_way = !two_way});
     }
     for (uint32_t node = 0; node < graph.size(); ++node) {
       const NodeKind kind = graph.node(node).kind;

@@ -174,6 +174,7 @@ class GridGround {
     if (result.end == SearchEnd::kGoal && plan_.near_expansions > 0) {
       GridSearch near{
           layer_, regions_, start_, search.goals, workspace_, search.way, {plan_.near_expansions}};
+      near.trace = search.trace;
       const SearchResult found = SearchNear(near, aids_.gait, *unmet);
       SpellOutLandings(search.way);
       path_.solver = Solver::kAStar;
@@ -218,6 +219,11 @@ class GridGround {
       search.way.clear();
       const SearchResult result =
           rest.limits.max_expansions > 0 ? MakeAttempts(rest) : SearchResult{SearchEnd::kLimit};
+      // Of this search's cells, only its last attempt's are counted.
+      if (search.trace != nullptr && search.trace->size() > whole.expanded + result.expanded) {
+        search.trace->erase(search.trace->begin() + static_cast<ptrdiff_t>(whole.expanded),
+                            search.trace->end() - static_cast<ptrdiff_t>(result.expanded));
+      }
       whole.expanded += result.expanded;
       if (result.end > whole.end) whole.end = result.end;
       if (search.way.empty()) return;

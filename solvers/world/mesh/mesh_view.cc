@@ -58,7 +58,8 @@ MapView ViewMesh(const MeshTopology& map, const Regions& regions, const ShutSet&
     figures.push_back({.kind = "link",
                        .id = hop.link->id,
                        .points = {mesh.frame.Out(hop.from.at), mesh.frame.Out(hop.to.at)},
-                       .shut = shut.Contains(surface.polygon_count() + mesh.NumberOf(hop))});
+                       .shut = shut.Contains(surface.polygon_count() + mesh.NumberOf(hop)),
+                       .one_way = !hop.link->two_way});
   }
   return view;
 }

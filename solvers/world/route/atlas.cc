@@ -43,7 +43,12 @@ bool Admits(const World& world, const std::string& profile) {
   return profile.empty() || std::ranges::count(world.info().profiles, profile) > 0;
 }
 
-// Where a warp comes out, in the units of the map that it leads to; nothing if that cannot be said.
+Passage PassageOf(const Warp& warp, const Point& at) {
+  return {.id = warp.id, .kind = "warp", .x = at.x, .y = at.y, .z = at.z};
+}
+
+}  // namespace
+
 std::optional<Warp::End> LandingOf(const Warp& warp, const WorldInfo& target) {
   if (target.kind == MapKind::kVenue) return warp.to;
   if (!warp.to.place.empty() || !warp.to.floor.empty()) return std::nullopt;
@@ -54,12 +59,6 @@ std::optional<Warp::End> LandingOf(const Warp& warp, const WorldInfo& target) {
                     grid.first_cell.y + (std::floor(warp.to.at.y) - first.y) * grid.spacing,
                     target.shape.has_floors ? warp.to.at.z : 0}};
 }
-
-Passage PassageOf(const Warp& warp, const Point& at) {
-  return {.id = warp.id, .kind = "warp", .x = at.x, .y = at.y, .z = at.z};
-}
-
-}  // namespace
 
 std::string TargetOf(const std::string& map, const Warp& warp) {
   if (map.find('/') == std::string::npos && warp.to_map.find('/') == std::string::npos)

@@ -19,6 +19,9 @@ namespace jerboa {
 // The name of the map that a warp of `map` leads to.
 std::string TargetOf(const std::string& map, const Warp& warp);
 
+// Where a warp comes out, in the units of the map that it leads to; nothing if that cannot be said.
+std::optional<Warp::End> LandingOf(const Warp& warp, const WorldInfo& target);
+
 // A warning for each map that warps of `map` lead to, and that is not there.
 std::vector<std::string> WarnOfLostWarps(const std::string& map, const World& world,
                                          absl::FunctionRef<bool(const std::string&)> is_there);

@@ -57,7 +57,9 @@ test("other hosts and origins are refused", async (t) => {
 
 test("every call needs the admin token", async (t) => {
   const server = await RealServer.for(t, { adminToken: "sesame" });
-  for (const call of ["maps", "view", "instances", "instance", "path", "route", "flow"]) {
+  for (const call of "maps view tile node instances instance path route reach flee surround sight flow".split(
+    " ",
+  )) {
     assert.equal((await send(server, `/viewer/${call}`, PATH)).status, 401, call);
   }
   assert.equal(
@@ -79,7 +81,15 @@ test("bad requests and those past a limit get the API's reasons", async (t) => {
     ["view", '{"map":"keep","instance":"gone"}', 404, /no instance named/],
     ["path", `${PATH}\n[{"id":"a","feature":"gate"}]`, 400, /feature/],
     ["path", `${PATH}\n${JSON.stringify([wall("a"), wall("b")])}`, 429, /--max-patches/],
-    ["view", '{"map":"vale","costs":true}', 429, /--max-reply-bytes/],
+    ["view", '{"map":"castle"}', 429, /--max-reply-bytes/],
+    ["tile", '{"map":"keep"}', 400, /multiple of 512/],
+    [
+      "tile",
+      '{"map":"keep","window":{"min":{"x":-2147483648},"max":{"x":2147483647}}}',
+      400,
+      /multiple of 512/,
+    ],
+    ["node", '{"map":"roads","start":{"place":"moon"}}', 404, /0 nodes have/],
   ];
   for (const [call, body, status, reason] of cases) {
     const reply = await send(server, `/viewer/${call}`, body);

@@ -71,9 +71,7 @@ test("two solvers side by side show what gRPC answers", async (t) => {
   assert(blue > red + 30, "a cell near the start is drawn as expanded");
   await user.page.getByLabel("Other solver").selectOption("jps");
   await user.sees(".pane:nth-child(2) .outcome", /^Found/);
-  await user.page.evaluate(() => {
-    location.hash = "#map=vale&start=5,5&goal=9,9&solver=jps";
-  });
+  await user.goes("#map=vale&start=5,5&goal=9,9&solver=jps");
   await user.sees(".pane:nth-child(1) .outcome", /^Refused: .*jps/);
 });
 
@@ -124,8 +122,7 @@ test("overlays tell regions and directions apart", async (t) => {
   await user.presses("Remove");
   await match();
   await user.page.getByLabel("Overlay").selectOption("flow");
-  await user.page.getByLabel("Goal", { exact: true }).fill("4, 1");
-  await user.page.keyboard.press("Enter");
+  await user.types("Goal", "4, 1");
   await differ();
   const [west, east] = await sides();
   assert(west[0] < east[0], "the tail of an arrow that points east covers the spot");
@@ -143,22 +140,20 @@ test("a mesh, a graph and a venue can be crossed, and shut", async (t) => {
   await user.sees("#doors", /gate shut/);
   await user.sees(".cost b", /^\d\d\./);
 
-  await user.page.goto(`http://${server.http}/#map=roads&view=70,-35,120&start=0,0&goal=140,50,10`);
+  await user.goes("#map=roads&view=70,-35,120&start=harbour&goal=140,50,10&tool=doors");
   await user.sees(".solver b", /^(astar|index)$/);
   await user.clicks(120, -35);
   await user.sees(".outcome", /^Unreachable/);
 
-  await user.page.goto(`http://${server.http}/#map=guildhall&view=15,-9,24`);
-  await user.presses("Path");
+  await user.goes("#map=guildhall&view=15,-9,24");
   await user.sees(".outcome", /place the start/);
   await user.clicks(4, -2);
-  await user.presses("Upper");
+  await user.page.getByLabel("Floor").selectOption({ label: "Upper" });
   await user.clicks(2, -9);
   await user.sees("#legs", /Ground\s.* m to West stairs\s+Upper\s.* m to the goal/);
   await user.page.getByLabel("No stairs").check();
   await user.sees("#legs", /m to Lift/);
-  await user.page.getByLabel("Goal", { exact: true }).fill("tavern");
-  await user.page.keyboard.press("Enter");
+  await user.types("Goal", "tavern");
   await user.sees("#legs", /^Ground\s.* m to the goal$/);
 
   await user.presses("vale");

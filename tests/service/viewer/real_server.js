@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const TEST_DATA = process.env.JERBOA_TEST_DATA ?? join(ROOT, "../shared/data");
 
 export class RealServer {
   folder = mkdtempSync(join(tmpdir(), "jerboa-viewer-"));
@@ -49,6 +50,11 @@ export class RealServer {
       return;
     }
     throw new Error("the server did not start");
+  }
+
+  /** @param {NodeJS.Signals} signal */
+  signal(signal) {
+    this.#process?.kill(signal);
   }
 
   async stop() {

@@ -30,6 +30,25 @@ export async function soon(check) {
   }
 }
 
+/** In the page: notes on each canvas what its last frame filled, and wrote. */
+function noteDrawing() {
+  const { prototype } = CanvasRenderingContext2D;
+  /** @type {Map<HTMLCanvasElement, string[]>} */
+  const frames = new Map();
+  Object.assign(window, { lastFrames: frames });
+  for (const name of /** @type {const} */ (["reset", "fillRect", "fill", "fillText"])) {
+    const original = prototype[name];
+    Object.defineProperty(prototype, name, {
+      /** @this {CanvasRenderingContext2D} @param {unknown[]} given */
+      value(...given) {
+        if (name === "reset") frames.set(this.canvas, []);
+        frames.get(this.canvas)?.push(`${name} ${name === "fillText" ? given[0] : this.fillStyle}`);
+        return Reflect.apply(original, this, given);
+      },
+    });
+  }
+}
+
 export class User {
   /**
    * Opens the page. The test fails if a script does, or if the page reaches for another host.
@@ -38,8 +57,9 @@ export class User {
    * @param {RealServer} server
    * @param {string} hash
    */
-  static async at(test, browser, server, hash) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  static async at(test, browser, server, hash, width = 1280) {
+    const page = await browser.newPage({ viewport: { width, height: 720 } });
+    await page.addInitScript(noteDrawing);
     page.setDefaultTimeout(PATIENCE_MS);
     /** @type {string[]} */
     const faults = [];
@@ -74,6 +94,48 @@ export class User {
     return this.page.getByRole("button", { name }).click();
   }
 
+  /** @param {string} hash */
+  goes(hash) {
+    return this.page.goto(new URL(hash, this.page.url()).href);
+  }
+
+  /** @param {string} label @param {string} text */
+  async types(label, text) {
+    await this.page.getByLabel(label, { exact: true }).fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Presses Tab until the control has the focus, and then these keys. @param {string} selector @param {string[]} keys */
+  async tabsTo(selector, ...keys) {
+    for (
+      let presses = 0;
+      (await this.page.locator(`:is(${selector}):focus`).count()) === 0;
+      presses++
+    ) {
+      assert(presses < 80, `Tab never comes to ${selector}`);
+      await this.page.keyboard.press("Tab");
+    }
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** How many marks of a pane's picture begin so, as "fillRect rgba(47" or "fillText Forge". @param {string} start */
+  counts(start, pane = 0) {
+    return this.page.evaluate(
+      ([wanted, index]) => {
+        /** @type {string[]} */
+        const marks =
+          Reflect.get(window, "lastFrames").get(document.querySelectorAll("canvas")[index]) ?? [];
+        return marks.filter((mark) => mark.startsWith(wanted)).length;
+      },
+      /** @type {const} */ ([start, pane]),
+    );
+  }
+
+  /** @param {string} start */
+  seesDrawn(start) {
+    return soon(async () => assert((await this.counts(start)) > 0, `nothing is drawn as ${start}`));
+  }
+
   /** The centre and height of the view, from the address. */
   get view() {
     return (new URLSearchParams(new URL(this.page.url()).hash).get("view") ?? "")
@@ -86,6 +148,7 @@ export class User {
    * @param {number} x @param {number} y @returns {Promise<[number, number]>}
    */
   async finds(x, y) {
+    await this.page.locator("canvas").first().scrollIntoViewIfNeeded();
     const box = await this.page.locator("canvas").first().boundingBox();
     assert(box);
     const [centreX, centreY, span] = this.view;
