@@ -170,19 +170,25 @@ class InstanceQuery {
     return nullptr;
   }
 
-  // If this gives up. Otherwise only A* is left.
-  bool ScansCanAnswer() const { return WhatBarsJumps(layer_) == nullptr && !search_.goals.range(); }
+  // If this gives up. Otherwise only A* is left. Their way seldom crosses a forced entrance.
+  bool ScansCanAnswer() const {
+    return MayScan(layer_) && (!layer_.has_walls() || layer_.walls()->only_entrances()) &&
+           !search_.goals.range();
+  }
 
   bool HasTooManyPosts() const {
     return obstacles_.posts().size() > (ScansCanAnswer() ? kMostPosts : kMostPostsIfRough);
   }
 
-  // Each expansion tries every post. In a clutter, this gives up about when the search that comes
-  // after it would have been done.
+  // Each expansion tries every post. In a clutter, or on a long detour, where the estimate is poor,
+  // this gives up about when the search that comes after it would have been done.
   uint64_t AffordableExpansions() const {
     const uint64_t cells = ExtentOf(layer_).size();
     const uint64_t tries = ScansCanAnswer() ? 4096 + cells / 16 : 65'536 + 8 * cells;
-    return (tries - std::min(tries, tries_)) / TriesPerExpansion();
+    const uint64_t by_posts = (tries - std::min(tries, tries_)) / TriesPerExpansion();
+    if (!ScansCanAnswer()) return by_posts;
+    const uint64_t most = 40 + index_.tables.corners.count() / 64;
+    return std::min(by_posts, most - std::min(most, expansions_));
   }
   uint64_t TriesPerExpansion() const { return 1 + obstacles_.outer_posts().size(); }
 
@@ -388,6 +394,7 @@ class InstanceQuery {
     const SearchResult result = loop.Run();
     TraceCells(loop.nodes(), search_);
     tries_ += result.expanded * TriesPerExpansion();
+    expansions_ += result.expanded;
     if (result.end != SearchEnd::kGoal) return result;
     const Pool<Node<Cost>>& nodes = loop.nodes();
     Node<Cost> node = nodes[result.goal];
@@ -429,7 +436,8 @@ class InstanceQuery {
   InstanceScratch& scratch_;
   Obstacles& obstacles_;
   Leads& leads_;
-  uint64_t tries_ = 0;  // Of posts, in all its searches.
+  uint64_t expansions_ = 0;  // These two in all its searches.
+  uint64_t tries_ = 0;       // Of posts.
   // Of the last search.
   uint64_t price_ = 0;
   uint64_t horizon_ = 0;  // Goals that are certainly further are left out.

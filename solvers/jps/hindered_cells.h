@@ -106,7 +106,10 @@ class HinderedCells {
     return hindrance_ != nullptr ? hindrance_->BarredAround(cell) : 0;
   }
   std::array<Cost, 2> PricesInto(Cell cell) const {
-    return tolled_ ? prices_.At(layer_.CostAt(cell, *hindrance_)) : prices_.Into(cell);
+    if (!tolled_) return prices_.Into(cell);
+    if (layer_.profile().size == 1 && hindrance_->At(cell) == 1)
+      return prices_.On(prices_.TerrainAt(cell));
+    return prices_.At(layer_.CostAt(cell, *hindrance_));
   }
 
   const GridLayer& layer_;

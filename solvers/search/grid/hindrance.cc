@@ -176,16 +176,6 @@ uint32_t GridHindrance::BarredAround(Cell anchor) const {
   return barred;
 }
 
-double GridHindrance::At(Cell cell) const {
-  const bool crowded =
-      crowd_ != nullptr && crowd_factor_ != kWallFactor && BodiesFrom(cell, 1) != 0;
-  double factor = crowded ? crowd_factor_ : 1;
-  for (const Area& area : tolls_) {
-    if (area.box.Contains(cell) && area.Holds(cell)) factor = std::max(factor, area.factor);
-  }
-  return layer_->tolls() != nullptr ? factor * layer_->tolls()->At(cell) : factor;
-}
-
 bool GridHindrance::SparesLine(Cell from, Direction direction, int32_t steps) const {
   const Cell to = Step(from, direction, steps);
   if (!MayHinder(Box{from, from}.Join({to, to}))) return true;

@@ -64,7 +64,15 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   // The layer's free cells less those that it bars, wherever in `window` it bars any.
   std::vector<Bitmap::Piece> GroundIn(const Box& window) const;
 
-  double At(Cell cell) const override;
+  double At(Cell cell) const override {
+    const bool crowded =
+        crowd_ != nullptr && crowd_factor_ != kWallFactor && BodiesFrom(cell, 1) != 0;
+    double factor = crowded ? crowd_factor_ : 1;
+    for (const Area& area : tolls_) {
+      if (area.box.Contains(cell) && area.Holds(cell)) factor = std::max(factor, area.factor);
+    }
+    return layer_->tolls() != nullptr ? factor * layer_->tolls()->At(cell) : factor;
+  }
   bool MayMeet(const Box& cells) const override {
     return Takes<false>(cells) || (layer_->tolls() != nullptr && layer_->tolls()->MayMeet(cells));
   }

@@ -255,6 +255,7 @@ class GridGround {
     const auto settles = [](SearchResult result) {
       return result.end == SearchEnd::kStopped || result.end == SearchEnd::kGoal;
     };
+    cut_short_ = 0;
     for (const Attempt& attempt : trials) {
       if (attempt.if_spoilt && !spoilt_) continue;
       if (const SearchResult result = Try(attempt, search); settles(result)) return result;
@@ -267,8 +268,7 @@ class GridGround {
       }
       // Those that had a limit only for that reason may fare better now.
       for (const Attempt& attempt : trials) {
-        if (attempt.on_base || attempt.max_expansions > 0 || (attempt.if_spoilt && !spoilt_))
-          continue;
+        if (!(cut_short_ >> (&attempt - plan_.attempts().data()) & 1)) continue;
         if (const SearchResult result = Try(attempt, search); settles(result)) return result;
       }
     }
@@ -293,9 +293,14 @@ class GridGround {
         std::min(trial.limits.max_expansions, search.limits.max_expansions);
     trial.trace = search.trace;
     const SearchResult result = Run(attempt, trial);
+    if (hopeful_ && !attempt.on_base && attempt.max_expansions == 0 &&
+        result.expanded >= kExpansionsOnHope)
+      cut_short_ |= 1U << (&attempt - plan_.attempts().data());
     if (result.end != SearchEnd::kGoal) return result;
     const bool by_scans = attempt.solver >= Solver::kJps && attempt.solver < Solver::kJpsBitPre;
-    if (by_scans && layer_.has_walls() && !IsWalkable(layer_, search.way)) return {};
+    if (by_scans && layer_.has_walls() && layer_.walls()->MayMeet(HullOf(search.way)) &&
+        !IsWalkable(layer_, search.way))
+      return {};
     if (!attempt.on_base) return result;
     spoilt_ = !layer_.only_harder_than_base() || !IsWalkable(layer_, search.way) ||
               CostOf(layer_, search.way) > CostOf(layer_.base(), search.way) * (1 + 1e-12);
@@ -380,8 +385,9 @@ class GridGround {
   Path& path_;
   WayWatch* const watch_;
   Cell start_;
-  bool hopeful_ = false;  // Whether the regions have been put off.
-  bool spoilt_ = false;   // Whether the last way that was found on the base did not hold.
+  bool hopeful_ = false;    // Whether the regions have been put off.
+  uint32_t cut_short_ = 0;  // A bit for each attempt that met the limit which that sets.
+  bool spoilt_ = false;     // Whether the last way that was found on the base did not hold.
   bool ranges_are_empty_ = false;
   std::optional<double> cost_alone_;
 };

@@ -14,11 +14,13 @@ namespace jerboa {
 // A search of the warps asks each map in the caller's workspace, and so needs another for itself.
 struct AtlasScratch final : Workspace::Part {
   size_t Bytes() const override {
-    return sizeof(*this) + own.Bytes() + departures.capacity() * sizeof(Departure);
+    return sizeof(*this) + own.Bytes() + departures.capacity() * sizeof(Departure) +
+           reached.capacity() * sizeof(double);
   }
   Workspace own;
   std::vector<Departure> departures;  // From the start.
   std::vector<Place> stops;
+  std::vector<double> reached;  // With instances: the least cost so far of each arrival.
 };
 
 namespace {
@@ -41,6 +43,16 @@ Traveller AsOn(const World& world, const Traveller& traveller) {
 
 bool Admits(const World& world, const std::string& profile) {
   return profile.empty() || std::ranges::count(world.info().profiles, profile) > 0;
+}
+
+// Whether no way in an instance is cheaper than on its map.
+bool OnlyHinders(const World& instance) {
+  bool hinders = true;
+  instance.patches().ForEach([&](const PatchSet::Entry& patch) {
+    hinders = hinders && patch->terrain.empty() && patch->rows.empty() &&
+              (patch->cost == 0 || patch->cost >= 1);
+  });
+  return hinders;
 }
 
 Passage PassageOf(const Warp& warp, const Point& at) {
@@ -122,7 +134,8 @@ class Atlas::Search {
     chart_ = atlas_.ChartFor(traveller_);
     scratch_.own.set_should_stop([this] { return !status_.ok() || workspace_.ShouldStop(); });
     BestFirst loop(*this, scratch_.own, {.expansions_per_poll = 256});
-    Leave(start_map_, start_, scratch_.departures,
+    scratch_.reached.assign(stand_ins.empty() ? 0 : goal_place(), kNowhere);
+    Leave(start_map_, start_, 0, scratch_.departures,
           [&](Place to, double cost, uint32_t) { loop.AddStart(to, cost); });
     const SearchResult result = loop.Run();
     JERBOA_RETURN_IF_ERROR(status_);
@@ -143,9 +156,12 @@ class Atlas::Search {
   bool IsGoal(Place place) const { return place == goal_place(); }
   static Cost Estimate(const Node<Cost>& /*node*/) { return 0; }
   void Expand(const Node<Cost>& node, auto emit) {
-    if (const Crossing* crossing = CrossingAt(node.place))
-      Leave(atlas_.map_of_arrival_[node.place], atlas_.arrivals_[node.place], crossing->departures,
-            emit);
+    const uint32_t map = atlas_.map_of_arrival_[node.place];
+    const Crossing* const crossing =
+        MayGain(map, node) ? CrossingAt(node.place, StandInFor(map)) : nullptr;
+    if (!status_.ok()) return;
+    Leave(map, atlas_.arrivals_[node.place], node.g,
+          crossing != nullptr ? crossing->departures : std::span<const Departure>(), emit);
   }
 
  private:
@@ -169,18 +185,31 @@ class Atlas::Search {
     return WalkWithin(WorldOf(map), AsOn(WorldOf(map), traveller_), from, to, whole, workspace_);
   }
 
-  // Null after an error. It lives as long as this search.
-  const Crossing* CrossingAt(Place arrival) {
-    const uint32_t map = atlas_.map_of_arrival_[arrival];
-    const bool is_bare = stand_ins_.empty() || StandInFor(map) == nullptr;
+  // On the bare map if `instance` is null. Null after an error. It lives as long as this search.
+  const Crossing* CrossingAt(Place arrival, const World* instance) {
     Published<Crossing>& known = (*chart_)[arrival];
-    if (is_bare && known.get() != nullptr) return known.get();
+    if (instance == nullptr && known.get() != nullptr) return known.get();
     if (!status_.ok()) return nullptr;
-    auto crossing = atlas_.CrossingOf(arrival, WorldOf(map), traveller_, workspace_);
+    const World& bare = *atlas_.maps_[atlas_.map_of_arrival_[arrival]].world;
+    auto crossing =
+        atlas_.CrossingOf(arrival, instance != nullptr ? *instance : bare, traveller_, workspace_);
     status_ = crossing.status();
     if (!status_.ok()) return nullptr;
-    return is_bare ? &known.Set(*std::move(crossing))
-                   : held_.emplace_back(*std::move(crossing)).get();
+    return instance == nullptr ? &known.Set(*std::move(crossing))
+                               : held_.emplace_back(*std::move(crossing)).get();
+  }
+
+  // An instance's crossings are spoilt by every door, and most are of no use: they come back to a
+  // map that the route has left. False if the bare map's shows that.
+  bool MayGain(uint32_t map, const Node<Cost>& node) {
+    const World* const instance = StandInFor(map);
+    const Crossing* const bare = instance != nullptr ? (*chart_)[node.place].get() : nullptr;
+    if (bare == nullptr || !OnlyHinders(*instance)) return true;
+    return std::ranges::any_of(bare->departures, [&](const Departure& departure) {
+      const Gate* const gate = GateOf(map, departure);
+      return gate != nullptr &&
+             node.g + departure.cost + gate->cost < scratch_.reached[gate->arrival];
+    });
   }
 
   // The departure's gate, if the traveller may pass it.
@@ -195,11 +224,15 @@ class Atlas::Search {
     return open ? &gate : nullptr;
   }
 
-  void Leave(uint32_t map, const Warp::End& from, std::span<const Departure> departures,
-             auto emit) {
+  void Leave(uint32_t map, const Warp::End& from, double so_far,
+             std::span<const Departure> departures, auto emit) {
     for (const Departure& departure : departures) {
-      if (const Gate* gate = GateOf(map, departure))
-        emit(gate->arrival, departure.cost + gate->cost, 0);
+      const Gate* const gate = GateOf(map, departure);
+      if (gate == nullptr) continue;
+      emit(gate->arrival, departure.cost + gate->cost, 0);
+      if (stand_ins_.empty()) continue;
+      double& least = scratch_.reached[gate->arrival];
+      least = std::min(least, so_far + departure.cost + gate->cost);
     }
     if (map != goal_map_) return;
     const absl::StatusOr<Route> rest = Walk(map, from, goal_, false);
@@ -249,7 +282,7 @@ class Atlas::Search {
       last = &warp;
       map = atlas_.map_of_arrival_[stop];
       from = &atlas_.arrivals_[stop];
-      crossing = CrossingAt(stop);
+      if (stop != scratch_.stops.back()) crossing = CrossingAt(stop, StandInFor(map));
       JERBOA_RETURN_IF_ERROR(status_);
     }
     JERBOA_ASSIGN_OR_RETURN(const Route rest, Walk(map, *from, goal_, true));

@@ -14,7 +14,8 @@ namespace {
 // Past these, all is forgotten and worked out again as it is needed.
 constexpr size_t kMostDepartures = 1 << 18;
 constexpr size_t kMostDemands = 4096;
-constexpr auto kDemandLasts = std::chrono::minutes(10);
+// Where doors move more often than routes are asked for, mending ahead is mostly wasted.
+constexpr int kMendsForAnAsking = 2;
 
 struct WalkScratch final : Workspace::Part {
   size_t Bytes() const override {
@@ -30,22 +31,33 @@ RouteEnd AsRouteEnd(const Warp::End& end) {
   return {end.place, end.floor, end.at.x, end.at.y, end.at.z};
 }
 
-// Lowers the departure's cost to that of its best entrance.
+// Sets the departure's cost to that of its best entrance.
 absl::Status TryEntrances(const World& world, const Traveller& traveller, const Warp::End& from,
                           Workspace& workspace, Departure& departure) {
-  const MapKind kind = world.info().kind;
   const Warp& warp = world.info().exits->warps[departure.warp];
-  for (uint32_t i = 0; i < warp.entrance_count(); ++i) {
-    if (workspace.ShouldStop()) return StoppedError();
+  if (warp.entrance_count() == 1) {
     const absl::StatusOr<Route> way =
-        WalkWithin(world, traveller, from, EntranceOf(warp, i), false, workspace);
+        WalkWithin(world, traveller, from, warp.from, false, workspace);
+    if (way.ok() && way->outcome == Outcome::kFound) departure.cost = way->cost;
     // A venue's warp, or another map's, may name a place that is gone.
-    if (kind == MapKind::kVenue &&
-        (absl::IsNotFound(way.status()) || absl::IsInvalidArgument(way.status())))
-      break;
-    JERBOA_RETURN_IF_ERROR(way.status());
-    if (way->outcome == Outcome::kFound && way->cost < departure.cost)
-      departure = {departure.warp, i, way->cost};
+    const bool is_gone = absl::IsNotFound(way.status()) || absl::IsInvalidArgument(way.status());
+    return world.info().kind == MapKind::kVenue && is_gone ? absl::OkStatus() : way.status();
+  }
+  Path& path = workspace.Get<WalkScratch>().path;
+  PathQuery query{.start = from.at,
+                  .shape = Shape::kCostOnly,
+                  .profile = traveller.profile,
+                  .has = traveller.has};
+  for (uint32_t first = 0; first < warp.entrance_count(); first += kMaxGoals) {
+    query.goal = warp.EntranceAt(first);
+    query.other_goals.clear();
+    for (uint32_t i = first + 1; i < std::min<uint32_t>(first + kMaxGoals, warp.entrance_count());
+         ++i)
+      query.other_goals.push_back(warp.EntranceAt(i));
+    JERBOA_RETURN_IF_ERROR(world.FindPath(query, workspace, path));
+    if (path.outcome == Outcome::kLimitReached) return TooMuchMemory();
+    if (path.outcome == Outcome::kFound && path.cost < departure.cost)
+      departure = {departure.warp, first + path.goal_index, path.cost};
   }
   return absl::OkStatus();
 }
@@ -118,11 +130,17 @@ absl::Status FindDepartures(const World& world, const Traveller& traveller, cons
     if (shut.empty() || !shut.contains(exits.warps[i].id)) departures.push_back({i, 0, kNowhere});
   }
   const MapKind kind = world.info().kind;
-  if ((kind == MapKind::kGrid || kind == MapKind::kGraph) && traveller.has.empty()) {
+  // A door on the way to a wide warp would cost GetCosts a search for each entrance.
+  constexpr size_t kFewWarps = 32;
+  const bool one_by_one =
+      !traveller.has.empty() || (world.patches().size() > 0 && departures.size() <= kFewWarps);
+  if ((kind == MapKind::kGrid || kind == MapKind::kGraph) && !one_by_one) {
     JERBOA_RETURN_IF_ERROR(TryAllEntrances(world, traveller, from, workspace, departures));
   } else {
-    for (Departure& departure : departures)
+    for (Departure& departure : departures) {
+      if (workspace.ShouldStop()) return StoppedError();
       JERBOA_RETURN_IF_ERROR(TryEntrances(world, traveller, from, workspace, departure));
+    }
   }
   std::erase_if(departures, [](const Departure& departure) { return departure.cost == kNowhere; });
   return absl::OkStatus();
@@ -136,8 +154,8 @@ absl::StatusOr<std::shared_ptr<const Crossing>> RouteMemo::CrossingFrom(const Wo
       {arrival.at.x, arrival.at.y, arrival.at.z}, arrival.floor, arrival.place, traveller};
   {
     const std::lock_guard lock(demand_->mutex);
-    if (demand_->last_asked.size() > kMostDemands) demand_->last_asked.clear();
-    demand_->last_asked[key] = Clock::now();
+    if (demand_->mends_left.size() > kMostDemands) demand_->mends_left.clear();
+    demand_->mends_left[key] = kMendsForAnAsking;
   }
   return Find(world, key, workspace);
 }
@@ -171,10 +189,11 @@ absl::Status RouteMemo::Mend(const World& world, Workspace& workspace) {
   std::vector<Key> keys;
   {
     const std::lock_guard lock(demand_->mutex);
-    std::erase_if(demand_->last_asked, [oldest = Clock::now() - kDemandLasts](const auto& each) {
-      return each.second < oldest;
-    });
-    for (const auto& [key, when] : demand_->last_asked) keys.push_back(key);
+    for (auto& [key, left] : demand_->mends_left) {
+      keys.push_back(key);
+      --left;
+    }
+    std::erase_if(demand_->mends_left, [](const auto& each) { return each.second == 0; });
   }
   for (const Key& key : keys) {
     // A new version may have lost a profile.

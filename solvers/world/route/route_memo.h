@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -66,7 +65,6 @@ class RouteMemo {
  private:
   friend bool InheritRoutes(const World& earlier, const World& later);
 
-  using Clock = std::chrono::steady_clock;
   struct Key {
     auto operator<=>(const Key&) const = default;
     std::array<double, 3> at;
@@ -76,7 +74,7 @@ class RouteMemo {
   };
   struct Demand {
     std::mutex mutex;
-    std::map<Key, Clock::time_point> last_asked;
+    std::map<Key, int> mends_left;
   };
 
   absl::StatusOr<std::shared_ptr<const Crossing>> Find(const World& world, const Key& key,
