@@ -32,6 +32,12 @@ class PathFollower {
   void Clear() { Follow({}); }
   bool has_path() const { return !path_.points.empty(); }
 
+  // In a loop over thousands of followers, call it on the one a few places ahead.
+  void Prefetch() const {
+    __builtin_prefetch(path_.points.data());
+    __builtin_prefetch(distances_.data());
+  }
+
   // Notes how far the body has come, and gives the force for this step. Without a path, it brakes.
   Vec2 Steer(const Body& body, float dt);
 

@@ -21,17 +21,15 @@ Cell CellOf(npc::Vec2 point) {
 void WallAudit::SetMap(const v1::GetMapResponse& map, std::span<const Door> doors) {
   width_ = map.width();
   height_ = map.height();
-  cells_.resize(static_cast<size_t>(width_) * height_);
-  for (size_t i = 0; i < cells_.size(); ++i) {
-    cells_[i] = (map.walkable()[i / 8] >> i % 8 & 1) != 0 ? kFree : kWall;
-  }
+  clear_.resize(static_cast<size_t>(width_) * height_);
+  for (size_t i = 0; i < clear_.size(); ++i) clear_[i] = (map.walkable()[i / 8] >> i % 8 & 1) != 0;
+  doorways_.clear();
   for (size_t door = 0; door < doors.size(); ++door) {
-    const Box& box = doors[door].cells;
-    for (int32_t i = 0; i < box.width() * box.height(); ++i) {
-      uint16_t& cell = cells_[static_cast<size_t>(box.min.y + i / box.width()) * width_ +
-                              box.min.x + i % box.width()];
-      if (cell == kFree) cell = static_cast<uint16_t>(door);
-    }
+    doors[door].cells.ForEach([&](Cell cell) {
+      const size_t i = static_cast<size_t>(cell.y) * width_ + cell.x;
+      if (clear_[i]) doorways_[i] = door;
+      clear_[i] = false;
+    });
   }
 }
 
@@ -42,8 +40,10 @@ void WallAudit::NoteDoors(uint64_t revision, std::span<const Door> doors) {
 
 bool WallAudit::IsBlocked(int32_t x, int32_t y, const std::vector<bool>& shut) const {
   if (x < 0 || y < 0 || x >= width_ || y >= height_) return true;
-  const uint16_t cell = cells_[static_cast<size_t>(y) * width_ + x];
-  return cell != kFree && (cell == kWall || shut[cell]);
+  const size_t i = static_cast<size_t>(y) * width_ + x;
+  if (clear_[i]) return false;
+  const auto door = doorways_.find(i);
+  return door == doorways_.end() || shut[door->second];
 }
 
 bool WallAudit::IsInWall(npc::Vec2 point) const {

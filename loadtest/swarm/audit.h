@@ -30,12 +30,10 @@ class WallAudit {
  private:
   bool IsBlocked(int32_t x, int32_t y, const std::vector<bool>& shut) const;
 
-  static constexpr uint16_t kWall = UINT16_MAX;
-  static constexpr uint16_t kFree = UINT16_MAX - 1;
-
   int32_t width_ = 0;
   int32_t height_ = 0;
-  std::vector<uint16_t> cells_;                 // One of those two, or a door's number.
+  std::vector<bool> clear_;                     // By cell: free whatever the doors do.
+  std::map<size_t, size_t> doorways_;           // The door on each other cell that is free.
   std::map<uint64_t, std::vector<bool>> shut_;  // By revision, and then by door.
 };
 

@@ -15,6 +15,8 @@ constexpr float kAwareness = 64;      // Beyond this, an NPC thinks as seldom as
 constexpr float kHordeArrived = 12;   // This near its goal, the horde is a crowd and not a march.
 constexpr size_t kCampCellsEach = 6;  // How thinly the horde starts.
 
+constexpr uint32_t kWakingTicks = 20;  // A game spawns its monsters over some seconds.
+
 constexpr float kSpeeds[] = {4.5F, 5, 5, 5, 3.5F, 4};  // By role, in cells a second.
 
 }  // namespace
@@ -41,7 +43,10 @@ Cast::Cast(const Herds& herds, npc::NpcId first_id, uint64_t seed, Stage& stage,
   std::ranges::sort(homes, {}, [](const auto& home) {
     return std::tuple(home.first, home.second.y, home.second.x);
   });
-  for (const auto& [role, home] : homes) Add(role, home);
+  for (const auto& [role, home] : homes) {
+    Add(role, home);
+    actors_.back().wakes_at = random_.Below(kWakingTicks);
+  }
 }
 
 void Cast::Add(Role role, npc::Vec2 home) {
@@ -77,7 +82,9 @@ void Cast::Step() {
   const npc::ThinkSchedule schedule;
   for (size_t i = 0; i < actors_.size(); ++i) {
     Actor& actor = actors_[i];
-    if (actor.role != Role::kHorde && schedule.Due(i, actor.traveller_distance, stage_.now))
+    if (i + 4 < actors_.size()) actors_[i + 4].walk.follower().Prefetch();
+    if (actor.role != Role::kHorde && stage_.now >= actor.wakes_at &&
+        schedule.Due(i, actor.traveller_distance, stage_.now))
       Think(i);
     const bool stays_put = StaysNearHome(actor.role) && !actor.walk.running() &&
                            LengthSquared(bodies_[i].velocity) < 1e-6F;

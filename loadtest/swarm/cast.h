@@ -58,6 +58,7 @@ struct Actor {
   npc::NpcId prey = 0;   // Of the pack that a wolf has joined.
   bool at_warp = false;  // A traveller is ready to leave.
   npc::Vec2 destination = {};
+  npc::Tick wakes_at = 0;
   npc::Tick wait_until = 0;
   npc::Tick calm_until = 0;  // It starts no chase before then.
   npc::Progress progress = npc::Progress::kRunning;

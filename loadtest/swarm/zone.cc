@@ -16,6 +16,9 @@ constexpr npc::Tick kFieldTicks = 2 * kTicksPerSecond;
 constexpr int kMostBodies = 100'000;  // The API's limit for a crowd.
 constexpr double kBodysCost = 4;      // So that a mover goes round a body, but is never walled in.
 
+// One that keeps to its home gives up on what is near but far round a wall.
+constexpr double kLongestChase = 64;
+
 // The zone measures in cells, whatever the map's units.
 v1::GetMapResponse InCells(const v1::GetMapResponse& map) {
   v1::GetMapResponse frame;
@@ -55,12 +58,13 @@ Projection ProjectCells(const v1::GetMapResponse& map) {
 }
 
 v1::FindPathRequest PathRequest(const InstanceName& name, const std::string& profile = "",
-                                const std::string& crowd = "") {
+                                const std::string& crowd = "", double cell_size = 1) {
   v1::FindPathRequest request;
   request.set_map(name.map);
   request.set_instance(name.instance);
   request.set_profile(profile);
   request.set_crowd(crowd);
+  if (!crowd.empty()) request.set_max_cost(kLongestChase * cell_size);
   return request;
 }
 
@@ -88,7 +92,8 @@ Zone::Zone(GameLoop& loop, const Gazetteer& gazetteer, Plot plot, npc::Random ra
       projection_(ProjectCells(map_)),
       travellers_(loop.client(), PathRequest(instance_), projection_),
       hunters_(loop.client(), PathRequest(instance_, plot.monsters_profile), projection_),
-      in_crowd_(loop.client(), PathRequest(instance_, plot.monsters_profile, plot.name),
+      in_crowd_(loop.client(),
+                PathRequest(instance_, plot.monsters_profile, plot.name, map_.cell_size()),
                 projection_),
       stage_{std::move(plot.land)},
       doors_(stage_.land, Headcount(plot.herds), random.Next(), loop.client(), instance_,

@@ -170,11 +170,8 @@ class InstanceQuery {
     return nullptr;
   }
 
-  // If this gives up. Otherwise only A* is left. Their way seldom crosses a forced entrance.
-  bool ScansCanAnswer() const {
-    return MayScan(layer_) && (!layer_.has_walls() || layer_.walls()->only_entrances()) &&
-           !search_.goals.range();
-  }
+  // If this gives up. Otherwise only A* is left.
+  bool ScansCanAnswer() const { return ScansSuffice(layer_) && !search_.goals.range(); }
 
   bool HasTooManyPosts() const {
     return obstacles_.posts().size() > (ScansCanAnswer() ? kMostPosts : kMostPostsIfRough);

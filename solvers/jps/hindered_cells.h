@@ -65,10 +65,13 @@ class HinderedCells {
     DirectionSet moves = node.is_start() ? StandingMovesFrom(cell) : MovesFrom(cell);
     if (even_ && freely && !node.is_start() && (!has_links_ || layer_.links().Into(cell).empty()))
       moves = gait_.Onward(node.tag(), moves);
+    const DirectionSet tolled = tolled_ ? hindrance_->TolledFrom(cell) : 0;
     for (; moves != 0; moves &= moves - 1) {
       const auto direction = static_cast<uint32_t>(std::countr_zero(moves));
       const Cell next = Step(cell, direction);
-      emit(PlaceOf(next), even_ ? prices_.On(0)[direction & 1] : PricesInto(next)[direction & 1],
+      emit(PlaceOf(next),
+           even_ ? prices_.On(0)[direction & 1]
+                 : PricesInto(next, tolled >> direction & 1)[direction & 1],
            direction);
     }
     if (!has_links_) return;
@@ -105,11 +108,8 @@ class HinderedCells {
   uint32_t BarredAround(Cell cell) const {
     return hindrance_ != nullptr ? hindrance_->BarredAround(cell) : 0;
   }
-  std::array<Cost, 2> PricesInto(Cell cell) const {
-    if (!tolled_) return prices_.Into(cell);
-    if (layer_.profile().size == 1 && hindrance_->At(cell) == 1)
-      return prices_.On(prices_.TerrainAt(cell));
-    return prices_.At(layer_.CostAt(cell, *hindrance_));
+  std::array<Cost, 2> PricesInto(Cell cell, bool tolled) const {
+    return tolled ? prices_.At(layer_.CostAt(cell, *hindrance_)) : prices_.Into(cell);
   }
 
   const GridLayer& layer_;

@@ -28,6 +28,11 @@ inline bool MayScan(const GridLayer& layer) {
   return layer.uniform() && layer.links().empty() && !layer.units().hexagonal();
 }
 
+// Whether that way nearly always stands: it seldom crosses a forced entrance.
+inline bool ScansSuffice(const GridLayer& layer) {
+  return MayScan(layer) && (!layer.has_walls() || layer.walls()->only_entrances());
+}
+
 // All that JPS+ precomputes for a layer without patches. Immutable.
 struct JumpTables {
   static constexpr size_t kMostLandmarks = 8;

@@ -33,9 +33,7 @@ struct NearRule {
 // orders depth first, diagonals first, and no cell twice.
 bool WeaveThere(const GridSearch& search, const Gait& gait, const GridHindrance& hindrance) {
   const Cell goal = search.goals.goals()[0].cell;
-  if (gait.staircase || hindrance.has_tolls() || goal == search.start ||
-      hindrance.Bars(search.start))
-    return false;
+  if (gait.staircase || goal == search.start || hindrance.Bars(search.start)) return false;
   const Cell bend = BendBetween(search.start, goal);
   const int32_t diagonals = StepsBetween(search.start, bend);
   const int32_t straights = StepsBetween(bend, goal);
@@ -46,7 +44,7 @@ bool WeaveThere(const GridSearch& search, const Gait& gait, const GridHindrance&
   int32_t across = 0;
   int32_t along = 0;
   for (Cell at = search.start; at != goal;) {
-    const DirectionSet moves = hindrance.MovesFrom(at);
+    const DirectionSet moves = hindrance.MovesFrom(at) & ~hindrance.TolledFrom(at);
     const auto is_open = [&](Direction way, int32_t i, int32_t j) {
       return (moves >> way & 1) != 0 && i <= diagonals && j <= straights &&
              (dead_ends[i] >> j & 1) == 0;
@@ -86,6 +84,13 @@ SearchResult SearchNear(const GridSearch& search, const Gait& gait,
     return RunGridSearch(rule, search, {.scale = scale.per_cost(), .expansions_per_poll = 128});
   });
   cells.NameHops(search.way);
+  if (search.cost_alone == nullptr || result.end != SearchEnd::kGoal) return result;
+  double& cost = search.cost_alone->emplace(0);
+  for (size_t i = 1; i < search.way.size(); ++i) {
+    const Waypoint& to = search.way[i];
+    cost += to.hop != nullptr ? cells.CostOf(*to.hop)
+                              : cells.CostOfStep(search.way[i - 1].cell, to.cell);
+  }
   return result;
 }
 

@@ -40,7 +40,7 @@
 //   bool MayReach(Place from, Place to);  // False only if there is no way.
 //   // Sets those costs that an index knows; infinity for no way. False if it was stopped.
 //   bool LookUp(Place from, std::span<const Place> to, std::span<double> costs);
-//   bool is_quick();  // Whether FindPath beats a search of the board.
+//   uint64_t ExpansionsForAPath();  // That take as long as a FindPath; 0 if that is this search.
 //   absl::Status FindPath(Place from, Place to, Shape, Path&);
 //   void Write(std::span<const Place> way, double cost, Shape, Path&);
 

@@ -55,7 +55,6 @@ struct TargetsAim : PlainAim {
 template <class Board>
 absl::Status FindCosts(Board& board, Place start, std::span<const Place> targets, double max_cost,
                        Workspace& workspace, std::span<double> costs) {
-  constexpr uint64_t kExpansionsForAPath = 128;
   std::ranges::fill(costs, kUnknownCost);
   if (!board.LookUp(start, targets, costs)) return StoppedError();
   CostsScratch& scratch = workspace.Get<CostsScratch>();
@@ -69,8 +68,8 @@ absl::Status FindCosts(Board& board, Place start, std::span<const Place> targets
   std::ranges::sort(scratch.pending);
   TargetsAim<Board> aim{{}, board, scratch.pending, costs};
   for (const auto& [place, number] : scratch.pending) aim.box.Add(board.PositionOf(place));
-  const uint64_t budget =
-      board.is_quick() ? kExpansionsForAPath * aim.left : SearchLimits().max_expansions;
+  const uint64_t each = board.ExpansionsForAPath();
+  const uint64_t budget = each > 0 ? each * aim.left : SearchLimits().max_expansions;
   const SearchEnd end = BoardSearch(board, aim, workspace, start, max_cost).Run(budget).end;
   if (end == SearchEnd::kStopped) return StoppedError();
   for (const auto& [place, number] : scratch.pending) {

@@ -63,7 +63,7 @@ class GridPlanner {
     if (query_.solver != Solver::kAuto && query_.solver != Solver::kHpa) return PlanNamed();
     JERBOA_RETURN_IF_ERROR(CheckAdmissible(layer_.profile(), query_.heuristic));
     plan_.cacheable =
-        !(has_labels_ && as_base_ && !IsCounted(query_)) && WhatBarsJumps(layer_.base()) != nullptr;
+        !(has_labels_ && as_base_ && !IsCounted(query_)) && !ScansSuffice(layer_.base());
     if (query_.heuristic != Heuristic::kAuto) {
       plan_.Add({.note = "a named heuristic"});
     } else if ((has_labels_ || has_hierarchy_) && !IsCounted(query_)) {
@@ -86,7 +86,9 @@ class GridPlanner {
     plan_.hopes_for_clear_way = !named && !IsCounted(query_) && !rivals_snap;
     if (!plan_.hopes_for_clear_way || query_.shape == Shape::kSmooth) return;
     const double range = HasRange(query_) ? query_.range->max : 0;
-    if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = 768;
+    // What comes after is jumps among walls, but a much slower search among tolls.
+    const bool tolled = query_.crowd != nullptr && query_.crowd->cost() > 0;
+    if (Beyond(32) <= range + query_.snap_radius) plan_.near_expansions = tolled ? 4096 : 768;
     plan_.weaves = query_.crowd != nullptr && scans_ && range == 0 && query_.other_goals.empty() &&
                    Beyond(24) <= 0;
   }

@@ -132,7 +132,9 @@ void GridHindrance::Exempt(std::span<const Point> points) {
 void GridHindrance::Focus(const Box& ends) {
   constexpr int32_t kRowsBeyond = 3;
   const int32_t rows = ends.height() + 2 * kRowsBeyond;
-  if (!only_small_bodies_ || ends.width() > kFocusSide - 2 || rows > kFocusSide) return;
+  if (crowd_ == nullptr || layer_->profile().size > 1 || ends.width() > kFocusSide - 2 ||
+      rows > kFocusSide)
+    return;
   focus_ = {ends.min.x - (kFocusSide - ends.width()) / 2, ends.min.y - kRowsBeyond};
   focus_rows_ = rows - 2;
   crowd_->CopyRows(focus_, std::span(in_focus_).first(rows));

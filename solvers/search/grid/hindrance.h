@@ -39,17 +39,20 @@ class GridHindrance final : public Tolls, public Workspace::Part {
   uint32_t BarredAround(Cell anchor) const;
   // The legal steps from an anchor.
   DirectionSet MovesFrom(Cell anchor) const {
-    if (!only_small_bodies_) return layer_->MovesFrom(anchor, BarredAround(anchor));
-    const uint32_t column = anchor.x - 1 - focus_.x;
-    const uint32_t row = anchor.y - 1 - focus_.y;
-    if (column < kFocusSide - 2 && row < focus_rows_) {
-      const uint32_t* const rows = &in_focus_[row];
-      return layer_->MovesFrom(anchor, (rows[0] >> column & 7) | (rows[1] >> column & 7) << 3 |
-                                           (rows[2] >> column & 7) << 6);
+    if (only_small_bodies_) return layer_->MovesFrom(anchor, BodiesAround(anchor));
+    return layer_->MovesFrom(anchor, walled_.empty() ? 0 : BarredAround(anchor));
+  }
+  // Holds each step from an anchor that pays a toll of the query's.
+  DirectionSet TolledFrom(Cell anchor) const {
+    if (!has_tolls_) return 0;
+    if (!tolls_.empty() || layer_->profile().size > 1) return 0xFF;
+    const uint32_t bodies = BodiesAround(anchor);
+    DirectionSet tolled = 0;
+    for (uint32_t way = 0; way < 8 && bodies != 0; ++way) {
+      const Cell next = Step({1, 1}, way);
+      tolled |= (bodies >> (next.y * 3 + next.x) & 1) << way;
     }
-    const auto three = [&](int32_t y) { return BodiesFrom({anchor.x - 1, y}, 7); };
-    return layer_->MovesFrom(anchor,
-                             three(anchor.y - 1) | three(anchor.y) << 3 | three(anchor.y + 1) << 6);
+    return tolled;
   }
 
   // False only if it leaves all these anchors alone.
@@ -128,6 +131,18 @@ class GridHindrance final : public Tolls, public Workspace::Part {
     return bits != 0 && first.y >= exempt_top_ && first.y <= exempt_foot_
                ? WithoutExempt(first, bits)
                : bits;
+  }
+
+  // As Bitmap::Around.
+  uint32_t BodiesAround(Cell cell) const {
+    const uint32_t column = cell.x - 1 - focus_.x;
+    const uint32_t row = cell.y - 1 - focus_.y;
+    if (column < kFocusSide - 2 && row < focus_rows_) {
+      const uint32_t* const rows = &in_focus_[row];
+      return (rows[0] >> column & 7) | (rows[1] >> column & 7) << 3 | (rows[2] >> column & 7) << 6;
+    }
+    const auto three = [&](int32_t y) { return BodiesFrom({cell.x - 1, y}, 7); };
+    return three(cell.y - 1) | three(cell.y) << 3 | three(cell.y + 1) << 6;
   }
 
   uint32_t WithoutExempt(Cell first, uint32_t bits) const;

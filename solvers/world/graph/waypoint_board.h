@@ -63,7 +63,7 @@ class WaypointBoard : public WaypointTopology {
                       costs) != SearchEnd::kStopped;
   }
 
-  bool is_quick() const { return index_ != nullptr; }
+  uint64_t ExpansionsForAPath() const { return index_ != nullptr ? 128 : 0; }
 
   absl::Status FindPath(Place from, Place to, Shape shape, Path& path) const {
     search_.starts.assign({{from}});

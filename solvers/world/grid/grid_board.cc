@@ -122,8 +122,10 @@ class GridBoard : public HinderedCells<Cost> {
     return end != SearchEnd::kStopped;
   }
 
-  bool is_quick() const {
-    return aids_.tables.get() != nullptr || aids_.hierarchy.get() != nullptr;
+  uint64_t ExpansionsForAPath() const {
+    if (aids_.tables.get() == nullptr && aids_.hierarchy.get() == nullptr) return 0;
+    // Jumps do not see tolls, and a long way among bodies meets some.
+    return scratch_.query.crowd != nullptr && scratch_.query.crowd->cost() > 0 ? 8192 : 128;
   }
 
   absl::Status FindPath(Place from, Place to, Shape shape, Path& path) {

@@ -128,15 +128,18 @@ class GridGround {
   }
 
   bool has_way() const { return !scratch_.way.empty(); }
-  double Cost() const { return CostOf(layer_, scratch_.way) * units_.cell_size(); }
+  double Cost() const {
+    return (tolled_cost_ ? *tolled_cost_ : CostOf(layer_, scratch_.way)) * units_.cell_size();
+  }
   void Truncate(double max_cost) { jerboa::Truncate(layer_, InCells(max_cost), scratch_.way); }
   uint32_t GoalReached() const {
     return scratch_.goals.ReachedAt(layer_, scratch_.way.back().cell)->index;
   }
 
   void Write(Path& path) {
-    if (!cost_alone_) return WritePath(layer_, scratch_.way, query_.shape, scratch_.spare, path);
-    path.cost = *cost_alone_ * units_.cell_size();
+    if (!cost_alone_) WritePath(layer_, scratch_.way, query_.shape, scratch_.spare, path);
+    if (const auto cost = cost_alone_ ? cost_alone_ : tolled_cost_)
+      path.cost = *cost * units_.cell_size();
   }
 
  private:
@@ -166,6 +169,11 @@ class GridGround {
     }
     const SearchResult result = FollowPlan(search);
     if (search.way.empty()) return result;
+    const bool is_capped = query_.max_cost > 0 && !query_.allow_partial;
+    if (is_capped && unmet != nullptr && CostOf(layer_, search.way) > search.limits.max_cost) {
+      search.way.clear();
+      return {SearchEnd::kLimit, 0, result.expanded};
+    }
     const Box hull = *(watch_->hull = HullOf(search.way));
     if (unmet == nullptr || (query_.shape == Shape::kSmooth ? !unmet->MayHinder(hull)
                                                             : unmet->Spares(search.way, hull)))
@@ -175,20 +183,25 @@ class GridGround {
       GridSearch near{
           layer_, regions_, start_, search.goals, workspace_, search.way, {plan_.near_expansions}};
       near.trace = search.trace;
+      if (is_capped) near.limits.max_cost = search.limits.max_cost;
+      // The layer cannot price a way that pays a toll, nor so cut it to a cost.
+      if (unmet->has_tolls() && (query_.max_cost == 0 || is_capped) && query_.clip_cost == 0)
+        near.cost_alone = &tolled_cost_;
       const SearchResult found = SearchNear(near, aids_.gait, *unmet);
       SpellOutLandings(search.way);
       path_.solver = Solver::kAStar;
       path_.note = kHindranceNote;
       if (found.end == SearchEnd::kStopped) return found;
-      // It is hemmed in, and nothing but the outcome is asked for.
-      if (found.end == SearchEnd::kExhausted && query_.other_goals.empty() && !HasRange(query_) &&
-          query_.snap_radius == 0 && !query_.allow_partial && !unmet->Bars(start_) &&
-          !unmet->Bars(goal)) {
+      // It is hemmed in, or every way costs too much; and nothing but the outcome is asked for.
+      const bool too_dear =
+          is_capped && found.end == SearchEnd::kLimit && found.expanded < plan_.near_expansions;
+      if ((found.end == SearchEnd::kExhausted || too_dear) && query_.other_goals.empty() &&
+          !HasRange(query_) && query_.snap_radius == 0 && !query_.allow_partial &&
+          !unmet->Bars(start_) && !unmet->Bars(goal)) {
         return found;
       }
-      // The layer cannot price a way that pays a toll.
       if (found.end == SearchEnd::kGoal &&
-          (!unmet->has_tolls() || unmet->Spares(search.way, HullOf(search.way))))
+          (!unmet->has_tolls() || tolled_cost_ || unmet->Spares(search.way, HullOf(search.way))))
         return found;
       search.way.clear();
     }
@@ -390,6 +403,7 @@ class GridGround {
   bool spoilt_ = false;     // Whether the last way that was found on the base did not hold.
   bool ranges_are_empty_ = false;
   std::optional<double> cost_alone_;
+  std::optional<double> tolled_cost_;
 };
 
 }  // namespace
