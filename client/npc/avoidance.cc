@@ -154,15 +154,24 @@ class Avoidance::State {
       // No two close more than the gap between them, so they cannot overlap. Those who are not
       // listed are at least as far as the last who is. A heap that overlaps needs speed to part.
       float speed = body.max_speed;
-      if (near.size() == kMostNeighbors && near[0].gap > -0.05F * body.radius)
+      const auto is_inside = [&](const Neighbor& other) {
+        return other.gap < -0.05F * body.radius;
+      };
+      Vec2 wanted = wills_[i].velocity;
+      for (const Neighbor& other : near) {
+        if (is_inside(other)) wanted += other.way * (other.gap / dt);
+      }
+      if (near.size() == kMostNeighbors && !is_inside(near[0]))
         speed =
             std::min(speed, std::max(near.back().distance - body.radius - widest, 0.0F) / (2 * dt));
-      Choice choice(wills_[i].velocity, speed);
+      Choice choice(wanted, speed);
       if (walls != nullptr) KeepOffWalls(body, *walls, dt, choice);
-      for (const Neighbor& other : near)
-        choice.Demand(other.way, std::max(other.gap, 0.0F) / (2 * dt));
       for (const Neighbor& other : near) {
-        if (!ShareSwerve(body, bodies[other.index], other, horizon_, choice)) break;
+        if (!is_inside(other)) choice.Demand(other.way, std::max(other.gap, 0.0F) / (2 * dt));
+      }
+      for (const Neighbor& other : near) {
+        if (!is_inside(other) && !ShareSwerve(body, bodies[other.index], other, horizon_, choice))
+          break;
       }
       velocities_[i] = choice.best();
     }
@@ -204,7 +213,8 @@ class Avoidance::State {
       const Vec2 heading = will.velocity / speed;
       // By heading, so that a stream keeps its right of way. The axis is no grid's.
       will.rank = 2 + Dot(heading, {0.8F, 0.6F});
-      if (Dot(body.velocity, heading) < 0.3F * speed) will.velocity += Perpendicular(will.velocity);
+      if (!near.empty() && Dot(body.velocity, heading) < 0.3F * speed)
+        will.velocity += Perpendicular(will.velocity);
     }
     const Neighbor* presser = nullptr;
     for (const Neighbor& other : near) {

@@ -2,7 +2,7 @@
 
 #include "loadtest/bench/subject.h"
 
-// The workloads that only a mesh has. docs/benchmark.md describes them.
+// The workloads that only a mesh has. workloads.h describes them.
 
 namespace jerboa {
 

@@ -16,7 +16,31 @@ namespace jerboa {
 // Told how much of a step is done, from 0 to 1. False abandons the step with CANCELLED.
 using StepProgress = std::function<bool(double done)>;
 
-// One solver's measures on one map, or on all. docs/benchmark.md defines each.
+// One solver's measures on one map, or on all. By their keys in JSON:
+//
+//   map, variant, workload, solver, peer, threads: what was run; `ran` is the solver that `auto`
+//       chose.
+//   error: why nothing was measured; the times are then `null`.
+//   queries, solved, unsolved, wrong: counts; `first_wrong` describes a wrong answer.
+//   total_ms, mean_us, p99_us, worst_us: time in queries.
+//   first_20_steps_us: mean time until the first 20 steps are known; ours come with the whole path.
+//   mean_length, suboptimality, p99_suboptimality, worst_suboptimality: length, and its ratio to
+//       the reference's, where there is one.
+//   mean_expanded: nodes expanded; ours only.
+//   preprocess_ms: ours: reading the map and building all its tables, whichever the solver uses,
+//       and the index if one is built. A peer's: its whole `-pre` run.
+//   bake_ms: baking an `.obj`; `preprocess_ms` is then loading the result.
+//   instance_bytes: the mean memory of an instance, by jemalloc's count.
+//   map_bytes: ours: the memory of the same. A peer's: the files in its `index_data/`.
+//   bytes_per_free_cell: our `map_bytes` over the cells of a grid on which the mover can stand.
+//   workspace_bytes, peak_process_bytes: our threads' workspaces; a peer's peak resident memory
+//       during `-run`.
+//   queries_per_second: by the clock over the whole pass, the written lines included; ours only.
+//   speedup_over_astar, speedup_over_best_peer: their mean time on this map over this row's.
+//   speedup_over_best_search: the same for `auto`, against the fastest of the other solvers in the
+//       run that are exact and use no index.
+//   times_plain: this row's mean time over the plain map's.
+//   speedup_over_one_thread: the ratio of `queries_per_second`.
 struct BenchRow {
   // The solver, and the workload unless that is the usual one.
   std::string Contender() const {

@@ -70,6 +70,30 @@ struct Report : Counts {
 inline constexpr int kLongPath = 64;
 
 std::string ToText(const Report& report);
+// Among its keys:
+//
+//   map, npcs, ticks: what was run.
+//   tick_p50_ms, tick_p99_ms, tick_max_ms: wall time of a tick: collecting, thinking, steering,
+//       flushing and the checks below.
+//   queries, batches, retries, superseded: the client's counts.
+//   latency_p50_ms, latency_p99_ms, latency_max_ms: from `Flush` until the reply was ready.
+//   next_tick_percent: of all queries, those answered by the start of the next tick.
+//   outcomes, long_paths, flow_fields: paths by outcome; those that cost over 64 cells; fields
+//       received.
+//   errors, first_error: queries that failed, retries notwithstanding.
+//   wall_violations: one for each NPC in a wall or a shut door on each tick, checked against the
+//       server's bare map by code that does not move them.
+//   paths_checked, bad_paths: paths walked cell by cell; those through a wall, or a door that was
+//       shut at their revision. Paths that come between a reload and the zone's fetching of the new
+//       map are not checked.
+//   stuck, stuck_percent: NPCs that at any time spent 5 seconds trying to go somewhere without
+//       getting 2 cells away. Waiting for a path counts, and so do several very short walks in a
+//       row.
+//   doors, door_moves, doors_intact: the last is true if, at the end, the server's instance has
+//       exactly the zone's walls.
+//   map_reloads, instance_resends: new versions of the map; times that all the doors were sent
+//       again.
+//   trail_hash: a hash of every position on every tick.
 std::string ToJson(const Report& report);
 
 }  // namespace jerboa::swarm

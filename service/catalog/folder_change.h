@@ -9,6 +9,11 @@
 
 #include "absl/status/statusor.h"
 
+// The steps of a change, in the map's own folder: take an flock on .jerboa-lock; write and sync
+// .jerboa-new-map, .jerboa-new-settings and .jerboa-new-journal, which lists the new file and those
+// to remove; rename the last to .jerboa-journal, which commits; move the new files into place,
+// remove the old, and remove the journal and the lock. Tilesets are written before, one by one.
+
 namespace jerboa {
 
 // The sole right, among all threads, processes and machines, to change the maps in one folder (not

@@ -10,6 +10,11 @@
 
 #include "solvers/world.h"
 
+// Every 30 seconds each replica writes a lease, which lists the files of the versions that it
+// serves, and removes those over two minutes old that are in nobody's. Only files whose names begin
+// with 16 hexadecimal digits and end in .jerboa-index, .jerboa-lease or .jerboa-draft are ever
+// removed.
+
 namespace jerboa {
 
 // A folder of saved indexes, by map version and release, which several processes may share. No

@@ -4,6 +4,12 @@
 #include "solvers/index/ramps.h"
 #include "solvers/jps/jump_rule.h"
 
+// One JPS+ expansion from each end gives its *ramps*, the first jump point in each direction: every
+// shortest path but a direct one has an equal that passes one, and they are far fewer than the
+// corners in sight. A path with one bend may pass no ramp of the goal, so each ramp of the start is
+// tried for a direct way. Then the start's labels go into a hash table, the goal's are looked up in
+// it, and the least sum names the hub.
+
 namespace jerboa {
 namespace {
 

@@ -19,8 +19,22 @@ class CornerGraph;
 class LabelDraft;
 
 // Hub labels over a grid's corners. Each corner's label lists some hubs with its distance to each,
-// such that any two connected corners share a hub on a shortest way between them. docs/index.md
-// tells the whole story. Immutable.
+// such that any two connected corners share a hub on a shortest way between them. Doors and bridges
+// serve whole districts, so a label has 15 to 60 entries on a game's map. Immutable.
+//
+// Labels answer in about a third of the time of JPS+ with landmarks, which serves until they are
+// built. A contraction hierarchy over the same corners is nearly as slow as that, since open maps
+// give it dense graphs.
+//
+// A query's time goes on fetching labels, so an entry is 8 bytes. A way that comes to a corner by a
+// jump will not turn back, so labels are sorted by bearing, and only the half ahead is read. A
+// *shortcut* is a stored list of turns between two hubs with only lesser corners between them.
+//
+// Any order of hubs is exact, and a better one gives shorter labels: see hub_order.cc. The build,
+// which holds a little over twice the result at its peak, stops past 2 million corners, a label of
+// 2,048 entries or a path of about 150,000 cells. The hierarchy serves instead where labels would
+// take over 512 bytes a cell, a tenth of the free cells are gates, or the costs cannot be priced to
+// 4 parts in a million.
 class RouteIndex {
  public:
   static constexpr int kHubBits = 21;

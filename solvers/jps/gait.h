@@ -14,6 +14,10 @@ namespace jerboa {
 // A mover's way of moving over ground of one cost, as jump points see it: eight directions, a
 // corner rule, and whole prices with a diagonal of one to two straight steps.
 //
+// The taut path round a set of walls is the same for any such diagonal. The square root of 2 is
+// 19,601 to 13,860, so two paths compare as their real lengths do unless they differ by 13,860
+// diagonal steps; a decimal such as 1.4 is exact.
+//
 // A mover that has no diagonal, or pays more than two steps for it, is a `staircase` one: each of
 // its diagonals stands for the two straight steps round it. If it may pass between two walls it
 // `squeezes`, and that step is no part of a jump.

@@ -84,13 +84,6 @@ SearchResult SearchNear(const GridSearch& search, const Gait& gait,
     return RunGridSearch(rule, search, {.scale = scale.per_cost(), .expansions_per_poll = 128});
   });
   cells.NameHops(search.way);
-  if (search.cost_alone == nullptr || result.end != SearchEnd::kGoal) return result;
-  double& cost = search.cost_alone->emplace(0);
-  for (size_t i = 1; i < search.way.size(); ++i) {
-    const Waypoint& to = search.way[i];
-    cost += to.hop != nullptr ? cells.CostOf(*to.hop)
-                              : cells.CostOfStep(search.way[i - 1].cell, to.cell);
-  }
   return result;
 }
 

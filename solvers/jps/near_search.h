@@ -13,7 +13,6 @@ namespace jerboa {
 bool WeaveThere(const GridSearch& search, const Gait& gait, const GridHindrance& hindrance);
 
 // A*, which gives up on a way of over some hundreds of cells' cost.
-// Its `cost_alone`, if set, gets the cost with the tolls, and it gives the whole way too.
 SearchResult SearchNear(const GridSearch& search, const Gait& gait, const GridHindrance& hindrance);
 
 }  // namespace jerboa

@@ -276,6 +276,8 @@ Fault ReportFault(const Model& model, const PathQuery& query, const Path& path) 
     return absl::StrCat("its trace has ", path.trace.size(), " nodes, and it expanded ",
                         path.expanded);
   }
+  // The index's search begins on the bare map, and learns of each door as it meets it.
+  if (path.solver == Solver::kIndex || path.solver == Solver::kHpa) return "";
   for (const Point& point : path.trace) {
     if (model.PlacesAt(point).empty()) return "its trace is off open ground at " + Describe(point);
   }

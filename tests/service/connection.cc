@@ -128,7 +128,8 @@ Connection::Connection(const std::string& address, ConnectionOptions options)
     arguments.SetSslTargetNameOverride("localhost");
     credentials = grpc::SslCredentials({options_.root, options_.key, options_.certificate});
   }
-  channel_ = grpc::CreateCustomChannel("ipv4:" + address, credentials, arguments);
+  channel_ = grpc::CreateCustomChannel(address.starts_with("unix:") ? address : "ipv4:" + address,
+                                       credentials, arguments);
 }
 
 std::unique_ptr<OpenCall> Connection::Open(const std::string& method) const {

@@ -184,8 +184,10 @@ TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
         absl::Substitute(
             R"({"map":"wide", "instance":"$0", "patches":[{"id":"mud", "min":{}, "max":{"x":1023, "y":1023}, "terrain":"m"}]})",
             i));
-    // Until gRPC has let go of the last upload, its quota may reset any stream.
-    if (absl::StrContains(status.message(), "RST_STREAM")) status = absl::OkStatus();
+    // Until gRPC has let go of the last upload, its quota may reset any stream or connection.
+    if (absl::StrContains(status.message(), "RST_STREAM") ||
+        absl::StrContains(status.message(), "GOAWAY"))
+      status = absl::OkStatus();
   }
   EXPECT_THAT(status, is_refused);
   EXPECT_TRUE(Eventually([&] {

@@ -7,7 +7,24 @@
 #include "maps/navmesh/mesh_settings.h"
 #include "maps/navmesh/tile_set.h"
 
-// The two kinds of .navmesh file: ours, laid out in docs/navmesh.md, and RecastDemo's tile set.
+// The two kinds of .navmesh file: RecastDemo's tile set, and ours. That is little-endian, with no
+// padding; a *block* is a 32-bit length and that many bytes. By bytes:
+//
+//   8: `JERBOANM`.
+//   4: Format version: 2. Version 1 ends after the tiles, and still loads.
+//   8: XXH3-64 of all that follows.
+//   block: The settings, as JSON.
+//   24: Three doubles to add to the tiles' coordinates. A level over 4,096 from the origin is baked
+//       near it.
+//   1: The number of meshes: one for each different mover, the default first and then by profile
+//       name.
+//   24, for each mesh: The tiles' origin, width and depth as five floats, and their number.
+//   block, for each of its tiles: A Detour tile of version 7, with y up. A z-up point (x, y, z) is
+//       stored as (x, z, -y).
+//   4, and 12 for each: The level's vertices, as floats.
+//   4, and 12 for each: Its triangles, as three vertex numbers.
+//   4, and 24 for each: For the next bake: a 128-bit hash of all that shaped a tile, and its 64-bit
+//       number in the file, from 1; 0 if it is empty.
 
 namespace jerboa::navmesh {
 

@@ -30,7 +30,16 @@ struct PlainNetwork {
 // An exact index of any directed network: a contraction hierarchy in the order of a nested
 // dissection. All that a node's arcs lead up to lies on one line of cuts, so a node there is known
 // by its *depth* on that line, and a query needs no queue and no table as large as the network.
-// docs/terrain.md tells the whole story. Immutable.
+// Immutable.
+//
+// Arcs hold floats, so a path is the cheapest to about one part in ten million. The order follows
+// the map's shape alone, which builds quickly; one that follows the costs answers sooner where few
+// ways tie. A query's time goes on relaxing the arcs along the line, and stalling nodes costs more
+// than it saves.
+//
+// The build needs about 512 bytes a free cell at its peak, and is given up past 16,000 places on
+// one line of cuts, or about half a minute's work. A grid then gets landmarks for A*: 8 at 64 bytes
+// a free cell, or above 256 MiB 4 or 2.
 class Hierarchy {
  public:
   static constexpr uint32_t kTop = Dissection::kTop;

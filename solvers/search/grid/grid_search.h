@@ -60,7 +60,8 @@ SearchResult RunGridSearch(Rule& rule, const GridSearch& search, SearchOptions o
   if (result.end != SearchEnd::kGoal && !partial) return result;
   const std::span<const Goal> goals = search.goals.goals();
   const auto distance = [&](const auto& node, size_t goal) {
-    return SquaredDistance(CellOf(node.place), goals[goal].centre);
+    const Point way = search.layer.units().WayTo(CellOf(node.place), goals[goal].centre);
+    return way.x * way.x + way.y * way.y;
   };
   for (auto node = nodes[partial ? BestSoFar(nodes, goals.size(), distance) : result.goal];
        !node.is_start(); node = nodes[node.parent()]) {

@@ -14,7 +14,7 @@ namespace jerboa::navmesh {
 
 // The shortest ways in plan on a bare mesh, as if all ground cost the mover's least. Its nodes are
 // the corners and the ends of links, joined where they see each other. Each has a hub label, and
-// each polygon a list of the nodes that can be seen from it. docs/navmesh.md tells more. Immutable.
+// each polygon a list of the nodes that can be seen from it. Immutable.
 class MeshIndex {
  public:
   using Entry = RouteIndex::Entry;

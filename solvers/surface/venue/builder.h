@@ -10,6 +10,12 @@
 #include "solvers/search/regions.h"
 #include "solvers/surface/venue/floor_layout.h"
 
+// Each room gets nodes round its corners, at its doors and stops, and in its middle. An edge is
+// added where it keeps the clearance and the way so far is over 6% longer. Doors are the only edges
+// between rooms, and they and connectors the only ones between floors. The clearance shrinks to no
+// less than half of min_door_width. Rooms are *behind* a restricted area if they have no public way
+// in, and at most a fifth of the nodes of their building's largest public part.
+
 namespace jerboa::indoor {
 
 // Builds the graph on which a venue is searched. `source` is what `data` was read from: it names

@@ -10,6 +10,16 @@
 #include "base/published.h"
 #include "solvers/jps/jump_tables.h"
 
+// What a grid holds, in bytes. Rows that are empty or repeat are kept once, and profiles that move
+// alike share the last three.
+//
+//   symbols: 1 a cell, with alike tiles of 16x16 kept once.
+//   bitmaps, by rows and by columns: 0.25 a cell for each profile.
+//   region labels: 2 for each run of free cells in a 64x64 tile.
+//   JPS+ table: 8 for each cell of the 4x2 blocks that have ground.
+//   corner numbers: 0.19 a cell.
+//   landmarks: 32 a corner.
+
 namespace jerboa {
 
 struct CellHierarchy;

@@ -1,5 +1,6 @@
 #include "solvers/world/grid/grid_ground.h"
 
+#include <memory>
 #include <optional>
 
 #include "solvers/index/hierarchy/cell_hierarchy.h"
@@ -128,21 +129,19 @@ class GridGround {
   }
 
   bool has_way() const { return !scratch_.way.empty(); }
-  double Cost() const {
-    return (tolled_cost_ ? *tolled_cost_ : CostOf(layer_, scratch_.way)) * units_.cell_size();
-  }
-  void Truncate(double max_cost) { jerboa::Truncate(layer_, InCells(max_cost), scratch_.way); }
+  double Cost() const { return CostOf(priced(), scratch_.way) * units_.cell_size(); }
+  void Truncate(double max_cost) { jerboa::Truncate(priced(), InCells(max_cost), scratch_.way); }
   uint32_t GoalReached() const {
     return scratch_.goals.ReachedAt(layer_, scratch_.way.back().cell)->index;
   }
 
   void Write(Path& path) {
-    if (!cost_alone_) WritePath(layer_, scratch_.way, query_.shape, scratch_.spare, path);
-    if (const auto cost = cost_alone_ ? cost_alone_ : tolled_cost_)
-      path.cost = *cost * units_.cell_size();
+    if (!cost_alone_) return WritePath(priced(), scratch_.way, query_.shape, scratch_.spare, path);
+    path.cost = *cost_alone_ * units_.cell_size();
   }
 
  private:
+  const GridLayer& priced() const { return tolled_ != nullptr ? *tolled_ : layer_; }
   double InCells(double length) const { return length / units_.cell_size(); }
 
   // A partial path ends on a cell. What could honour the range can honour that.
@@ -184,9 +183,6 @@ class GridGround {
           layer_, regions_, start_, search.goals, workspace_, search.way, {plan_.near_expansions}};
       near.trace = search.trace;
       if (is_capped) near.limits.max_cost = search.limits.max_cost;
-      // The layer cannot price a way that pays a toll, nor so cut it to a cost.
-      if (unmet->has_tolls() && (query_.max_cost == 0 || is_capped) && query_.clip_cost == 0)
-        near.cost_alone = &tolled_cost_;
       const SearchResult found = SearchNear(near, aids_.gait, *unmet);
       SpellOutLandings(search.way);
       path_.solver = Solver::kAStar;
@@ -200,9 +196,11 @@ class GridGround {
           !unmet->Bars(start_) && !unmet->Bars(goal)) {
         return found;
       }
-      if (found.end == SearchEnd::kGoal &&
-          (!unmet->has_tolls() || tolled_cost_ || unmet->Spares(search.way, HullOf(search.way))))
+      if (found.end == SearchEnd::kGoal) {
+        if (unmet->has_tolls() && !unmet->Spares(search.way, HullOf(search.way)))
+          tolled_ = std::make_unique<GridLayer>(layer_, std::vector<Bitmap::Piece>(), unmet);
         return found;
+      }
       search.way.clear();
     }
     watch_->spoilt = true;
@@ -221,7 +219,8 @@ class GridGround {
   // search for its link, and one from each cell that it may step off to.
   SearchResult WalkOffEntrance(const GridSearch& search) {
     SearchResult whole;
-    double least = kNowhere;
+    std::pair least(kNowhere,
+                    kNowhere);  // How far short of a goal the best way stops, and its cost.
     Way& best = scratch_.best;
     best.clear();
     const auto go_by = [&](Cell first) {
@@ -242,11 +241,15 @@ class GridGround {
       if (search.way.empty()) return;
       if (first != start_) search.way.insert(search.way.begin(), {start_});
       SpellOutLandings(search.way);
-      const double cost = result.end != SearchEnd::kGoal  ? kNowhere
-                          : query_.solver == Solver::kBfs ? search.way.size()
-                                                          : CostOf(layer_, search.way);
-      if (cost >= least && !best.empty()) return;
-      least = cost;
+      std::pair rank(
+          result.end == SearchEnd::kGoal ? -1 : kNowhere,
+          query_.solver == Solver::kBfs ? search.way.size() : CostOf(layer_, search.way));
+      for (const Goal& goal : search.goals.goals()) {
+        const Point way = units_.WayTo(search.way.back().cell, goal.centre);
+        rank.first = std::min(rank.first, way.x * way.x + way.y * way.y);
+      }
+      if (rank >= least) return;
+      least = rank;
       best.swap(search.way);
     };
     go_by(start_);
@@ -255,7 +258,7 @@ class GridGround {
     search.way = best;
     const bool cut_short =
         whole.end == SearchEnd::kLimit && whole.expanded >= search.limits.max_expansions;
-    if (least != kNowhere && whole.end != SearchEnd::kStopped && !cut_short)
+    if (least.first < 0 && whole.end != SearchEnd::kStopped && !cut_short)
       whole.end = SearchEnd::kGoal;
     if (whole.end == SearchEnd::kLimit && !search.limits.keep_best) search.way.clear();
     if (whole.end == SearchEnd::kLimit && search.limits.keep_best && best.empty())
@@ -403,7 +406,7 @@ class GridGround {
   bool spoilt_ = false;     // Whether the last way that was found on the base did not hold.
   bool ranges_are_empty_ = false;
   std::optional<double> cost_alone_;
-  std::optional<double> tolled_cost_;
+  std::unique_ptr<GridLayer> tolled_;  // With the query's tolls, if the way pays any.
 };
 
 }  // namespace

@@ -52,7 +52,10 @@ TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
       return;
     }
     path = trial.FindPath(query);
+    ASSERT_EQ(path.trace.size(), query.trace || query.observe ? path.expanded : 0)
+        << Describe(query);
     path.expanded = 0;  // Only a search can tell what they cut off.
+    path.trace.clear();
     ASSERT_TRUE(IsRightAnswer(trial, query, path)) << among.Describe();
     const bool found = path.outcome == Outcome::kFound;
     Count("they make it dearer", found && path.cost > unhindered.cost + 1e-6);
@@ -68,6 +71,7 @@ TEST_P(Conformance, AreasAndBodiesAreAsWallsOrDearerGround) {
     query.allow_partial &= query.other_goals.empty();
     Path limited = trial.FindPath(query);
     limited.expanded = 0;
+    limited.trace.clear();
     ASSERT_TRUE(IsRightAnswer(trial, query, limited, &path)) << among.Describe();
   });
   // On a mesh they are finer than a model's places, and navmesh_test has its own references.
