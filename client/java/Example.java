@@ -14,7 +14,8 @@ class Example {
       var mover = FindPathRequest.newBuilder().setMap("keep").setInstance("raid-7");
       for (int tick = 0; tick < 30; tick++) {
         for (var reply : client.collect()) {
-          System.out.println(reply.status().getCode() + " " + reply.answer().getFindPath().getCost());
+          System.out.println(
+              reply.status().getCode() + " " + reply.answer().getFindPath().getCost());
         }
         if (tick == 20) {
           raid.add(Patch.newBuilder().setId("gate").setMin(at(35, 31)).setMax(at(37, 31)).build());

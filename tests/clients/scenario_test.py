@@ -27,7 +27,14 @@ from jerboa.v1.instance_service_pb2 import GetInstanceRequest, Patch
 from jerboa.v1.instance_service_pb2_grpc import InstanceServiceStub
 from jerboa.v1.path_service_pb2 import Answer, Query
 
-OK, INVALID_ARGUMENT, DEADLINE_EXCEEDED, NOT_FOUND, UNAVAILABLE, UNAUTHENTICATED = 0, 3, 4, 5, 14, 16
+OK, INVALID_ARGUMENT, DEADLINE_EXCEEDED, NOT_FOUND, UNAVAILABLE, UNAUTHENTICATED = (
+    0,
+    3,
+    4,
+    5,
+    14,
+    16,
+)
 
 # From the top left to the top right costs 4 by the gap at 2,0, and 8 by that at 2,2.
 HALL = "type octile\nheight 3\nwidth 5\nmap\n.....\n.@@@.\n.....\n"
@@ -58,7 +65,9 @@ class Server:
     def calls(self):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         page = opener.open(f"http://{self.http}/metrics").read().decode()
-        return sum(map(float, re.findall(r"^jerboa_call_duration_seconds_count\S* (.*)", page, re.M)))
+        return sum(
+            map(float, re.findall(r"^jerboa_call_duration_seconds_count\S* (.*)", page, re.M))
+        )
 
     def patches(self):
         with grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)]) as channel:
@@ -93,7 +102,9 @@ class Driver:
 
     def collect(self):
         fields = (reply.split(":") for reply in self("collect").split())
-        return [Reply(*map(int, each[:3]), Answer.FromString(bytes.fromhex(each[3]))) for each in fields]
+        return [
+            Reply(*map(int, each[:3]), Answer.FromString(bytes.fromhex(each[3]))) for each in fields
+        ]
 
     def replies(self):
         self("wait")

@@ -191,10 +191,12 @@ TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
   }
   EXPECT_THAT(status, is_refused);
   EXPECT_TRUE(Eventually([&] {
-    return absl::StrContains(server.api().Get<v1::ListMapsResponse>().maps(0).last_error(),
-                             "--max-memory");
+    v1::ListMapsResponse listing;
+    v1::FindPathResponse path;
+    return server.api().Call(v1::ListMapsRequest(), listing).ok() &&
+           absl::StrContains(listing.maps(0).last_error(), "--max-memory") &&
+           server.api().Call(AcrossKeep(), path).ok() && path.cost() == 4;
   }));
-  EXPECT_EQ(CostOf(server.api(), AcrossKeep()), 4);
   RecordProperty("peak_kilobytes", static_cast<int>(server.process().Status("VmHWM")));
   EXPECT_LT(server.process().Status("VmHWM"), 250 << 10);
 }

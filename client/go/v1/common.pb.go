@@ -340,8 +340,8 @@ func (x *Window) GetMax() *Cell {
 }
 
 // A part of the map that one query avoids: a disc, by `center` and `radius`, or a box. It is in the
-// map's units, and takes in the cells whose centres it holds, the nodes that it holds, or the
-// polygons that it touches. It opens nothing and hides nothing. The dearest of several counts.
+// map's units, and takes in the cells whose centres it holds, the nodes that it holds, or that
+// much of a mesh. It opens nothing and hides nothing. The dearest of several counts.
 type Area struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The disc's centre.

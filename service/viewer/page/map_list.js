@@ -1,6 +1,6 @@
 // The list of maps, and the notices about the one that is shown.
 
-import { byId, field, fill, make, write } from "./dom.js";
+import { byId, field, fill, make, update, write } from "./dom.js";
 import { hasToken, kindOf } from "./server.js";
 import { formatBytes, formatNumber } from "./words.js";
 
@@ -54,11 +54,21 @@ export function showMaps(model) {
       make("button", { ariaCurrent: String(current), tabIndex, onclick }, name, ...factsOf(map)),
     );
   });
+  update(byId("unlisted"), model.map?.name, () => reveal(byId("maps")));
   const rest = matches.length - listed.length;
   const none = matches.length === 0 && model.maps?.size ? "No map has such a name." : "";
   write(byId("unlisted"), rest > 0 ? `${formatNumber(rest)} more: type part of a name.` : none);
   byId("warning-box").hidden = !model.map?.warnings.length;
   fill(byId("warnings"), model.map?.warnings ?? [], (text) => make("li", {}, text));
+}
+
+/** Scrolls the list to the open map, and leaves the page where it is. @param {HTMLElement} list */
+function reveal(list) {
+  const page = [scrollX, scrollY];
+  list
+    .querySelector("[aria-current=true]")
+    ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  scrollTo(page[0], page[1]);
 }
 
 /** @param {MapInfo} map */

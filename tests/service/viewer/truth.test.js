@@ -57,7 +57,7 @@ test("the page says why little is drawn, and why the fastest solver did not answ
   const server = await RealServer.for(t, { flags: ["--index", "eager"] });
   const user = await User.at(t, browser, server, `${QUERIES[0]}&solver=hpa`);
   await user.sees(".note", /^The index looks the way up/);
-  await user.goes(QUERIES[1]);
+  await user.goes("#map=keep&start=3,36&goal=36,27&wall=35,31~37,31");
   await user.sees(".note", /^Note: .*patches/);
 });
 
@@ -108,7 +108,7 @@ test("neither a notice, a door that does not fit, nor the open map's name upsets
   );
   await user.sees(".cost b", /^4\.414$/);
   const before = await user.page.locator("canvas").first().boundingBox();
-  await user.presses("hall");
+  await user.presses("hall grid");
   server.write("hall.map", gridFile([".....", "....."]));
   await user.sees("#notices", /does not fit/);
   await user.sees("#doors", /wall 8,0 to 8,1 .*patch/);
@@ -156,7 +156,7 @@ test("on real venues, routes by name are FindRoute's", {
   await server.start();
   const user = await User.at(t, browser, server, "");
   for (const [map, start, goal] of [
-    ["office", "Kitchen", "Reception"],
+    ["office", "Kitchen", "Fir Meeting Room"],
     ["university", "Study Library", "Classroom 206"],
   ]) {
     const route = server.call("PathService/FindRoute", {

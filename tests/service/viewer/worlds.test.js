@@ -86,8 +86,8 @@ test("hexagons lie in their rows, and walls between cells are drawn", async (t) 
   await user.sees(".outcome", /place the start/);
   await user.clicks(1.2, 1.3);
   await user.clicks(3.2, 0.4);
-  await user.sees("#request", /"start":{"x":0,"y":1,"z":0},"goal":{"x":3,"y":0/);
   await user.sees(".cost b", /^3$/);
+  await soon(async () => assert.match(user.page.url(), /start=0,\+1&goal=3,\+0/));
 
   await user.goes("#map=fence&view=2,2,5");
   await user.sees("#legend", /wall/);

@@ -36,8 +36,9 @@ import jerboa.v1.Crowd;
  * client.flush();
  * }</pre>
  *
- * <p>Only {@link #await} blocks. Every query gets one reply by its deadline, unless it is superseded
- * or cancelled first. It is not thread-safe. The API's messages and stubs are in {@code jerboa.v1}.
+ * <p>Only {@link #await} blocks. Every query gets one reply by its deadline, unless it is
+ * superseded or cancelled first. It is not thread-safe. The API's messages and stubs are in {@code
+ * jerboa.v1}.
  */
 public final class Client implements AutoCloseable {
   /** A client's options. By default it speaks plain text, with no token. */
@@ -234,8 +235,8 @@ public final class Client implements AutoCloseable {
   }
 
   /**
-   * Flushes, and blocks until every reply is ready and every change has been taken or refused. False
-   * if time runs out first. It is for loading screens and shutdown.
+   * Flushes, and blocks until every reply is ready and every change has been taken or refused.
+   * False if time runs out first. It is for loading screens and shutdown.
    */
   public boolean await(Duration timeout) throws InterruptedException {
     flush();

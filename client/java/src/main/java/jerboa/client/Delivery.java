@@ -166,7 +166,8 @@ final class Delivery {
                 response.getChangesCount() == riders.size()
                     && response.getAnswersCount() == queries.size();
             String old = "the server passed over part of a batch; it is older than this client";
-            onReply(riders, whole ? Status.OK : Status.UNIMPLEMENTED.withDescription(old), response);
+            onReply(
+                riders, whole ? Status.OK : Status.UNIMPLEMENTED.withDescription(old), response);
           }
 
           @Override
