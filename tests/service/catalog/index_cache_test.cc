@@ -9,6 +9,7 @@
 
 #include "base/checkpoint.h"
 #include "service/catalog/indexer.h"
+#include "tests/service/catalog/blank_world.h"
 #include "tests/service/catalog/catalog_fixture.h"
 
 namespace jerboa {
@@ -20,7 +21,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 // Its index is `text`, and takes as many bytes.
-class SavingWorld : public World {
+class SavingWorld : public BlankWorld {
  public:
   explicit SavingWorld(std::string text) : text_(std::move(text)) {}
 
@@ -34,19 +35,10 @@ class SavingWorld : public World {
     return saved == text_ ? BuildIndex(budget) : absl::DataLossError("another layout");
   }
   size_t IndexBytes() const override { return bytes_; }
-  size_t Bytes() const override { return 0; }
-  const WorldInfo& info() const override { return info_; }
-  absl::StatusOr<MapView> View(const ViewQuery&) const override { return MapView(); }
 
  private:
-  absl::Status CheckPatch(const Patch&) const override { return absl::OkStatus(); }
-  std::shared_ptr<const World> Overlay(PatchSet, std::span<const PatchSet::Entry>) const override {
-    return nullptr;
-  }
-
   const std::string text_;
   mutable size_t bytes_ = 0;
-  WorldInfo info_;
 };
 
 class CachedIndexes : public CatalogFixture {

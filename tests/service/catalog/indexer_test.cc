@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "base/checkpoint.h"
+#include "tests/service/catalog/blank_world.h"
 #include "tests/service/catalog/catalog_fixture.h"
 
 namespace jerboa {
@@ -11,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 // Its index takes `bytes`; if that is 0, the build never ends by itself.
-class IndexedWorld : public World {
+class IndexedWorld : public BlankWorld {
  public:
   explicit IndexedWorld(size_t bytes) : bytes_(bytes) {}
 
@@ -24,19 +25,10 @@ class IndexedWorld : public World {
     return bytes_ > budget.max_bytes ? absl::ResourceExhaustedError("too large") : absl::OkStatus();
   }
   size_t IndexBytes() const override { return bytes_; }
-  size_t Bytes() const override { return 0; }
-  const WorldInfo& info() const override { return info_; }
-  absl::StatusOr<MapView> View(const ViewQuery&) const override { return MapView(); }
 
  private:
-  absl::Status CheckPatch(const Patch&) const override { return absl::OkStatus(); }
-  std::shared_ptr<const World> Overlay(PatchSet, std::span<const PatchSet::Entry>) const override {
-    return nullptr;
-  }
-
   static inline std::atomic<int> building_ = 0;
   size_t bytes_;
-  WorldInfo info_;
 };
 
 ServedMap MapWithIndexOf(const std::string& name, size_t bytes) {
