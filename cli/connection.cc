@@ -32,7 +32,7 @@ std::shared_ptr<grpc::Channel> OpenAdminChannel(const ClientOptions& options) {
 // `path` is "/SERVICE/METHOD".
 template <class Response>
 absl::StatusOr<Response> CallServer(const ServerConnection& connection, const char* path,
-                              const google::protobuf::MessageLite& request) {
+                                    const google::protobuf::MessageLite& request) {
   JERBOA_ASSIGN_OR_RETURN(const ClientOptions options, connection.Read());
   grpc::TemplatedGenericStub<google::protobuf::MessageLite, google::protobuf::MessageLite> stub(
       OpenAdminChannel(options));
@@ -92,14 +92,14 @@ absl::Status ServerConnection::CheckHealth() const {
   using Response = grpc::health::v1::HealthCheckResponse;
   JERBOA_ASSIGN_OR_RETURN(const Response response,
                           CallServer<Response>(*this, "/grpc.health.v1.Health/Check",
-                                         grpc::health::v1::HealthCheckRequest()));
+                                               grpc::health::v1::HealthCheckRequest()));
   if (response.status() == Response::SERVING) return absl::OkStatus();
   return absl::UnavailableError(server + ": " + Response::ServingStatus_Name(response.status()));
 }
 
 absl::StatusOr<v1::ListMapsResponse> ServerConnection::ListMaps() const {
   return CallServer<v1::ListMapsResponse>(*this, "/jerboa.v1.AdminService/ListMaps",
-                                    v1::ListMapsRequest());
+                                          v1::ListMapsRequest());
 }
 
 absl::StatusOr<v1::PutMapResponse> ServerConnection::PutMap(

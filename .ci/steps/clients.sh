@@ -35,7 +35,7 @@ tracked '*.java' | xargs java -jar "$TOOLS/google-java-format-1.28.0-all-deps.ja
 
 scripts/package_clients.sh
 cd "$SCRATCH"
-packages=$ROOT/build/clients
+built=$ROOT/build/clients
 # A repository of its own, so that what is tried need not be committed yet.
 git init --quiet --initial-branch main origin
 (cd "$ROOT" && tracked client/go client/python | xargs cp --parents -t "$SCRATCH/origin")
@@ -61,12 +61,12 @@ pip=(venv/bin/pip --quiet --disable-pip-version-check)
 cp "$ROOT/client/python/example.py" .
 plays example.py venv/bin/python example.py
 "${pip[@]}" uninstall --yes jerboa-client
-"${pip[@]}" install "$packages"/*.whl pytest pytest-timeout
+"${pip[@]}" install "$built"/*.whl pytest pytest-timeout
 plays example.py venv/bin/python example.py
 mypy --strict --python-executable venv/bin/python --ignore-missing-imports example.py
 
 say "Go, from the archive and from git."
-tar -xzf "$packages/jerboa-go.tar.gz"
+tar -xzf "$built/jerboa-go.tar.gz"
 git config --file gitconfig "url.file://$SCRATCH/origin.insteadOf" https://git.invalid/jerboa
 git config --file gitconfig --add "url.file://$SCRATCH/origin.insteadOf" https://git.invalid/jerboa.git
 for from in git.invalid/jerboa.git/client/go@main ../jerboa-go; do
@@ -89,7 +89,7 @@ say "Java, from the jar."
 mkdir java
 cp "$ROOT"/tests/clients/{pom.xml,Driver.java} "$ROOT/client/java/Example.java" java
 mvn --batch-mode --quiet org.apache.maven.plugins:maven-install-plugin:3.2.0:install-file \
-  -Dfile="$(echo "$packages"/*.jar)"
+  -Dfile="$(echo "$built"/*.jar)"
 mvn --batch-mode --quiet --file java "$MAVEN_DEPENDENCY:copy-dependencies"
 classes="$SCRATCH/java:$SCRATCH/java/target/dependency/*"
 javac -Xlint:all -Werror -cp "$classes" java/*.java

@@ -19,7 +19,7 @@ using TickClock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kTickPeriod{1000 / kTicksPerSecond};
 
 // Starts `upset` beside the game loop, once the one before it is done.
-void Begin(std::future<absl::Status>& last, auto upset) {
+void Begin(std::future<absl::Status>& last, const auto& upset) {
   last = std::async(std::launch::async, [before = std::move(last), upset]() mutable {
     if (before.valid()) JERBOA_RETURN_IF_ERROR(before.get());
     return upset();

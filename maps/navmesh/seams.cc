@@ -92,7 +92,8 @@ std::vector<Seam> FindSeams(std::span<const RimEdge> rims) {
                              (side + 4) % 8};
       const std::span<const RimEdge* const> facing =
           std::ranges::equal_range(by_place, place, {}, &RimEdge::place);
-      if ((work += facing.size() + 16) > 100'000) {
+      work += facing.size() + 16;
+      if (work > 100'000) {
         work = 0;
         CheckpointIfFull(found, 100'000);
       }

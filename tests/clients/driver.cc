@@ -34,7 +34,8 @@ bool Obey(const std::vector<std::string>& words, Client& client, InstanceName& i
     for (const Reply& reply : client.Collect()) {
       std::cout << reply.ticket << ':' << reply.npc.value_or(0) << ':'
                 << reply.answer.status().raw_code() << ':'
-                << absl::BytesToHexString(reply.answer.value_or(v1::Answer()).SerializeAsString()) << ' ';
+                << absl::BytesToHexString(reply.answer.value_or(v1::Answer()).SerializeAsString())
+                << ' ';
     }
   }
   if (verb == "new") client.SetInstance(instance = {words[1], words[2]}, {});

@@ -193,7 +193,9 @@ TEST(Ports, AreNeverShared) {
 TEST(Socket, IsServedAndTakenOverOnlyFromADeadServer) {
   const TempFolder run;
   const std::string address = "unix:" + (run.path() / "jerboa.sock").string();
-  const auto health = [&] { return Process({JerboaProgram(), "health", "--server", address}).Wait(); };
+  const auto health = [&] {
+    return Process({JerboaProgram(), "health", "--server", address}).Wait();
+  };
   RealServer server({{"keep.map", MapFile(kKeep)}}, {"--listen", address});
   EXPECT_EQ(server.address(), address);
   EXPECT_EQ(CostOf(server.api(), PathRequest("keep", {0, 0}, {4, 0})), 4);

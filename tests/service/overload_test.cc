@@ -66,9 +66,15 @@ TEST_F(Overload, AFullQueueRefusesSearchesButNotDoors) {
   std::vector<std::unique_ptr<OpenCall>> calls(10);
   for (auto& call : calls) call = api().Start(Repeated(slow_, 1000));
   ASSERT_TRUE(Eventually([&] { return Stats().rejected() >= 6; }));
-  // Calls may overtake each other, so it is not known which of those were refused.
-  EXPECT_THAT(api().Start(Repeated(slow_, 1000))->Finish().status(),
-              Fails(Code::kResourceExhausted, "queue is full"));
+  // Calls may overtake each other, so it is not known which of those were refused. A probe gets in
+  // if it comes just as the worker tries a waiting call beside its own.
+  const Connection hasty(server_->address(), {.timeout = std::chrono::seconds(1)});
+  absl::Status probe;
+  ASSERT_TRUE(Eventually([&] {
+    probe = StatusOf(hasty, Repeated(slow_, 1000));
+    return probe.code() != Code::kDeadlineExceeded;
+  }));
+  EXPECT_THAT(probe, Fails(Code::kResourceExhausted, "queue is full"));
   EXPECT_EQ(SetKeep(api(), "raid", 1, kGate), absl::OkStatus());
   calls.clear();
   ASSERT_TRUE(Eventually([&] { return Stats().queue_depth() == 0; }));

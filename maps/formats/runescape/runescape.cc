@@ -144,6 +144,8 @@ absl::StatusOr<Import> ImportWorld(const MapSource& source) {
                  absl::StrCat(transports.rows, " rows of transports, ", transports.conditional_rows,
                               " with conditions, which make ", transports.links.size(), " links")};
   transports.from_anywhere.Report("teleports from anywhere", import.left);
+  if (!transports.unread_columns.empty())
+    import.left.push_back("the columns " + absl::StrJoin(transports.unread_columns, ", "));
   return import;
 }
 

@@ -31,25 +31,41 @@ bool ReadPlace(absl::string_view text, std::optional<GameCell>& place) {
          Box{{}, {INT16_MAX, INT16_MAX}}.Contains(cell.at) && cell.floor >= 0 && cell.floor <= 3;
 }
 
+constexpr const char* kConditions[] = {"Skills", "Items", "Quests", "Varbits", "VarPlayers"};
+
+// The plugin's own spelling of a column that is read, and any other as it stands.
+absl::string_view ColumnName(absl::string_view heading) {
+  heading = absl::StripAsciiWhitespace(absl::StripPrefix(heading, "#"));
+  if (absl::StartsWithIgnoreCase(heading, "menuOption")) return "menuOption";
+  for (const char* name : {"Origin", "Destination", "Duration"})
+    if (absl::EqualsIgnoreCase(heading, name)) return name;
+  for (const char* name : kConditions)
+    if (absl::EqualsIgnoreCase(heading, name)) return name;
+  return heading;
+}
+
 // False for a value that its column cannot have.
-bool ReadField(absl::string_view column, absl::string_view value, Row& row) {
+bool ReadField(absl::string_view column, absl::string_view value, Row& row,
+               std::set<std::string>& unread) {
   if (column == "Origin") return ReadPlace(value, row.origin);
   if (column == "Destination") return ReadPlace(value, row.destination);
   if (column == "Duration")
     return value.empty() ||
            (absl::SimpleAtoi(value, &row.duration) && row.duration <= kMaxLinkCost);
-  if (absl::StartsWith(column, "menuOption")) row.action = std::string(value);
-  for (const char* condition : {"Skills", "Items", "Quests", "Varbits", "VarPlayers"}) {
-    if (column != condition) continue;
+  if (column == "menuOption") {
+    row.action = std::string(value);
+  } else if (std::ranges::count(kConditions, column) > 0) {
     for (const absl::string_view word : absl::StrSplit(value, ';', absl::SkipWhitespace()))
       row.needs.push_back(absl::StrCat(column, ":", absl::StripAsciiWhitespace(word)));
+  } else if (!value.empty()) {
+    unread.insert(Excerpt(column));
   }
   return true;
 }
 
 // TextLines would drop the tab after an empty first field.
 absl::StatusOr<std::vector<Row>> ReadTable(const Checkout& checkout, const std::string& file,
-                                           bool& has_origins) {
+                                           bool& has_origins, std::set<std::string>& unread) {
   JERBOA_ASSIGN_OR_RETURN(const std::string text, checkout.Read(file));
   std::vector<absl::string_view> columns;
   std::vector<Row> rows;
@@ -59,16 +75,16 @@ absl::StatusOr<std::vector<Row>> ReadTable(const Checkout& checkout, const std::
     ++number;
     const absl::string_view bare = absl::StripAsciiWhitespace(line);
     if (bare.empty() || (!columns.empty() && bare[0] == '#')) continue;
-    std::vector<absl::string_view> fields = absl::StrSplit(absl::StripPrefix(line, "#"), '\t');
+    std::vector<absl::string_view> fields = absl::StrSplit(line, '\t');
     for (absl::string_view& field : fields) field = absl::StripAsciiWhitespace(field);
     if (columns.empty()) {
-      columns = std::move(fields);
+      std::ranges::transform(fields, std::back_inserter(columns), ColumnName);
       if (std::ranges::count(columns, "Destination") == 0) break;
       continue;
     }
     Row& row = rows.emplace_back(Row{number});
     for (size_t i = 0; i < std::min(columns.size(), fields.size()); ++i) {
-      if (!ReadField(columns[i], fields[i], row))
+      if (!ReadField(columns[i], fields[i], row, unread))
         return checkout.Error(file, "line ", number, ": ", Excerpt(fields[i]), " is no ",
                               columns[i]);
     }
@@ -107,7 +123,8 @@ absl::StatusOr<Transports> ReadTransports(const Checkout& checkout, const std::s
   for (const std::string& table : tables) {
     const std::string file = absl::StrCat(folder, "/", table, ".tsv");
     bool has_origins = false;
-    JERBOA_ASSIGN_OR_RETURN(const std::vector<Row> rows, ReadTable(checkout, file, has_origins));
+    JERBOA_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                            ReadTable(checkout, file, has_origins, transports.unread_columns));
     std::vector<const Row*> stops;
     for (const Row& row : rows) {
       ++transports.rows;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Transports {
   size_t rows = 0;
   size_t conditional_rows = 0;
   Tally from_anywhere;
+  std::set<std::string> unread_columns;  // Quoted. A misspelt condition shows up here.
 };
 
 // All the tables in `folder`.

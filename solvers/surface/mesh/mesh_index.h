@@ -88,6 +88,7 @@ class MeshIndex {
     return heading == Heading::kOut || two_way_ ? out_ : in_;
   }
   uint32_t PriceOf(double length) const {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a call.
     return static_cast<uint32_t>(length * per_length_ + 0.5);
   }
 

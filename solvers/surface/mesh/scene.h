@@ -42,6 +42,7 @@ struct Step {
 
 struct MeshScratch final : Workspace::Part {
   size_t Bytes() const override {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): one of them holds pointers.
     const auto held = []<class T>(const std::vector<T>& v) { return v.capacity() * sizeof(T); };
     return sizeof(*this) + reachable.Bytes() + held(numbers) + held(targets) + held(steps) +
            held(spare_steps) + held(corridor);

@@ -12,7 +12,8 @@ float LeastGap(const std::vector<Body>& bodies) {
   float least = 1e9F;
   for (size_t i = 0; i < bodies.size(); ++i) {
     for (size_t j = 0; j < i; ++j) {
-      least = std::min(least, Distance(bodies[i].position, bodies[j].position) - bodies[i].radius - bodies[j].radius);
+      least = std::min(least, Distance(bodies[i].position, bodies[j].position) - bodies[i].radius -
+                                  bodies[j].radius);
     }
   }
   return least;
@@ -51,7 +52,8 @@ TEST(Avoidance, BodiesOfAnySizesPassHeadOn) {
 }
 
 TEST(Avoidance, BodiesSpawnedOnOnePointPartAndKeepOutOfWalls) {
-  const WalkGrid room = DrawGrid({"########", "#......#", "#......#", "#......#", "#......#", "########"});
+  const WalkGrid room =
+      DrawGrid({"########", "#......#", "#......#", "#......#", "#......#", "########"});
   std::vector<Body> bodies(8, {.position = {1.5F, 1.5F}});
   Avoidance avoidance;
   for (int tick = 0; tick < 200; ++tick) {

@@ -125,6 +125,17 @@ TEST(RuneScape, ABlockedOriginIsEnteredByAStraightStep) {
             -1);
 }
 
+TEST(RuneScape, ColumnsAreKnownInAnyCaseAndOrderAndOthersAreNamed) {
+  GameFiles files = RuneScapeFiles();
+  files["src/main/resources/transports/rings.tsv"] =
+      "QUESTS\tduration\t# origin\tdestination\tSkils\n"
+      "Fairytale\t7\t3205 3202 0\t3201 3200 1\t5 Magic\n";
+  Imported game("runescape", files);
+  EXPECT_EQ(game.Cost({3205, 3202}, {3201, 3200, 1}), -1);
+  EXPECT_EQ(game.Cost({3205, 3202}, {3201, 3200, 1}, {.has = {"Quests:Fairytale"}}), 7);
+  EXPECT_THAT(game.Said(), HasSubstr("the columns \"Skils\""));
+}
+
 TEST(RuneScape, ABadRowIsNamed) {
   GameFiles files = RuneScapeFiles();
   files["src/main/resources/transports/rings.tsv"] += "3200 32";

@@ -98,6 +98,7 @@ TEST(MeshBlots, OnlyWhatIsLeftCountsAfterManyChanges) {
     world = Must(world->Change({}, {held[crate.id] = crate}));
   }
   std::vector<Patch> last;
+  last.reserve(held.size());
   for (const auto& [id, crate] : held) last.push_back(crate);
   const WorldPtr fresh = Must(map->Change({}, last));
   for (size_t i = 1; i < points.size(); ++i)
