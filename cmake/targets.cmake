@@ -18,6 +18,22 @@ function(jerboa_configure target)
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/jerboa>)
 endfunction()
 
+# In the scripts' build with GCC, the libraries share one precompiled header. A library whose flags
+# do not suit it reads the headers as text.
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  file(CONFIGURE OUTPUT precompiled.cc CONTENT "")
+  add_library(jerboa_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cc)
+  set_target_properties(jerboa_precompiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(jerboa_precompiled PRIVATE -fno-semantic-interposition)
+  jerboa_configure(jerboa_precompiled)
+  target_link_libraries(jerboa_precompiled PRIVATE absl::statusor absl::strings)
+  target_precompile_headers(jerboa_precompiled PRIVATE
+    <algorithm> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <numeric>
+    <optional> <ranges> <set> <span> <thread> <variant> <vector> <absl/container/flat_hash_map.h>
+    <absl/status/statusor.h> <absl/strings/str_cat.h> <absl/strings/str_format.h>)
+  set(CMAKE_CXX_COMPILE_OPTIONS_INVALID_PCH -fpch-preprocess)  # For ccache, in place of a warning.
+endif()
+
 # jerboa_library(NAME SOURCE...) declares the static library jerboa_NAME, alias jerboa::NAME.
 function(jerboa_library name)
   add_library(jerboa_${name} STATIC ${ARGN})
@@ -25,6 +41,9 @@ function(jerboa_library name)
   set_target_properties(jerboa_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_compile_options(jerboa_${name} PRIVATE -fno-semantic-interposition)
   jerboa_configure(jerboa_${name})
+  if(TARGET jerboa_precompiled)
+    target_precompile_headers(jerboa_${name} REUSE_FROM jerboa_precompiled)
+  endif()
 endfunction()
 
 # Adds each of the given folders that has a CMakeLists.txt.

@@ -121,7 +121,8 @@ configure() {
   elif (($# == 0)) && [[ -f $folder/build.ninja || -f $folder/Makefile ]]; then
     return
   fi
-  cmake -S "$ROOT" -B "$folder" --log-level=WARNING "${first[@]}" "$@" >&2
+  # Unbounded, pkgconf walks Abseil's graph for 13 s. Every library of gRPC's is within this depth.
+  PKG_CONFIG_MAXIMUM_TRAVERSE_DEPTH=7 cmake -S "$ROOT" -B "$folder" --log-level=WARNING "${first[@]}" "$@" >&2
 }
 
 # configure_clang FOLDER [CMAKE_ARGUMENT...]
@@ -144,7 +145,7 @@ build() {
   local folder=$ROOT/$1
   shift
   # With paths relative to the checkout, one cache serves every clone.
-  CCACHE_BASEDIR=$ROOT GLIBC_TUNABLES=$FAST_MALLOC \
+  CCACHE_BASEDIR=$ROOT CCACHE_SLOPPINESS=pch_defines,time_macros GLIBC_TUNABLES=$FAST_MALLOC \
     cmake --build "$folder" --parallel "$JOBS" --target "$@" >&2
 }
 

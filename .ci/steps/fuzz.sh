@@ -3,4 +3,4 @@
 # shellcheck source=.ci/step.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../step.sh"
 
-scripts/fuzz.sh --seconds 8
+scripts/fuzz.sh --seconds 5

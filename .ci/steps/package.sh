@@ -38,8 +38,8 @@ EOF
 
 # build_outside SOURCE FOLDER [CMAKE_ARGUMENT...]
 build_outside() {
-  cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING "${@:3}"
-  cmake --build "$2" --parallel "$JOBS" >"$2.log" || { cat "$2.log" && false; }
+  cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:3}"
+  CCACHE_BASEDIR=$SCRATCH cmake --build "$2" --parallel "$JOBS" >"$2.log" || { cat "$2.log" && false; }
 }
 build_outside client client-build -DCMAKE_PREFIX_PATH="$SCRATCH/usr"
 

@@ -31,4 +31,6 @@ target_link_libraries(jerboa_importers
   PUBLIC jerboa::formats
   PRIVATE absl::node_hash_map nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB)
 target_include_directories(jerboa_importers SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+# An import is run once, and is slow to optimise.
+target_compile_options(jerboa_importers PRIVATE $<$<CONFIG:Release>:-O1>)
 jerboa_add_sources(importers import landsandboat ragnarok runescape tibia trinity)

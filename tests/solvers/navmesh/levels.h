@@ -27,7 +27,8 @@ inline std::string Terraces(uint32_t seed) {
   const auto any = [&](int most) { return static_cast<double>(random() % most); };
   for (int i = 0; i < 14; ++i) {
     const Point at{2 + any(44), 0, 15 + any(16)};
-    level.Block(at.x, at.z, at.x + 1 + any(3), at.z + 1 + any(3), i % 2 == 0 ? 2 : 8);
+    const Point far = at + Point{.x = 1 + any(3), .z = 1 + any(3)};
+    level.Block(at.x, at.z, far.x, far.z, i % 2 == 0 ? 2 : 8);
   }
   return level.text();
 }
