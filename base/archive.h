@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "base/checkpoint.h"
 
@@ -55,6 +56,10 @@ class ArchiveReader {
   void Take(T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       Copy(&value, sizeof(value));
+    } else if constexpr (requires { typename T::Draft; }) {  // It cannot be written in place.
+      typename T::Draft draft;
+      Take(draft);
+      if (ok_) value = T(std::move(draft));
     } else if constexpr (requires { value.data(); }) {
       uint64_t size = 0;
       Take(size);

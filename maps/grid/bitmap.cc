@@ -28,19 +28,18 @@ Bitmap::Bitmap(int32_t width, int32_t height,
     : width_(width), height_(height) {
   auto base = std::make_shared<Base>();
   Checkpoint(stride() * height);
-  base->bytes.resize(stride() * (height + 1));
+  std::vector<uint8_t> bytes(stride() * (height + 1));
   // The first row of `bytes` stays zero, and stands for every empty row and all outside the map.
   const size_t pages = (height + 2 + kRowsPerPage - 1) / kRowsPerPage;
   std::vector<size_t> offsets(pages * kRowsPerPage);
   size_t used = stride();
   for (int32_t y = 0; y < height; ++y) {
-    uint8_t* const row = &base->bytes[used];
+    uint8_t* const row = &bytes[used];
     fill(y, row + kBorderBytes);
-    if (std::memcmp(row, base->bytes.data(), stride()) != 0)
+    if (std::memcmp(row, bytes.data(), stride()) != 0)
       offsets[y + 1] = std::exchange(used, used + stride());
   }
-  base->bytes.resize(used);
-  base->bytes.shrink_to_fit();
+  base->bytes = SharedArray<uint8_t>(std::span(bytes).first(used));
   base->rows.reserve(offsets.size());
   for (const size_t offset : offsets) base->rows.push_back(&base->bytes[offset + kBorderBytes]);
   for (size_t page = 0; page < pages; ++page) pages_.push_back(&base->rows[page * kRowsPerPage]);

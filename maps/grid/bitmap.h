@@ -12,6 +12,7 @@
 
 #include "base/checkpoint.h"
 #include "maps/geometry.h"
+#include "memory/shared_array.h"
 
 namespace jerboa {
 
@@ -142,7 +143,7 @@ class Bitmap {
   static constexpr size_t kBorderBytes = 8;
 
   struct Base {
-    std::vector<uint8_t> bytes;
+    SharedArray<uint8_t> bytes;
     std::vector<const uint8_t*> rows;
   };
 

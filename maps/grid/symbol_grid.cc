@@ -14,6 +14,7 @@ SymbolGrid::SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbo
   const auto bytes_of = [](const Tile& tile) {
     return std::string_view(reinterpret_cast<const char*>(tile.data()), tile.size());
   };
+  std::vector<Tile> tiles;
   absl::flat_hash_map<size_t, uint32_t> by_hash;
   Box{{}, TileOf({width - 1, height - 1})}.ForEach([&](Cell number) {
     if (number.x == 0) Checkpoint();
@@ -22,16 +23,14 @@ SymbolGrid::SymbolGrid(int32_t width, int32_t height, std::vector<uint8_t> symbo
     for (int32_t y = box.min.y; y <= box.max.y; ++y)
       std::copy_n(&symbols[static_cast<size_t>(y) * width + box.min.x], box.width(),
                   &tile[IndexInTile({0, y})]);
-    const auto [known, fresh] =
-        by_hash.try_emplace(absl::HashOf(bytes_of(tile)), base->tiles.size());
-    const bool is_new = fresh || base->tiles[known->second] != tile;
-    base->directory.push_back(is_new ? base->tiles.size() : known->second);
-    CheckpointIfFull(base->tiles);
-    if (is_new) base->tiles.push_back(tile);
+    const auto [known, fresh] = by_hash.try_emplace(absl::HashOf(bytes_of(tile)), tiles.size());
+    const bool is_new = fresh || tiles[known->second] != tile;
+    base->directory.push_back(is_new ? tiles.size() : known->second);
+    CheckpointIfFull(tiles);
+    if (is_new) tiles.push_back(tile);
   });
   symbols = std::vector<uint8_t>();
-  Checkpoint(base->tiles.size() * sizeof(Tile));
-  base->tiles.shrink_to_fit();
+  base->tiles = SharedArray<Tile>(tiles);
   base->directory.shrink_to_fit();
   tiles_ = base->tiles.data();
   directory_ = base->directory.data();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "maps/geometry.h"
+#include "memory/shared_array.h"
 
 namespace jerboa {
 
@@ -73,7 +74,7 @@ class SymbolGrid {
  private:
   // Tiles that are alike are held once, as most of a real map's are all wall or all ground.
   struct Base {
-    std::vector<Tile> tiles;
+    SharedArray<Tile> tiles;
     std::vector<uint32_t> directory;
   };
 

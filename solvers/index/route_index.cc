@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <vector>
 
 #include "base/status_macros.h"
 #include "solvers/index/label_draft.h"
@@ -13,6 +14,7 @@ namespace jerboa {
 namespace {
 
 constexpr size_t kLongestLabel = size_t{1} << (32 - RouteIndex::kHubBits);
+constexpr size_t kMostTurns = kLongestLabel - 1;  // Of one listing of a shortcut.
 
 absl::Status TooIntricate() {
   return absl::ResourceExhaustedError("the map has too many corners for an index");
@@ -38,6 +40,28 @@ bool IsTaut(const EvenGround& ground, Cell cell, Direction arrival, uint32_t dir
 
 }  // namespace
 
+// A Side while it is made.
+struct RouteIndex::Freezer {
+  // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
+  absl::StatusOr<Side> Run();
+  Cell AppendTurns(uint32_t corner, uint32_t hub, uint32_t distance);
+  void SortByBearing(Cell cell, uint32_t corner, std::span<uint8_t> bearings);
+
+  size_t Bytes() const {
+    return entries.Bytes() + heads.size() * sizeof(Head) +
+           (first_shortcut.size() + shortcuts.capacity()) * sizeof(uint32_t);
+  }
+
+  const CornerGraph& graph;
+  LabelDraft& draft;
+  Heading heading;
+  std::vector<Head> heads;
+  LargeArray<Entry> entries;
+  std::vector<uint32_t> first_shortcut;
+  std::vector<uint32_t> shortcuts;
+  std::vector<Place> turns;  // Of one hub's shortcuts.
+};
+
 absl::StatusOr<std::unique_ptr<RouteIndex>> RouteIndex::Build(const JumpTables& tables,
                                                               const IndexBudget& budget) {
   const Corners& corners = tables.corners;
@@ -49,14 +73,18 @@ absl::StatusOr<std::unique_ptr<RouteIndex>> RouteIndex::Build(const JumpTables& 
   auto index = std::make_unique<RouteIndex>();
   if (!draft.WithinBudget(draft.entries() * sizeof(Entry))) return draft.status();
   if (draft.entries() > std::numeric_limits<uint32_t>::max()) return TooIntricate();
-  JERBOA_RETURN_IF_ERROR(index->out_.Freeze(graph, draft, Heading::kOut));
-  if (!graph.two_way()) JERBOA_RETURN_IF_ERROR(index->in_.Freeze(graph, draft, Heading::kIn));
-  for (const uint32_t hub : draft.hubs()) index->place_of_hub_.push_back(PlaceOf(graph.cell(hub)));
+  const auto freeze = [&](Heading heading) { return Freezer{graph, draft, heading}.Run(); };
+  JERBOA_ASSIGN_OR_RETURN(index->out_, freeze(Heading::kOut));
+  if (!graph.two_way()) {
+    JERBOA_ASSIGN_OR_RETURN(index->in_, freeze(Heading::kIn));
+  }
+  std::vector<Place> places = draft.hubs();
+  for (Place& hub : places) hub = PlaceOf(graph.cell(hub));
+  index->place_of_hub_ = SharedArray<Place>(places);
   return index;
 }
 
-absl::Status RouteIndex::Side::Freeze(const CornerGraph& graph, LabelDraft& draft,
-                                      Heading heading) {
+absl::StatusOr<RouteIndex::Side> RouteIndex::Freezer::Run() {
   const uint32_t corners = graph.size();
   heads.assign(corners + 1, {});
   for (uint32_t corner = 0; corner < corners; ++corner) {
@@ -94,29 +122,30 @@ absl::Status RouteIndex::Side::Freeze(const CornerGraph& graph, LabelDraft& draf
     for (uint32_t i = 0; i < own; ++i) {
       if (frozen[i].via() != own) continue;
       upward.Add(label[i]);
-      const auto first_turn = static_cast<uint32_t>(turns.size());
-      bearings[i] = BearingOf(
-          cell, AppendTurns(graph, draft, heading, corner, label[i].hub, label[i].distance));
-      if (turns.size() > first_turn) shortcuts.push_back({label[i].hub, first_turn});
+      const size_t first_turn = turns.size();
+      bearings[i] = BearingOf(cell, AppendTurns(corner, label[i].hub, label[i].distance));
+      std::ranges::reverse(std::span(turns).subspan(first_turn));
+      for (size_t turn = first_turn; turn < turns.size(); turn += kMostTurns)
+        shortcuts.push_back(label[i].hub | std::min(turns.size() - turn, kMostTurns) << kHubBits);
     }
+    shortcuts.insert(shortcuts.end(), turns.rbegin(), turns.rend());
+    turns.clear();
     upward.EndList();
     for (uint32_t i = own; i-- > 0;) {
       if (frozen[i].via() != own) bearings[i] = bearings[frozen[i].via()];
     }
-    if (!graph.ground().IsGate(cell)) SortByBearing(graph.ground(), cell, corner, bearings);
+    if (!graph.ground().IsGate(cell)) SortByBearing(cell, corner, bearings);
     first_shortcut.push_back(static_cast<uint32_t>(shortcuts.size()));
     // Only lower corners lie inside a shortcut, so this label is not read again.
     draft.LabelOf(corner, heading) = std::vector<LabelDraft::Entry>();
   }
-  shortcuts.push_back({0, static_cast<uint32_t>(turns.size())});
-  shortcuts.shrink_to_fit();
-  turns.shrink_to_fit();
-  return absl::OkStatus();
+  return Side{SharedArray<Head>(heads), SharedArray<Entry>(std::move(entries)),
+              SharedArray<uint32_t>(first_shortcut), SharedArray<uint32_t>(shortcuts)};
 }
 
 // The corner's own entry is last, and its bearing is set here.
-void RouteIndex::Side::SortByBearing(const EvenGround& ground, Cell cell, uint32_t corner,
-                                     std::span<uint8_t> bearings) {
+void RouteIndex::Freezer::SortByBearing(Cell cell, uint32_t corner, std::span<uint8_t> bearings) {
+  const EvenGround& ground = graph.ground();
   // The order begins at a wall, which no way leads into, and has the own entry opposite.
   uint32_t wall = 0;
   while (wall < 7 && ground.cells().Get(Step(cell, wall))) ++wall;
@@ -158,8 +187,7 @@ void RouteIndex::Side::SortByBearing(const EvenGround& ground, Cell cell, uint32
 
 // Follows the labels downhill: some neighbour is always nearer the hub by just the edge's cost.
 // Gives the first of those.
-Cell RouteIndex::Side::AppendTurns(const CornerGraph& graph, LabelDraft& draft, Heading heading,
-                                   uint32_t corner, uint32_t hub, uint32_t distance) {
+Cell RouteIndex::Freezer::AppendTurns(uint32_t corner, uint32_t hub, uint32_t distance) {
   const EvenGround& ground = graph.ground();
   const uint32_t end = draft.hubs()[hub];
   const auto leads_there = [&](const CornerGraph::Edge& edge) {
@@ -196,25 +224,25 @@ void RouteIndex::AppendWayFromHub(uint32_t corner, Heading heading, const Entry&
   const Label label = LabelOf(corner, heading);
   for (const Entry* far = &entry; far->distance != 0; far = &label[far->via()]) {
     const uint32_t lower = label[far->via()].hub();
-    for (uint32_t i = side.first_shortcut[lower]; i < side.first_shortcut[lower + 1]; ++i) {
-      const Shortcut& shortcut = side.shortcuts[i];
-      if (shortcut.to != far->hub()) continue;
-      for (uint32_t turn = (&shortcut)[1].first_turn; turn-- > shortcut.first_turn;) {
-        way.push_back({CellOf(side.turns[turn])});
-      }
-      break;
+    const uint32_t* front = side.shortcuts.data() + side.first_shortcut[lower];
+    const uint32_t* back = side.shortcuts.data() + side.first_shortcut[lower + 1];
+    for (; front < back; ++front) {
+      const uint32_t count = *front >> kHubBits;
+      back -= count;
+      if (*front % (1U << kHubBits) != far->hub()) continue;
+      for (uint32_t turn = count; turn-- > 0;) way.push_back({CellOf(back[turn])});
+      if (count < kMostTurns) break;
     }
     way.push_back({CellOfHub(lower)});
   }
 }
 
 size_t RouteIndex::Side::Bytes() const {
-  return entries.Bytes() + shortcuts.capacity() * sizeof(Shortcut) + heads.size() * sizeof(Head) +
-         (first_shortcut.size() + turns.capacity()) * sizeof(uint32_t);
+  return heads.Bytes() + entries.Bytes() + first_shortcut.Bytes() + shortcuts.Bytes();
 }
 
 size_t RouteIndex::Bytes() const {
-  return sizeof(*this) + out_.Bytes() + in_.Bytes() + place_of_hub_.size() * sizeof(Place);
+  return sizeof(*this) + out_.Bytes() + in_.Bytes() + place_of_hub_.Bytes();
 }
 
 }  // namespace jerboa

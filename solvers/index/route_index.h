@@ -5,18 +5,14 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "absl/status/statusor.h"
-#include "memory/large_array.h"
+#include "memory/shared_array.h"
 #include "solvers/jps/jump_tables.h"
 #include "solvers/search/grid/way.h"
 #include "solvers/workspace.h"
 
 namespace jerboa {
-
-class CornerGraph;
-class LabelDraft;
 
 // Hub labels over a grid's corners. Each corner's label lists some hubs with its distance to each,
 // such that any two connected corners share a hub on a shortest way between them. Doors and bridges
@@ -90,13 +86,6 @@ class RouteIndex {
   }
 
  private:
-  // A shortest way between one hub and a higher, with only lower ones between them. One that has no
-  // turn on the way is not listed.
-  struct Shortcut {
-    uint32_t to;
-    uint32_t first_turn;  // Its turns end where the next shortcut's begin.
-  };
-
   struct Head {
     uint32_t first;
     // For each straight direction of arrival, how many entries at either end it has no use for.
@@ -105,32 +94,30 @@ class RouteIndex {
 
   // The labels of one heading. Each is sorted by the bearing on which its ways leave the corner.
   struct Side {
-    // Builds the shortcuts and copies the labels, freeing the draft's as it goes.
-    absl::Status Freeze(const CornerGraph& graph, LabelDraft& draft, Heading heading);
-    Cell AppendTurns(const CornerGraph& graph, LabelDraft& draft, Heading heading, uint32_t corner,
-                     uint32_t hub, uint32_t distance);
-    void SortByBearing(const EvenGround& ground, Cell cell, uint32_t corner,
-                       std::span<uint8_t> bearings);
     size_t Bytes() const;
 
     static void Fields(auto& self, auto& archive) {
-      archive(self.heads, self.entries, self.first_shortcut, self.shortcuts, self.turns);
+      archive(self.heads, self.entries, self.first_shortcut, self.shortcuts);
     }
 
-    std::vector<Head> heads;  // By corner.
-    LargeArray<Entry> entries;
-    std::vector<uint32_t> first_shortcut;  // By the rank of the lower end.
-    std::vector<Shortcut> shortcuts;
-    std::vector<Place> turns;  // From the lower end, without either end.
+    SharedArray<Head> heads;  // By corner.
+    SharedArray<Entry> entries;
+    SharedArray<uint32_t> first_shortcut;  // By the rank of the lower end.
+    // A hub's stretch is read from both ends. From the front come its shortcuts, each the higher
+    // end's rank with a count above it. From the back come so many turns for each, as Places, from
+    // that end. A shortcut with no turn is not listed, and one with too many is listed again.
+    SharedArray<uint32_t> shortcuts;
   };
 
+  struct Freezer;
+
   const Side& SideFor(Heading heading) const {
-    return heading == Heading::kOut || in_.heads.empty() ? out_ : in_;
+    return heading == Heading::kOut || in_.heads.size() == 0 ? out_ : in_;
   }
 
   Side out_;
   Side in_;  // Empty if every way can be retraced at its cost.
-  std::vector<Place> place_of_hub_;
+  SharedArray<Place> place_of_hub_;
 };
 
 }  // namespace jerboa

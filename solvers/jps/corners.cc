@@ -19,31 +19,31 @@ uint64_t Corners::Find(const EvenGround& ground, int32_t y, int32_t byte) {
   return (corners & row.here) | (gates != nullptr ? Bitmap::WordAt(gates->Row(y), byte) : 0);
 }
 
-Corners::Corners(const EvenGround& ground)
-    : across_((ground.cells().width() + 63) / 64 * 8),
-      blocks_(across_ * ((ground.cells().height() + 7) / 8)) {
+Corners::Corners(const EvenGround& ground) : across_((ground.cells().width() + 63) / 64 * 8) {
   const Bitmap& free = ground.cells();
+  std::vector<Block> blocks(across_ * ((free.height() + 7) / 8));
   for (int32_t y = 0; y < free.height(); ++y) {
     for (int32_t byte = 0; byte * 8 < free.width(); byte += 8) {
-      Block* block = &blocks_[(y >> 3) * across_ + byte];
+      Block* block = &blocks[(y >> 3) * across_ + byte];
       for (uint64_t word = Find(ground, y, byte); word != 0; word >>= 8, ++block) {
         block->bits |= (word & 0xFF) << (y & 7) * 8;
       }
     }
   }
   // Numbered by squares of 8x8 blocks.
-  const size_t down = blocks_.size() / across_;
+  const size_t down = blocks.size() / across_;
   for (size_t top = 0; top < down; top += 8) {
     for (size_t left = 0; left < across_; left += 8) {
       for (size_t y = top; y < std::min(top + 8, down); ++y) {
         for (size_t x = left; x < left + 8; ++x) {
-          Block& block = blocks_[y * across_ + x];
+          Block& block = blocks[y * across_ + x];
           block.first = count_;
           count_ += std::popcount(uint64_t{block.bits});
         }
       }
     }
   }
+  blocks_ = SharedArray<Block>(blocks);
 }
 
 std::vector<Cell> Corners::List() const {

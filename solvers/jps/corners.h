@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "maps/geometry.h"
+#include "memory/shared_array.h"
 #include "solvers/jps/even_ground.h"
 
 namespace jerboa {
@@ -29,7 +30,7 @@ class Corners {
   // Every corner, by id.
   std::vector<Cell> List() const;
 
-  size_t Bytes() const { return blocks_.size() * sizeof(Block); }
+  size_t Bytes() const { return blocks_.Bytes(); }
 
   // Which of the 64 cells that begin at byte `byte` of row `y` are corners.
   static uint64_t Find(const EvenGround& ground, int32_t y, int32_t byte);
@@ -45,7 +46,7 @@ class Corners {
   static uint32_t BitOf(Cell cell) { return (cell.y & 7) * 8 + (cell.x & 7); }
 
   size_t across_;
-  std::vector<Block> blocks_;
+  SharedArray<Block> blocks_;
   uint32_t count_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "solvers/jps/jump_table.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -98,33 +99,38 @@ void SweepFrom(int32_t width, ByteRow& moves, ByteRow& stops, std::vector<ByteRo
 }  // namespace
 
 JumpTable::JumpTable(const EvenGround& ground)
-    : across_((ground.cells().width() + 7) / 8),
-      blocks_(across_ * ((ground.cells().height() + 7) / 8)),
-      last_(ground.layer().bounds().max) {
+    : across_((ground.cells().width() + 7) / 8), last_(ground.layer().bounds().max) {
+  std::vector<uint32_t> blocks(across_ * ((ground.cells().height() + 7) / 8));
   ground.cells().ForEachWord([&](Cell first, uint64_t word) {
-    uint32_t* block = &blocks_[(first.y >> 3) * across_ + (first.x >> 3)];
+    uint32_t* block = &blocks[(first.y >> 3) * across_ + (first.x >> 3)];
     for (; word != 0; word >>= 8, ++block) {
       *block |= (uint32_t{(word & 0x0F) != 0} | uint32_t{(word & 0xF0) != 0} << 1) << (first.y & 6);
     }
   });
   uint32_t lines = 0;
-  for (uint32_t& block : blocks_) block |= std::exchange(lines, lines + std::popcount(block)) << 8;
-  entries_ = LargeArray<Entry>(size_t{lines} * 8);
+  for (uint32_t& block : blocks) block |= std::exchange(lines, lines + std::popcount(block)) << 8;
+  blocks_ = SharedArray<uint32_t>(blocks);
+  LargeArray<Entry> entries(size_t{lines} * 8);
   RunTuned([&] {
-    Sweep<-1>(ground);
-    Sweep<1>(ground);
+    Sweep<-1>(ground, entries.data());
+    Sweep<1>(ground, entries.data());
   });
+  entries_ = SharedArray(std::move(entries));
 }
 
 // Fills the three directions that head north (-1) or south (+1), starting from the row in which
 // they end. The first sweep also fills east and west, which the second reads back.
 template <int kSignY>
-void JumpTable::Sweep(const EvenGround& ground) {
+void JumpTable::Sweep(const EvenGround& ground, Entry* entries) const {
   static constexpr Direction kAcross = kSignY < 0 ? kNorth : kSouth;
   static constexpr Direction kLeft = Turn(kAcross, -1);
   static constexpr Direction kRight = Turn(kAcross, 1);
   const int32_t width = ground.cells().width();
   const int32_t height = ground.cells().height();
+  const View draft{blocks_.data(), entries, across_, last_};
+  const auto has_ground = [&](int32_t first, int32_t y) {
+    return (ground.cells().Row(y)[first / 8] >> first % 8 & 0xF) != 0;
+  };
   ByteRow moves(width + 4);
   ByteRow stops = moves;
   ByteRow stops_ahead = moves;
@@ -145,8 +151,11 @@ void JumpTable::Sweep(const EvenGround& ground) {
     const Code* __restrict const right = codes[kRight].cells();
     if constexpr (kSignY < 0) SweepAlongRow(width, moves.cells(), stops.cells(), east, west);
     for (int32_t first = 0; first < width; first += 4) {
-      if ((ground.cells().Row(y)[first / 8] >> first % 8 & 0xF) == 0) continue;
-      Entry* entry = &entries_[&view().At({first, y}) - entries_.data()];
+      if (!has_ground(first, y)) continue;
+      const ptrdiff_t at = &draft.At({first, y}) - entries;
+      // The other half of the line is all wall, and so is written by no row of its own.
+      if (kSignY < 0 && !has_ground(first, y ^ 1)) std::fill_n(entries + (at ^ 4), 4, Entry{});
+      Entry* entry = entries + at;
       for (int32_t x = first; x < first + 4; ++x, ++entry) {
         if constexpr (kSignY < 0) {
           entry->codes = {east[x], 0, 0, 0, west[x], left[x], across[x], right[x]};

@@ -5,10 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 #include "maps/grid/direction.h"
-#include "memory/large_array.h"
+#include "memory/shared_array.h"
 #include "solvers/jps/even_ground.h"
 
 namespace jerboa {
@@ -78,17 +77,17 @@ class JumpTable {
 
   View view() const { return {blocks_.data(), entries_.data(), across_, last_}; }
 
-  size_t Bytes() const { return entries_.Bytes() + blocks_.size() * sizeof(uint32_t); }
+  size_t Bytes() const { return entries_.Bytes() + blocks_.Bytes(); }
 
  private:
   template <int kSignY>
-  void Sweep(const EvenGround& ground);
+  void Sweep(const EvenGround& ground, Entry* entries) const;
 
   // For each 8x8 cells: the number of their first line, and in the low byte which lines they have.
   size_t across_;
-  std::vector<uint32_t> blocks_;
+  SharedArray<uint32_t> blocks_;
   Cell last_;
-  LargeArray<Entry> entries_;
+  SharedArray<Entry> entries_;
 };
 
 }  // namespace jerboa

@@ -4,12 +4,14 @@
 #include <queue>
 #include <random>
 #include <set>
+#include <thread>
 
 #include "memory/block_matrix.h"
 #include "memory/bucket_queue.h"
 #include "memory/heap.h"
 #include "memory/lanes.h"
 #include "memory/pool.h"
+#include "memory/shared_array.h"
 
 namespace jerboa {
 namespace {
@@ -99,6 +101,30 @@ TEST(BlockMatrix, IsARowBetweenTwoUsesAsAMatrix) {
   EXPECT_LT(budget.used, 300'000);
   ASSERT_TRUE(matrix.Reset(100, 100));
   EXPECT_EQ(*matrix.Slot(0, 0), 0);
+}
+
+TEST(SharedArray, EqualValuesAreHeldOnceAndOutliveTheFirstHolder) {
+  std::vector<uint32_t> values(700'000, 7);
+  auto first = std::make_unique<SharedArray<uint32_t>>(values);
+  const SharedArray<uint32_t> same(values);
+  EXPECT_EQ(same.data(), first->data());
+  EXPECT_EQ(same.Bytes(), 2'800'000);
+  first.reset();
+  EXPECT_EQ(SharedArray<uint32_t>(values).data(), same.data());
+  values.back() = 8;
+  const SharedArray<uint32_t> other(values);
+  EXPECT_EQ(other[699'999], 8);
+  EXPECT_EQ(same[699'999], 7);
+  EXPECT_EQ(SharedArray<uint32_t>(std::vector<uint32_t>()).size(), 0);
+}
+
+TEST(SharedArray, ThreadsMakeAndDropTheSameOnes) {
+  const auto churn = [] {
+    for (uint32_t i = 0; i < 20'000; ++i)
+      ASSERT_EQ(SharedArray<uint32_t>(std::vector<uint32_t>(9, i % 2))[8], i % 2);
+  };
+  const std::jthread other(churn);
+  churn();
 }
 
 TEST(BucketQueue, DrainsBucketsInOrderHoweverFarApart) {

@@ -22,15 +22,29 @@ GridRegions::GridRegions(const GridLayer& layer, const GridRegions* previous)
                         layer.last_repainted().end());
 }
 
+GridRegions::GridRegions(const GridLayer& layer, const GridRegions& twin)
+    : layer_(layer), base_(*this), has_twin_(true) {
+  const auto labels = std::make_shared<Labels>();
+  labels->runs = twin.Get().runs;
+  labels->crossings = FindCrossings(*labels->runs);
+  own_ = labels;
+  labels_ = labels.get();
+}
+
+bool GridRegions::HaveSameSteps(const GridLayer& a, const GridLayer& b) {
+  return a.profile().moves == b.profile().moves && a.profile().corners == b.profile().corners &&
+         a.walls() == b.walls() && a.rows().SameBitsAs(b.rows());
+}
+
 std::unique_ptr<GridRegions::Labels> GridRegions::BeginRuns() const {
   if (const std::lock_guard lock(unfinished_mutex_); unfinished_) return std::move(unfinished_);
   auto labels = std::make_unique<Labels>();
   if (&base_ == this) {
-    labels->runs.emplace(layer_);
+    labels->runs = std::make_shared<RunLabels>(layer_);
   } else if (earlier_ != nullptr) {
-    labels->runs.emplace(layer_, *earlier_->runs, changed_since_);
+    labels->runs = std::make_shared<RunLabels>(layer_, *earlier_->runs, changed_since_);
   } else {
-    labels->runs.emplace(layer_, *base_.Get().runs, layer_.ChangedBoxes());
+    labels->runs = std::make_shared<RunLabels>(layer_, *base_.Get().runs, layer_.ChangedBoxes());
   }
   return labels;
 }
@@ -47,6 +61,11 @@ std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
     }
     throw;
   }
+  labels->crossings = FindCrossings(runs);
+  return labels;
+}
+
+Crossings GridRegions::FindCrossings(const RunLabels& runs) const {
   std::vector<Crossings::Way> ways;
   for (const Hop& hop : layer_.links().hops()) {
     if (layer_.IsFree(hop.from) && layer_.IsFree(hop.to) && layer_.Allows(hop))
@@ -54,8 +73,7 @@ std::unique_ptr<GridRegions::Labels> GridRegions::MakeLabels() const {
   }
   runs.ForEachOneWayStep(
       [&](Cell from, Cell to) { ways.emplace_back(runs.Of(from), runs.Of(to)); });
-  labels->crossings = Crossings(std::move(ways));
-  return labels;
+  return Crossings(std::move(ways));
 }
 
 // Queries that come together each do the work, as one that waited for another could not make way.
@@ -74,6 +92,7 @@ size_t GridRegions::Bytes() const {
   if (&base_ != this && layer_.IsJoinedAsBase()) return sizeof(*this);
   const Labels& like = base_.Get();
   const size_t bytes = sizeof(*this) + sizeof(Labels) + like.crossings.Bytes();
+  if (has_twin_) return bytes;
   return bytes + (&base_ == this ? like.runs->Bytes()
                                  : like.runs->EstimateBytes(layer_.ChangedBoxes().size()));
 }

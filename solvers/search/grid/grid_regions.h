@@ -21,6 +21,11 @@ class GridRegions {
   // had them. `layer` and previous->base() must outlive this.
   GridRegions(const GridLayer& layer, const GridRegions* previous);
 
+  // For a layer without patches, on which the steps are those of `twin`'s, which must outlive this.
+  // Only its links are its own.
+  GridRegions(const GridLayer& layer, const GridRegions& twin);
+  static bool HaveSameSteps(const GridLayer& a, const GridLayer& b);
+
   const GridLayer& layer() const { return layer_; }
   const GridRegions& base() const { return base_; }
 
@@ -45,7 +50,7 @@ class GridRegions {
 
  private:
   struct Labels : std::enable_shared_from_this<Labels> {
-    std::optional<RunLabels> runs;
+    std::shared_ptr<RunLabels> runs;
     Crossings crossings;
   };
 
@@ -55,10 +60,12 @@ class GridRegions {
   }
   std::unique_ptr<Labels> MakeLabels() const;
   std::unique_ptr<Labels> BeginRuns() const;
+  Crossings FindCrossings(const RunLabels& runs) const;
   const Labels& Label() const;
 
   const GridLayer& layer_;
   const GridRegions& base_;
+  bool has_twin_ = false;
   // What to mend, and where it is out of date. If null, the base's.
   std::shared_ptr<const Labels> earlier_;
   std::vector<Box> changed_since_;

@@ -11,7 +11,7 @@
 #include "solvers/jps/jump_tables.h"
 
 // What a grid holds, in bytes. Rows that are empty or repeat are kept once, and profiles that move
-// alike share the last three.
+// alike share the last four. Maps whose ground is the same share most of it: see SharedArray.
 //
 //   symbols: 1 a cell, with alike tiles of 16x16 kept once.
 //   bitmaps, by rows and by columns: 0.25 a cell for each profile.

@@ -21,8 +21,15 @@ namespace {
 // `previous` is null for a map without patches.
 RegionsByProfile RegionsOf(const GridMap& map, const RegionsByProfile* previous) {
   RegionsByProfile regions(map.profiles().size());
-  for (size_t i = 0; i < regions.size(); ++i)
-    regions[i].emplace(map.layer(i), previous != nullptr ? &*(*previous)[i] : nullptr);
+  for (size_t i = 0; i < regions.size(); ++i) {
+    size_t twin = previous != nullptr ? i : 0;
+    while (twin < i && !GridRegions::HaveSameSteps(map.layer(twin), map.layer(i))) ++twin;
+    if (twin < i) {
+      regions[i].emplace(map.layer(i), *regions[twin]);
+    } else {
+      regions[i].emplace(map.layer(i), previous != nullptr ? &*(*previous)[i] : nullptr);
+    }
+  }
   return regions;
 }
 

@@ -61,6 +61,31 @@ uint64_t ThreadCounter(const char* name) {
   return bytes;
 }
 
+uint64_t HeldByThread() {
+  return ThreadCounter("thread.allocated") - ThreadCounter("thread.deallocated");
+}
+
+TEST(Maps, WithTheSameGroundHoldItsTablesOnce) {
+  std::mt19937 random(6);
+  Rows rows(301, std::string(301, '.'));
+  for (int walls = 0; walls < 3000; ++walls) rows[1 + Pick(random, 299)][Pick(random, 301)] = '#';
+  std::vector<std::shared_ptr<const World>> worlds;
+  const auto cost_of = [&](const std::string& settings) {
+    const uint64_t before = HeldByThread();
+    worlds.push_back(Draw(rows, settings).world);
+    EXPECT_TRUE(worlds.back()->BuildIndex({}).ok());
+    return HeldByThread() - before;
+  };
+  const uint64_t first = cost_of("");
+  EXPECT_LT(cost_of(R"({"terrain": {".": {"cost": 2}}})"), first / 10);
+  worlds.erase(worlds.begin());
+  Workspace workspace;
+  Path path;
+  ASSERT_TRUE(worlds[0]->FindPath({{0, 0}, {300, 300}, Solver::kIndex}, workspace, path).ok());
+  EXPECT_NEAR(path.cost, 2 * Draw(rows).Find({0, 0}, {300, 300}, {.solver = Solver::kAStar}).cost,
+              1e-6);
+}
+
 // Queries of about 200 cells on a 2000x2000 map with scattered walls up to `longest` cells long.
 struct LargeMap {
   LargeMap(int walls, int longest) {
@@ -90,14 +115,11 @@ struct LargeMap {
 
 TEST(Workspace, SixteenHoldFourMegabytesByTheAllocatorsCount) {
   for (const LargeMap& map : {LargeMap(890'000, 1), LargeMap(10'000, 10), LargeMap(2'500, 40)}) {
-    const auto held = [] {
-      return ThreadCounter("thread.allocated") - ThreadCounter("thread.deallocated");
-    };
-    const uint64_t before = held();
+    const uint64_t before = HeldByThread();
     Workspace workspace;
     Path path;
     map.Answer(workspace, path);
-    const uint64_t bytes = held() - before;
+    const uint64_t bytes = HeldByThread() - before;
     EXPECT_LE(16 * bytes, 4'000'000);
     EXPECT_NEAR(workspace.Bytes(), bytes, 0.25 * bytes);
   }

@@ -153,6 +153,19 @@ TEST(Index, TellsRoadsApartOnGroundThatIsFarDearer) {
               scene.Find({0, 0}, {199, 0}, {.solver = Solver::kDijkstra}).cost, 1e-9);
 }
 
+TEST(Index, GivesEveryTurnBetweenHubsThatAreThousandsApart) {
+  Rows rows = {"S.."};
+  for (int fold = 0; fold < 6000; ++fold)
+    rows.insert(rows.end(), {fold % 2 == 0 ? "##." : ".##", "..."});
+  rows.back().back() = 'G';
+  const Scene scene = Draw(rows);
+  const Path searched = scene.Find({.shape = Shape::kCells});
+  ASSERT_EQ(searched.cost, 24'002);
+  ASSERT_TRUE(scene.world->BuildIndex({}).ok());
+  EXPECT_TRUE(scene.Find({.solver = Solver::kIndex, .shape = Shape::kCells}).points ==
+              searched.points);
+}
+
 TEST(Index, IsRestoredFromItsBytesAndFromNoOthers) {
   const std::string settings =
       R"({"terrain": {"m": {"cost": 3}}, "links": [{"id": "drop", "from": {"x": 1, "y": 1}, "to": {"x": 30, "y": 9}}],
