@@ -156,18 +156,24 @@ bool CutSurface::Cut(const Blot& blot, size_t max_bytes) {
 }
 
 bool CutSurface::Covers(const Blot& blot, uint32_t p) const {
-  const Outline part = Outline(corners(p)).Within(blot.outline);
+  Outline part = Outline(corners(p)).Within(blot.outline);
   if (part.corners.size() < 3) return false;
   Bounds extent;
+  for (const Vec corner : part.corners) extent.Add(corner);
+  // What only touches a polygon spares it.
+  if (part.PlanArea() <= surface_->tolerance() * PlanDistance(extent.min, extent.max) / 2)
+    return false;
+
+  // Heights are those of the whole, or on a slope it would matter which blots were cut before.
+  if (Reshaped(p) != nullptr) part = Outline(surface_->corners(WholeOf(p))).Within(blot.outline);
+  extent = {};
   Vec middle;
   for (const Vec corner : part.corners) {
     extent.Add({corner.x, Height(p, corner), corner.z});
     middle = middle + corner * (1.0F / static_cast<float>(part.corners.size()));
   }
   extent.Add({middle.x, Height(p, middle), middle.z});
-  // What only touches a polygon spares it.
-  return extent.min.y <= blot.box.max.y && extent.max.y >= blot.box.min.y &&
-         part.PlanArea() > surface_->tolerance() * PlanDistance(extent.min, extent.max) / 2;
+  return extent.min.y <= blot.box.max.y && extent.max.y >= blot.box.min.y;
 }
 
 bool CutSurface::Trim(uint32_t p, Vec from, Vec to) {

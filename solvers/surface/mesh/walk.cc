@@ -145,6 +145,8 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
   if (scene.halt) return {false, start};
   double farthest = 0;
   uint32_t last = 0;
+  // Sheets of a mesh may overlap within one storey, and then the nearest in height is meant.
+  std::optional<WalkEnd> arrival;
   for (uint32_t i = 0; i < scene.nodes.size() && scene.Proceed(); ++i) {
     const uint32_t polygon = scene.PolygonAt(i);
     const std::span<const Vec> corners = scene.ground.corners(polygon);
@@ -156,7 +158,12 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
     }
     if (exit >= strip.length() - tolerance) {
       const Vec ground = scene.ground.Closest(polygon, goal);
-      if (scene.locator.SameStorey(goal, ground)) return {true, {polygon, ground}, i};
+      const float gap = std::abs(ground.y - goal.y);
+      if (scene.locator.SameStorey(goal, ground) &&
+          (!arrival || gap + tolerance < std::abs(arrival->spot.at.y - goal.y))) {
+        arrival = {true, {polygon, ground}, i};
+        if (gap <= tolerance) break;
+      }
     }
     if (exit > farthest && farthest < strip.length()) {
       farthest = std::min(exit, strip.length());
@@ -167,6 +174,7 @@ WalkEnd Walk(Scene& scene, Spot start, Vec goal) {
       return stretch.to >= -tolerance && stretch.from <= strip.length() + tolerance;
     });
   }
+  if (arrival) return *arrival;
   const uint32_t polygon = scene.PolygonAt(last);
   return {false, {polygon, scene.ground.Closest(polygon, strip.At(farthest))}, last};
 }

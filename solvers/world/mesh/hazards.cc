@@ -118,8 +118,10 @@ bool Hazards::NoteAlong(std::span<const Step> steps, float margin, bool exactly)
 }
 
 void Hazards::NoteNear(const Point& point, double radius) {
+  // A mover that is put at the point may stand as far from it as its own radius.
   NoteAlong(std::array{Step{scene_.mesh.frame.In(point)}},
-            AsFloat(radius) + scene_.surface.tolerance(), false);
+            std::max(AsFloat(radius), scene_.surface.body().radius) + scene_.surface.tolerance(),
+            false);
 }
 
 bool Hazards::NoteOnWay() {

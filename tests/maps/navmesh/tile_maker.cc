@@ -105,6 +105,16 @@ TileSet DrawTiles(const std::vector<std::string>& rows, float cell, int tile_cel
   return set;
 }
 
+std::string Raised(std::string tile, float rise) {
+  auto* const header = reinterpret_cast<dtMeshHeader*>(tile.data());
+  header->layer = 1;
+  header->bmin[1] += rise;
+  header->bmax[1] += rise;
+  auto* const vertices = reinterpret_cast<Vec*>(header + 1);
+  for (int i = 0; i < header->vertCount; ++i) vertices[i].y += rise;
+  return tile;
+}
+
 std::string WithWideLinks(std::string tile) {
   dtMeshHeader h{};
   std::memcpy(&h, tile.data(), sizeof(h));

@@ -21,6 +21,9 @@ struct TileLink {
 TileSet DrawTiles(const std::vector<std::string>& rows, float cell = 1, int tile_cells = 8,
                   const std::vector<TileLink>& links = {});
 
+// As a second layer, `rise` over where it was drawn.
+std::string Raised(std::string tile, float rise);
+
 // As a Detour with 64-bit references would make it.
 std::string WithWideLinks(std::string tile);
 

@@ -106,6 +106,31 @@ TEST(MeshBlots, OnlyWhatIsLeftCountsAfterManyChanges) {
                 InPlan(Find(fresh, {points[i - 1], points[i]})), 0.01);
 }
 
+TEST(MeshBlots, WhatABoxTakesOfASlopeDoesNotDependOnOtherCuts) {
+  const WorldPtr map = Balcony();
+  const Patch beam{"beam", Point{26, 4.4, 3}, Point{33, 5, 4}};
+  const Patch toll{.id = "toll", .min = Point{30, 0, 0}, .max = Point{30.5, 6, 8}, .cost = 2};
+  const WorldPtr alone = Must(map->Change({}, {beam}));
+  const WorldPtr later = Must(Must(map->Change({}, {toll}))->Change({}, {beam}));
+  int blocked = 0;
+  for (int x = 26; x <= 33; ++x) {
+    const PathQuery query{{40, 0, 15}, {.x = x + 0.0, .y = (35 - x) / 2.0, .z = 3.5}};
+    EXPECT_EQ(Find(later, query).outcome, Find(alone, query).outcome) << x;
+    blocked += Find(alone, query).outcome == Outcome::kGoalBlocked ? 1 : 0;
+  }
+  EXPECT_GT(blocked, 0);
+}
+
+TEST(MeshBlots, AGoalAtTheRimOfAnAreaIsNotMovedIntoTheNext) {
+  const WorldPtr map = Must(LoadObj(Yard(10).Floor(15, 0, 30, 10).text()));
+  PathQuery query{.start = {5, 0, 5},
+                  .goal = {22.3, 0, 5},
+                  .avoid = {{.min = Point{20, 0, 2}, .max = Point{22, 1, 8}}}};
+  EXPECT_EQ(Find(map, query).outcome, Outcome::kUnreachable);
+  query.avoid.push_back({.min = Point{23.1, 0, 2}, .max = Point{26, 1, 8}});
+  EXPECT_EQ(Find(map, query).outcome, Outcome::kGoalBlocked);
+}
+
 TEST(MeshBlots, CostsOfPatchesMultiplyAndOfAreasDoNot) {
   const Point low{20, 0, -1};
   const Point high{22, 1, 41};

@@ -108,6 +108,19 @@ TEST(MeshSlide, NeverCreepsBetweenWallsThatMeetAtACorner) {
   }
 }
 
+TEST(MeshCheckPath, KeepsToTheNearerOfTwoSheetsThatOverlap) {
+  TileSet set = DrawTiles({"...#", "##.#"}, 1, 2);
+  set.tiles.push_back(Raised(DrawTiles({"....", "####"}, 1, 2).tiles[1], 0.6F));
+  const WorldPtr world = Must(LoadTiles(SaveAsRecastDemo(set)));
+  const Point up{0, 0.6, 0};
+  const auto is_valid = [&](const std::vector<Point>& points) {
+    return Must(world->CheckPath({points}, SharedWorkspace())).valid;
+  };
+  EXPECT_TRUE(is_valid({Mid(0, 0), Mid(2, 0), Mid(2, 1)}));
+  EXPECT_TRUE(is_valid({Mid(0, 0), Mid(2, 0) + up, Mid(3, 0) + up}));
+  EXPECT_FALSE(is_valid({Mid(0, 0), Mid(2, 0), Mid(3, 0) + up}));
+}
+
 TEST(MeshCheckPath, NamesTheFirstSegmentThatFails) {
   const WorldPtr world = Drawn({"...#."}, R"({"links": [
       {"id": "hop", "from": {"x":2.5,"y":0,"z":0.5}, "to": {"x":4.5,"y":0,"z":0.5}}]})");
