@@ -95,6 +95,7 @@ absl::Status AddRandomLinks(GridData& grid, uint64_t seed) {
 }
 
 absl::Status TileGrid(GridData& grid, uint64_t /*seed*/) {
+  if (!grid.walls.empty()) return absl::NotFoundError("walls between cells cannot be tiled");
   const int32_t width = std::exchange(grid.width, 4 * grid.width);
   const int32_t height = std::exchange(grid.height, 4 * grid.height);
   const std::vector<uint8_t> tile = std::exchange(grid.symbols, {});
@@ -175,6 +176,8 @@ std::vector<std::string> VariantNames() {
 
 absl::StatusOr<GridData> VariantOf(GridData grid, const std::string& name, uint64_t seed) {
   JERBOA_ASSIGN_OR_RETURN(const auto changes, ChangesOf(name));
+  if (name != "plain" && !grid.layout.plain())
+    return absl::NotFoundError("variants are for plain grids, and not floors or hexagons");
   for (const GridChange& change : changes) JERBOA_RETURN_IF_ERROR(change(grid, seed));
   return grid;
 }

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "maps/grid/grid_data.h"
+#include "maps/grid/grid_units.h"
 #include "solvers/small_queries.h"
 
 namespace jerboa {
 
-// Walks paths step by step over the cells as the file gives them, for one mover. It shares
-// no code with the solvers or their tables. The grid must outlive it.
+// Walks paths step by step over the cells as the file gives them, for one mover that has no keys.
+// It shares no code with the solvers or their tables. The grid must outlive it.
 class Referee {
  public:
   // A path, kept small until it is judged.
@@ -40,7 +42,7 @@ class Referee {
 
   double cell_size() const { return grid_.frame ? grid_.frame->cell_size : 1; }
   double cheapest() const { return cheapest_; }  // Of the terrains on the map.
-  Point CentreOf(Cell cell) const;
+  Point CentreOf(Cell cell) const { return units_.PointOf(cell); }
   Cell CellOf(const Point& centre) const;  // {-1, -1} for a point that is no cell's centre.
 
   // What the mover pays for a straight step onto `cell`; nothing if it cannot stand there.
@@ -65,6 +67,17 @@ class Referee {
 
  private:
   const Terrain& TerrainAt(Cell cell) const;
+  size_t IndexOf(Cell cell) const { return static_cast<size_t>(cell.y) * grid_.width + cell.x; }
+  bool IsForced(Cell cell) const { return forced_ != nullptr && (*forced_)[IndexOf(cell)]; }
+  // Nobody who steps on to a forced entrance stays in range there.
+  bool Ends(Cell start, const Goals& goals, Cell cell) const {
+    return goals.Admit(cell) && (goals.range == 0 || cell == start || !IsForced(cell));
+  }
+  bool MayTake(const GridLink& link) const { return mover_.takes_links && link.needs.empty(); }
+  // By walls between cells. The mover must fit at both.
+  bool IsWalledOff(Cell from, Cell to) const;
+  // The cell after `from` on a straight line to `to`; nothing if they are on none.
+  std::optional<Cell> NextOnLine(Cell from, Cell to) const;
   // What a step between neighbours costs; nothing if it is not allowed.
   std::optional<double> CostOfStep(Cell from, Cell to) const;
   absl::StatusOr<double> JudgeLine(Cell from, Cell to) const;
@@ -72,6 +85,8 @@ class Referee {
 
   const GridData& grid_;
   const Profile& mover_;
+  GridUnits units_;
+  std::shared_ptr<const std::vector<bool>> forced_;  // Null if no cell is.
   double cheapest_ = kMaxTerrainCost;
   std::vector<Box> doors_;
   Cell revealed_ = {-1, -1};

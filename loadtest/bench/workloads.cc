@@ -18,7 +18,10 @@ absl::StatusOr<Workload> Paths(Subject& subject) {
 
 template <auto kMake, auto... kArguments>
 absl::StatusOr<Workload> OnGrid(Subject& subject) {
-  return kMake(static_cast<GridSubject&>(subject), kArguments...);
+  auto& grid = static_cast<GridSubject&>(subject);
+  if (!grid.grid().layout.plain())
+    return absl::NotFoundError("this workload is for plain grids, and not floors or hexagons");
+  return kMake(grid, kArguments...);
 }
 
 struct WorkloadRow {

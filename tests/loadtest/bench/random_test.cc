@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <filesystem>
+#include <map>
 
 #include "absl/strings/str_cat.h"
 #include "loadtest/bench/generated.h"
@@ -205,6 +207,31 @@ TEST_F(DrawnBench, CatchesASolverThatIgnoresDoorsOrSeesThroughWalls) {
     rays.trips = {{.query = {.start = {0, 0}, .goal = {12, 1}}, .from = {0, 0}, .to = {12, 1}}};
     EXPECT_THAT(Believing(grid.open, rays).first_wrong, HasSubstr("is blocked at 6,"));
   }
+}
+
+TEST_F(DrawnBench, FindsNothingWrongAmongWarpsFloorsAndHexagons) {
+  std::filesystem::copy("demo/world", folder_.path());
+  for (const std::string orientation : {"hexagonal", "staggered"}) {
+    Use(orientation + ".tmx", absl::StrCat(R"(<map orientation=")", orientation, R"(" width="7"
+        height="6" tilewidth="16" tileheight="16" hexsidelength="8" staggeraxis="y"
+        staggerindex="odd"><tileset firstgid="1" name="t" tilecount="2"/>
+        <layer name="collision" width="7" height="6"><data encoding="csv">
+        0,0,0,0,0,0,0, 0,0,2,0,0,0,0, 0,0,2,0,0,2,0, 0,0,2,0,0,0,0, 0,0,0,0,2,0,0, 0,0,0,0,0,0,0
+        </data></layer></map>)"));
+  }
+  options_.maps = folder_.path();
+  options_.selection.random = 500;
+  options_.workloads = {"paths", "doors", "range"};
+  std::map<std::string, int64_t> solved;
+  const std::vector<BenchRow> rows = RunBench(options_).value();
+  for (const BenchRow& row : rows) {
+    EXPECT_EQ(row.first_wrong, "") << row.map << " " << row.workload;
+    if (row.workload == "paths") solved[row.map] = row.solved;
+    if (row.map == "tower" && row.workload == "doors") {
+      EXPECT_THAT(row.error, HasSubstr("plain grids"));
+    }
+  }
+  for (const char* map : {"town", "tower", "hexagonal", "staggered"}) EXPECT_EQ(solved[map], 500);
 }
 
 TEST_F(DrawnBench, AMapThatLacksAWorkloadIsToldInItsRow) {

@@ -7,6 +7,7 @@
 #include "loadtest/bench/bench.h"
 #include "loadtest/bench/report.h"
 #include "maps/formats/table.h"
+#include "maps/grid/direction.h"
 
 namespace jerboa {
 namespace {
@@ -51,6 +52,33 @@ TEST(Referee, ObeysTheSettings) {
       R"({"links": [{"id": "a", "from": {"x": 2, "y": 0}, "to": {"x": 0, "y": 0}, "cost": 7)";
   EXPECT_THAT(Ruling(jump, link + "}]}"), HasSubstr("a link that is not there"));
   EXPECT_EQ(Ruling(jump, link + R"(, "two_way": true}]})"), "7.000000");
+}
+
+TEST(Referee, KnowsBoxesKeysAndForcedEntrances) {
+  const auto with = [](const std::string& rest) {
+    return R"({"links": [{"id": "a", "from": {"x": 0, "y": 1}, "from_max": {"x": 1, "y": 1},
+                          "to": {"x": 2, "y": 0}, "cost": 1)" +
+           rest;
+  };
+  const Path by_link{.cost = 3, .points = {{0, 0}, {0, 1}, {1, 1}, {2, 0}}, .links = {{2, "a"}}};
+  EXPECT_EQ(Ruling(by_link, with("}]}")), "3.000000");
+  EXPECT_THAT(Ruling(by_link, with(R"(, "needs": ["key"]}]})")), HasSubstr("is not there"));
+  EXPECT_THAT(Ruling(by_link, with(R"(}], "takes_links": false})")), HasSubstr("is not there"));
+  EXPECT_THAT(Ruling(by_link, with(R"(, "forced": true}]})")), HasSubstr("entrance at 0,1"));
+  EXPECT_THAT(Ruling({.cost = 4, .points = {{0, 0}, {0, 1}, {2, 1}, {2, 0}}},
+                     R"({"links": [{"id": "a", "from": {"x": 1, "y": 1}, "to": {"x": 0, "y": 0},
+                                    "forced": true}]})"),
+              HasSubstr("crosses a forced entrance at 1,1"));
+}
+
+TEST(Referee, KeepsToWallsBetweenCells) {
+  GridData grid = GridDataFromRows({"...", "..."}, R"({"diagonal_cost": 1.5})").value();
+  grid.walls = {1 << kEast, 0, 0, 0, 0, 0};
+  const Referee referee(grid);
+  EXPECT_EQ(referee.Shortest({0, 0}, {2, 0}), 3.5);
+  EXPECT_EQ(referee.Shortest({2, 0}, {0, 0}), 2);
+  EXPECT_THAT(referee.Judge({0, 0}, {2, 0}, {{{0, 0}, {2, 0}}, {}, 2}).status().ToString(),
+              HasSubstr("passes through a wall at 0,0"));
 }
 
 TEST(Referee, FindsTheLeastCostUnderEachRule) {
