@@ -99,8 +99,9 @@ class IndexQuery {
     const Cell start = search_.start;
     price_ = index_.gait.Across(start, goal);
     exit_ = {start, goal};
-    return goal == start || (index_.ground.gates() == nullptr &&
-                             IsDirect(index_.locator, goal, kUnknownReaches, start));
+    return goal == start ||
+           (index_.locator.IsEven(goal) && index_.ground.LowerBound(start, goal) == price_ &&
+            IsDirect(index_.locator, goal, kUnknownReaches, start));
   }
 
   // As Try, for one of many goals, which share most of their ramps.
@@ -130,7 +131,7 @@ class IndexQuery {
             index_.Fetch({&ramp, 1}, Heading::kIn);
           }
         });
-    if (index_.ground.gates() != nullptr && IsDirect(index_.locator, goal, reaches, start))
+    if (index_.ground.has_shortcuts() && IsDirect(index_.locator, goal, reaches, start))
       offer(start, 0, 0, {index_.gait.Across(start, goal)});
     for (const Ramp& ramp : unknown) {
       if (!may_win(ramp.cell, ramp.cost)) continue;
