@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstddef>
 #include <memory>
@@ -33,28 +34,46 @@ class PatchSet {
   // Calls visit(const Entry&) for each patch, bottom first.
   template <class Visit>
   void ForEach(Visit visit) const {
-    for (const auto& chunk : chunks_) {
-      for (const Entry& patch : chunk->patches) visit(patch);
+    for (const auto& [chunk, gone] : chunks_) {
+      for (size_t i = 0; i < chunk->patches.size(); ++i) {
+        if (!gone[i]) visit(chunk->patches[i]);
+      }
     }
   }
 
   // Calls visit(const Patch&), bottom first, for each patch whose x and y extent meets `box`.
   template <class Visit>
   void ForEachMeeting(const Box& box, Visit visit) const {
-    Signature places;
-    Sign(box, places);
-    for (const auto& chunk : chunks_) {
-      if ((chunk->places & places).none()) continue;
+    const Keys places = KeysOf(box);
+    for (const auto& [chunk, gone] : chunks_) {
+      if (!places.MayBeIn(chunk->places)) continue;
       for (size_t i = 0; i < chunk->extents.size(); ++i) {
-        if (!chunk->extents[i].Intersect(box).empty()) visit(*chunk->patches[i]);
+        if (!chunk->extents[i].Intersect(box).empty() && !gone[i]) visit(*chunk->patches[i]);
       }
     }
   }
 
  private:
-  // A bit for each of some hashes. Two that share none have nothing in common.
+  static constexpr size_t kPatchesPerChunk = 64;
+
+  // A Bloom filter, with two bits for each hash.
   using Signature = std::bitset<1024>;
-  static void Sign(const Box& box, Signature& signature);
+
+  // A few hashes. More than fit stand for every hash.
+  struct Keys {
+    void Add(size_t hash) { hashes[count++ % hashes.size()] = hash; }
+    void Sign(Signature& signature) const;
+    bool MayBeIn(const Signature& signature) const {
+      bool may = count > hashes.size();
+      for (size_t i = 0; !may && i < count; ++i)
+        may = signature[hashes[i] % 1024] && signature[hashes[i] / 1024 % 1024];
+      return may;
+    }
+
+    std::array<size_t, 16> hashes;
+    size_t count = 0;
+  };
+  static Keys KeysOf(const Box& box);
 
   // Parallel arrays, so that a scan for an id or a place reads no patch.
   struct Chunk {
@@ -65,7 +84,13 @@ class PatchSet {
     std::vector<Box> extents;
   };
 
-  std::vector<std::shared_ptr<const Chunk>> chunks_;
+  // A few small patches may leave a chunk without its being copied, as one that a query ignores.
+  struct Held {
+    std::shared_ptr<const Chunk> chunk;
+    std::bitset<kPatchesPerChunk> gone;
+  };
+
+  std::vector<Held> chunks_;
   size_t size_ = 0;
   size_t with_cost_ = 0;
   size_t bytes_ = 0;

@@ -100,7 +100,8 @@ void Bitmap::RepaintPage(size_t index, std::span<const Piece* const> pieces) {
     };
     const uint8_t* const old = pages_[index][i];
     page->rows[i] = base_rows[i];
-    if (old == base_rows[i] && std::ranges::none_of(pieces, meets)) continue;
+    const bool painted = std::ranges::any_of(pieces, meets);
+    if (old == base_rows[i] && !painted) continue;
     page->bytes.insert(page->bytes.end(), old - kBorderBytes, old - kBorderBytes + stride());
     uint8_t* const row = &page->bytes[own_rows.size() * stride() + kBorderBytes];
     for (const Piece* piece : pieces) {
@@ -109,7 +110,8 @@ void Bitmap::RepaintPage(size_t index, std::span<const Piece* const> pieces) {
       const uint64_t word = (WordAt(row, byte) & ~piece->mask()) | piece->rows[y % kBlockSide];
       std::memcpy(row + byte, &word, sizeof(word));
     }
-    if (std::memcmp(row, base_rows[i], stride() - kBorderBytes) != 0) own_rows.push_back(i);
+    if (!painted || std::memcmp(row, base_rows[i], stride() - kBorderBytes) != 0)
+      own_rows.push_back(i);
     page->bytes.resize(own_rows.size() * stride());
   }
   Checkpoint(page->bytes.size());

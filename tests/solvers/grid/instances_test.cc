@@ -126,6 +126,36 @@ TEST(PatchSet, KeepsTheOrderOfAListThroughManyChanges) {
   EXPECT_EQ(set.size(), model.size());
 }
 
+TEST(PatchSet, FindsByPlaceAndByDifferenceOnlyWhatItHolds) {
+  std::mt19937 random(5);
+  const auto any_box = [&] {
+    const Cell at{Pick(random, 200), Pick(random, 200)};
+    const int most = Pick(random, 50) == 0 ? 40 : 3;
+    return Box{at, {at.x + Pick(random, most), at.y + Pick(random, most)}};
+  };
+  PatchSet set;
+  for (int i = 0; i < 2000; ++i) {
+    std::vector<std::string> gone(i % 100 == 0 ? 40 : 1);
+    for (std::string& id : gone) id = absl::StrCat(Pick(random, 900));
+    const Box box = any_box();
+    std::vector<PatchSet::Entry> touched;
+    const PatchSet before = set;
+    set = set.Change(gone, {Wall(absl::StrCat(Pick(random, 900)), box.min, box.max)}, touched);
+    ASSERT_TRUE(std::ranges::is_permutation(set.DifferenceFrom(before), touched));
+
+    const Box asked = any_box();
+    std::vector<const Patch*> expected;
+    set.ForEach([&](const PatchSet::Entry& patch) {
+      ASSERT_TRUE(std::ranges::count(gone, patch->id) == 0 || patch == touched.back());
+      if (!ExtentOf(*patch).Intersect(asked).empty()) expected.push_back(patch.get());
+    });
+    std::vector<const Patch*> met;
+    set.ForEachMeeting(asked, [&](const Patch& patch) { met.push_back(&patch); });
+    ASSERT_EQ(met, expected);
+  }
+  EXPECT_GT(set.size(), 200);
+}
+
 // Two cells are in one region just when Dijkstra joins them, across the seams of many tiles.
 TEST(Regions, AreTheConnectedPiecesInABaseAndInAnInstance) {
   for (uint32_t seed = 0; seed < 24; ++seed) {
