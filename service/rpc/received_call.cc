@@ -50,6 +50,7 @@ absl::Status Expand(grpc::ByteBuffer& buffer, size_t max_bytes) {
     expanded.emplace_back(step.data(), step.size() - stream.avail_out);
     Checkpoint();
   }
+  packed.clear();  // See ReceivedCall.
   buffer = grpc::ByteBuffer(expanded.data(), expanded.size());
   if (result == Z_OK || result == Z_STREAM_END) return absl::OkStatus();
   return absl::InvalidArgumentError("the compressed request is damaged");
@@ -83,6 +84,7 @@ class ExpanderFactory final : public grpc::experimental::ServerInterceptorFactor
 }  // namespace
 
 absl::Status ReceivedCall::Unpack(size_t max_bytes) {
+  if (joined_) return absl::OkStatus();
   if (IsCompressed(received_)) JERBOA_RETURN_IF_ERROR(Expand(received_, max_bytes));
   if (received_.Valid() && received_.Length() <= max_bytes)
     Checkpoint(received_.Length());  // To join it.
@@ -90,11 +92,11 @@ absl::Status ReceivedCall::Unpack(size_t max_bytes) {
 }
 
 std::string_view ReceivedCall::request() {
-  if (received_.Valid()) {
-    if (!received_.TrySingleSlice(&joined_).ok()) received_.DumpToSingleSlice(&joined_);
+  if (!joined_ && !received_.TrySingleSlice(&joined_.emplace()).ok()) {
+    received_.DumpToSingleSlice(&*joined_);
     received_.Clear();
   }
-  return {reinterpret_cast<const char*>(joined_.begin()), joined_.size()};
+  return {reinterpret_cast<const char*>(joined_->begin()), joined_->size()};
 }
 
 void TakeOverDecompression(grpc::ServerBuilder& builder) {

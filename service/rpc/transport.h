@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "service/api/service.h"
@@ -119,11 +120,14 @@ class CountedCall {
 };
 
 // A Call whose request gRPC has received.
+//
+// A ByteBuffer, never a Slice, must be the last to hold received bytes. Freeing them may wake the
+// quota's reclaimer, which in gRPC 1.51 needs a context that only a ByteBuffer sets up.
 class ReceivedCall : public Call {
  public:
   using Call::Call;
 
-  size_t request_bytes() const override { return received_.Length() + joined_.size(); }
+  size_t request_bytes() const override { return joined_ ? joined_->size() : received_.Length(); }
   absl::Status Unpack(size_t max_bytes) override;
   std::string_view request() override;
 
@@ -136,7 +140,7 @@ class ReceivedCall : public Call {
 
  private:
   grpc::ByteBuffer received_;
-  grpc::Slice joined_;
+  std::optional<grpc::Slice> joined_;  // It may share the bytes of `received_`, so goes first.
 };
 
 inline constexpr size_t kMaxStandardRequestBytes = 64 << 10;  // For health and reflection.
