@@ -86,7 +86,10 @@ class BlockMatrix {
   template <size_t kCount>
   uint32_t TakeZeroed() {
     const uint32_t first = slots_.Take(kCount);
-    std::fill_n(&slots_[first], kCount, 0);
+    // A line at a time gives vector stores. The string instruction for a whole block is slow to
+    // start, and took 6% of a short search.
+    uint32_t* const slots = &slots_[first];
+    for (size_t i = 0; i < kCount; i += kLeaf * kLeaf) std::fill_n(slots + i, kLeaf * kLeaf, 0);
     return first;
   }
 

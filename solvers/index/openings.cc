@@ -22,7 +22,7 @@ void AddSight(const JumpIndex& index, Cell from, const Reaches& reaches, Box& si
          left > 0 && (index.locator.Moves(cell) >> direction & 1) != 0; --left) {
       cell = Step(cell, direction);
       for (const Direction part : {Turn(direction, -1), Turn(direction, 1)}) {
-        add(cell, part, index.locator.Straight(cell, part).steps);
+        add(cell, part, index.locator.Straight(index.locator.SpotAt(cell), part).steps);
       }
     }
   }

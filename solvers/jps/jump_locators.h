@@ -16,8 +16,10 @@
 //   bool IsEven(Cell);
 //   bool IsGate(Cell);  // If so, ForEachRoughArc(Cell, visit) gives the arcs that are no jumps.
 //   DirectionSet Moves(Cell);
-//   Jump Straight(Cell, Direction);
-//   Jump Diagonal(Cell, Direction, visit);
+//   void Prefetch(Cell);
+//   Spot SpotAt(Cell);  // What all jumps from the cell have in common.
+//   Jump Straight(Spot, Direction);
+//   Jump Diagonal(Spot, Direction, visit);
 //   bool IsClear(Cell, Direction, int32_t steps);
 //
 // Diagonal calls visit(Cell at, int32_t steps, Jump left, Jump right) at each cell from which one
@@ -120,6 +122,9 @@ class ScanLocator {
 
   DirectionSet Moves(Cell cell) const { return gait_.MovesFrom(layer_.rows(), cell); }
 
+  static void Prefetch(Cell /*cell*/) {}
+  static Cell SpotAt(Cell cell) { return cell; }
+
   Jump Straight(Cell from, Direction direction) const {
     const bool level = kStepY[direction] == 0;
     const Bitmap& lines = level ? layer_.rows() : layer_.columns();
@@ -194,10 +199,10 @@ class TableLocator {
   static constexpr size_t kExpansionsPerPoll = 256;
 
   TableLocator(const EvenGround& ground, const JumpTable& table)
-      : ground_(ground), table_(table.view()) {}
+      : ground_(ground), gates_(ground.gates()), table_(table.view()) {}
 
   const Gait& gait() const { return ground_.gait(); }
-  bool IsGate(Cell cell) const { return ground_.IsGate(cell); }
+  bool IsGate(Cell cell) const { return gates_ != nullptr && gates_->Get(cell); }
   bool IsEven(Cell cell) const { return !IsGate(cell) || ground_.cells().Get(cell); }
   void ForEachRoughArc(Cell gate, auto visit) const {
     ground_.ForEachRoughArc(gate, Heading::kOut, visit);
@@ -205,15 +210,23 @@ class TableLocator {
 
   DirectionSet Moves(Cell cell) const { return table_.At(cell).Moves(); }
 
-  Jump Straight(Cell from, Direction direction) const {
-    return Read<127>(from, direction, table_.At(from).codes[direction]).jump;
+  void Prefetch(Cell cell) const { __builtin_prefetch(&table_.At(cell)); }
+
+  struct Spot {
+    Cell cell;
+    const JumpTable::Entry* entry;
+  };
+  Spot SpotAt(Cell cell) const { return {cell, &table_.At(cell)}; }
+
+  Jump Straight(Spot from, Direction direction) const {
+    return Read<127>(from.cell, direction, from.entry->codes[direction]).jump;
   }
 
   template <class Visit>
-  Jump Diagonal(Cell from, Direction direction, Visit visit) const {
+  Jump Diagonal(Spot start, Direction direction, Visit visit) const {
     const Direction left = Turn(direction, -1);
     const Direction right = Turn(direction, 1);
-    const JumpTable::Entry* entry = &table_.At(from);
+    auto [from, entry] = start;
     for (int32_t steps = 0;;) {
       const auto [next, code] = Read<63>(from, direction, entry->codes[direction]);
       if (!next.found) return {next.steps == Jump::kUnknown ? next.steps : steps + next.steps};
@@ -260,6 +273,7 @@ class TableLocator {
   }
 
   const EvenGround& ground_;
+  const Bitmap* gates_;
   JumpTable::View table_;
 };
 

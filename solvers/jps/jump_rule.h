@@ -29,7 +29,7 @@ class OctileEstimator {
   }
 
  private:
-  const Gait& gait_;
+  const Gait gait_;
   Cell goal_;
   std::optional<Guide> guide_;
 };
@@ -56,7 +56,10 @@ class JumpRule {
     return false;
   }
 
-  Cost Estimate(const Node<Cost>& node) const { return estimator_.Estimate(CellOf(node.place)); }
+  Cost Estimate(const Node<Cost>& node) const {
+    locator_.Prefetch(CellOf(node.place));  // It is about to be queued.
+    return estimator_.Estimate(CellOf(node.place));
+  }
 
   template <class Emit>
   void Expand(const Node<Cost>& node, Emit emit) const {

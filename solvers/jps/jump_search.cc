@@ -13,7 +13,7 @@ class LandmarkEstimator {
       : tables_(tables), gait_(tables.ground.gait()), start_(start), goal_(goal) {
     // The goal's way to a landmark is direct, or leads through one of its jump points.
     using Lanes [[gnu::vector_size(16)]] = uint32_t;
-    std::array<Lanes, 2> least;
+    std::array<Lanes, kGroups> least;
     least.fill(Lanes{} + Landmarks<true>::kTop);
     const auto pass = [&](Cell corner, uint32_t cost, Direction /*arrival*/) {
       const auto* const beyond = tables.landmarks.At(tables.corners.IdOf(corner));
@@ -40,12 +40,15 @@ class LandmarkEstimator {
   uint32_t Estimate(Cell cell) const {
     const auto octile = static_cast<int32_t>(gait_.Across(cell, goal_));
     if (cell == goal_ || cell == start_) return octile;
-    return std::max(tables_.landmarks.Bound(tables_.corners.IdOf(cell), heights_), octile);
+    const auto* const here = tables_.landmarks.At(0) + tables_.corners.IdOf(cell) * kGroups;
+    return std::max(Landmarks<true>::Bound({here, kGroups}, heights_), octile);
   }
 
  private:
+  static constexpr size_t kGroups = JumpTables::kMostLandmarks / 4;
+
   const JumpTables& tables_;
-  const Gait& gait_;
+  const Gait gait_;
   Cell start_;
   Cell goal_;
   Landmarks<true>::Goals heights_;  // The goal's.
@@ -76,13 +79,14 @@ SearchResult SearchByTable(const GridSearch& search, Solver solver, const JumpTa
   const std::span<const Goal> goals = search.goals.goals();
   const Cell goal = goals[0].cell;
   const double even = ground.CostOn(search.layer);
-  if (WalkStraightThere(search, tables)) return {SearchEnd::kGoal, 0, 1};
+  if (RunTuned([&] { return WalkStraightThere(search, tables); })) return {SearchEnd::kGoal, 0, 1};
   if (guidance == Guidance::kLandmarks && solver == Solver::kJpsBitPrunePre && goals.size() == 1) {
     const std::span<const Cell> landmarks =
         tables.LandmarksIn(search.regions.base().Of(search.start));
     if (!landmarks.empty()) {
-      return SearchJumps<true>(search, locator, even,
-                               LandmarkEstimator(tables, landmarks, search.start, goal));
+      return SearchJumps<true>(search, locator, even, RunTuned([&] {
+                                 return LandmarkEstimator(tables, landmarks, search.start, goal);
+                               }));
     }
   }
   const OctileEstimator octile(search, ground.gait(), even, ground.has_shortcuts());

@@ -25,18 +25,19 @@ inline constexpr Reaches kUnknownReaches = {Jump::kUnknown, Jump::kUnknown, Jump
 template <bool kPrune, class Locator, class Found>
 Reaches ForEachJumpPoint(const Locator& locator, Cell from, DirectionSet directions, Found found) {
   Reaches reaches{};
+  const auto spot = locator.SpotAt(from);
   const uint32_t straight = locator.gait().straight;
   const uint32_t diagonal = locator.gait().diagonal;
   for (DirectionSet rest = directions & 0x55; rest != 0; rest &= rest - 1) {
     const auto direction = static_cast<Direction>(std::countr_zero(rest));
-    const Jump jump = locator.Straight(from, direction);
+    const Jump jump = locator.Straight(spot, direction);
     reaches[direction] = jump.steps;
     if (jump.found) found(Step(from, direction, jump.steps), jump.steps * straight, direction);
   }
   for (DirectionSet rest = directions & 0xAA; rest != 0; rest &= rest - 1) {
     const auto direction = static_cast<Direction>(std::countr_zero(rest));
     const Jump jump =
-        locator.Diagonal(from, direction, [&](Cell at, int32_t steps, Jump left, Jump right) {
+        locator.Diagonal(spot, direction, [&](Cell at, int32_t steps, Jump left, Jump right) {
           const auto take = [&](Jump part, Direction along) {
             if (!part.found) return;
             found(Step(at, along, part.steps), steps * diagonal + part.steps * straight, along);

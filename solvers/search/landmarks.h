@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "base/checkpoint.h"
@@ -63,10 +64,12 @@ class Landmarks {
   }
 
   // None of the goals, of which there must be one on the island of `node`, is cheaper to reach.
-  int32_t Bound(size_t node, const Goals& goals) const {
-    const Heights* const here = At(node);
+  int32_t Bound(size_t node, const Goals& goals) const { return Bound({At(node), groups_}, goals); }
+
+  // The same from a node's heights, for a caller that knows at compile time how many there are.
+  static int32_t Bound(std::span<const Heights> here, const Goals& goals) {
     Heights most = {};
-    for (size_t i = 0; i < groups_; ++i) {
+    for (size_t i = 0; i < here.size(); ++i) {
       most = Greater(most, here[i] - goals.most[i]);
       if (kTwoWay) most = Greater(most, goals.least[i] - here[i]);
     }
