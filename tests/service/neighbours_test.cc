@@ -185,8 +185,7 @@ TEST(Neighbours, NoUploadReloadOrPatchTakesTheServerFarPastItsMemory) {
             R"({"map":"wide", "instance":"$0", "patches":[{"id":"mud", "min":{}, "max":{"x":1023, "y":1023}, "terrain":"m"}]})",
             i));
     // Until gRPC has let go of the last upload, its quota may reset any stream or connection.
-    if (absl::StrContains(status.message(), "RST_STREAM") ||
-        absl::StrContains(status.message(), "GOAWAY"))
+    if (absl::StrContains(status.message(), "RST_STREAM") || absl::IsUnavailable(status))
       status = absl::OkStatus();
   }
   EXPECT_THAT(status, is_refused);
