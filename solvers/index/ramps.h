@@ -10,7 +10,7 @@
 
 #include "solvers/index/hub_table.h"
 #include "solvers/index/route_index.h"
-#include "solvers/jps/jump_successors.h"
+#include "solvers/jps/all_round.h"
 #include "solvers/search/grid/range_area.h"
 
 // How cells that are no corners join the index. Every shortest way from one has an equal that takes
@@ -35,8 +35,7 @@ struct Ramp {
 template <class Found>
 Reaches ForEachRamp(const JumpTables& tables, const TableLocator& locator, Cell end,
                     Heading heading, Found found) {
-  if (!tables.corners.Contains(end))
-    return ForEachJumpPoint<true>(locator, end, locator.Moves(end), found);
+  if (!tables.corners.Contains(end)) return ForEachJumpPointAllRound(locator, end, found);
   if (heading == Heading::kIn && tables.ground.IsDeadEnd(end)) [[unlikely]] {
     tables.ground.ForEachRoughArc(end, heading, [&](Cell gate, double price) {
       found(gate, static_cast<uint32_t>(std::min(price + 0.5, 0x1p30)), RouteIndex::kAnyDirection);

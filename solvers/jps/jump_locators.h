@@ -252,12 +252,12 @@ class TableLocator {
     }
   }
 
- private:
   struct Reading {
     Jump jump;
     JumpTable::Code code;
   };
 
+  // The jump that begins with this code, and its last code. kFar is the direction's.
   template <JumpTable::Code kFar>
   Reading Read(Cell from, Direction direction, JumpTable::Code code) const {
     if ((code & kFar) != kFar) [[likely]] {
@@ -272,6 +272,7 @@ class TableLocator {
     return {{steps + (code & kFar), true}, code};
   }
 
+ private:
   const EvenGround& ground_;
   const Bitmap* gates_;
   JumpTable::View table_;
